@@ -1,0 +1,1 @@
+"""Minesweeper as a JSON REST service. Every Python module here is internal."""

@@ -1,0 +1,79 @@
+"""Board geometry. A set of cells is one int, so a neighbourhood is a few shifts.
+
+Cell (row, col) is bit `row * stride + col`. The stride is one more than the width: that unused
+column keeps a sideways shift from wrapping into the next row.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from service.errors import Code, Refusal
+
+Cell: TypeAlias = int
+CellSet: TypeAlias = int
+
+
+class Point(NamedTuple):
+    """A cell as users name it, from 0 at the top left."""
+
+    row: int
+    col: int
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """The shape of a board. Get one from `grid_of`."""
+
+    rows: int
+    cols: int
+    stride: int = field(repr=False)
+    area: int = field(repr=False)
+    cells: CellSet = field(repr=False)
+
+    def cell(self, row: int, col: int) -> Cell:
+        if not (0 <= row < self.rows and 0 <= col < self.cols):
+            raise Refusal(
+                Code.OUT_OF_BOUNDS,
+                f"That cell is off the board: row goes from 0 to {self.rows - 1} "
+                f"and col from 0 to {self.cols - 1}.",
+            )
+        return row * self.stride + col
+
+    def point(self, cell: Cell) -> Point:
+        return Point(*divmod(cell, self.stride))
+
+    def around(self, cells: CellSet) -> CellSet:
+        """The cells together with all their neighbours."""
+        wide = cells | cells << 1 | cells >> 1
+        return (wide | wide << self.stride | wide >> self.stride) & self.cells
+
+    def neighbours(self, cell: Cell) -> CellSet:
+        return self.around(1 << cell) ^ (1 << cell)
+
+    def flood(self, start: CellSet, through: CellSet) -> CellSet:
+        """The cells of `through` that are joined to `start`, diagonals included."""
+        edge = start & through
+        left = through ^ edge
+        while edge:
+            edge = self.around(edge) & left
+            left ^= edge
+        return through ^ left
+
+
+@lru_cache(maxsize=256)
+def grid_of(rows: int, cols: int) -> Grid:
+    return Grid(rows, cols, cols + 1, rows * cols, int(("0" + "1" * cols) * rows, 2))
+
+
+def members(cells: CellSet) -> Iterator[Cell]:
+    """The cells of a set, in row order.
+
+    >>> list(members(0b10110))
+    [1, 2, 4]
+    """
+    while cells:
+        lowest = cells & -cells
+        yield lowest.bit_length() - 1
+        cells ^= lowest

@@ -1,0 +1,37 @@
+"""What a player can do, and the entry that it leaves in a game's log."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from service.engine.grid import Cell, CellSet
+
+MAX_LOG_ENTRIES = 50_000
+
+
+class Action(StrEnum):
+    REVEAL = auto()
+    CHORD = auto()
+    FLAG = auto()
+    QUESTION = auto()
+    UNFLAG = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    RESIGN = auto()
+    HINT = auto()
+
+
+class Move(NamedTuple):
+    """One of the five cell actions, at a place that may still be off the board."""
+
+    action: Action
+    row: int
+    col: int
+
+
+class Entry(NamedTuple):
+    version: int
+    action: Action
+    cell: Cell | None
+    elapsed_ms: int
+    # An open cell never changes, so its symbol is read from the game and not kept here.
+    opened: CellSet

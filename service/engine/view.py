@@ -1,0 +1,79 @@
+"""What a player may see. Nothing here can hold a hidden mine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from service.engine.grid import Grid, grid_of
+from service.engine.log import Action
+from service.engine.ranking import Unranked
+from service.engine.rules import Rules
+from service.engine.status import Status
+
+HIDDEN = "*"
+FLAG = "#"
+QUESTION = "?"
+EXPLODED = "X"
+MINE = "M"
+WRONG_FLAG = "!"
+NUMBERS = "012345678"
+
+
+class View(NamedTuple):
+    """The visible board and the number of mines on it."""
+
+    grid: Grid
+    mines: int
+    # The rows joined by newlines, which fill the grid's unused column: `symbols[cell]` works.
+    symbols: str
+
+    @classmethod
+    def of(cls, board: Sequence[str], mines: int) -> "View":
+        return cls(grid_of(len(board), len(board[0])), mines, "\n".join(board))
+
+    @property
+    def board(self) -> list[str]:
+        return self.symbols.split("\n")
+
+
+class Change(NamedTuple):
+    row: int
+    col: int
+    symbol: str
+
+
+class Score(NamedTuple):
+    """A finished board in 3BV: the fewest reveals that clear it."""
+
+    bbbv: int
+    solved_bbbv: int
+    openings: int
+
+
+class VisibleGame(NamedTuple):
+    """A game at one moment. Times are milliseconds since 1970."""
+
+    id: str
+    status: Status
+    version: int
+    rules: Rules
+    view: View
+    flags: int
+    safe_left: int
+    elapsed_ms: int
+    created_at: int
+    started_at: int | None
+    finished_at: int | None
+    player_id: str | None
+    unranked_reason: Unranked | None
+    hints: int
+    clicks: int
+    score: Score | None
+
+
+class VisibleEntry(NamedTuple):
+    version: int
+    action: Action
+    row: int | None
+    col: int | None
+    elapsed_ms: int
+    changed: list[Change]

@@ -1,0 +1,43 @@
+"""Games drawn as text. Layout rows are separated by `/`, and `1` is a mine."""
+
+import secrets
+
+from service.engine.game import new_game
+from service.engine.layout import Layout
+from service.engine.log import Action, Move
+from service.engine.moves import play
+from service.engine.rules import FirstClick, Rules
+from service.engine.showing import show
+
+
+def game_on(layout, protect_flags=False, owner=None):
+    laid = Layout.of(layout.split("/"))
+    rules = Rules(laid.grid, laid.mines.bit_count(), FirstClick.UNPROTECTED, protect_flags)
+    return new_game("game", rules, 0, layout=laid, owner=owner)
+
+
+def after(game, *moves, now=0):
+    for action, row, col in moves:
+        game, _ = play(game, Move(Action(action), row, col), now, secrets.token_bytes)
+    return game
+
+
+def drawn(game, show_mines=True):
+    return "/".join(show(game, 0, show_mines).view.board)
+
+
+def layout_rows(layout):
+    grid = layout.grid
+    return [
+        "".join(str(layout.mines >> grid.cell(row, col) & 1) for col in range(grid.cols))
+        for row in range(grid.rows)
+    ]
+
+
+def winding(side=100):
+    """One corridor of zeros, a cell wide, that snakes over the whole board."""
+    rows = []
+    for row in range(side):
+        wall = "1" * (side - 3) + "000"
+        rows.append("0" * side if row % 4 != 3 else wall if row % 8 == 3 else wall[::-1])
+    return rows
