@@ -1,0 +1,1 @@
+"""Deductions, exact odds, hints and reviews. Pure, and sees the visible view only."""
