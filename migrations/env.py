@@ -1,0 +1,14 @@
+"""Alembic's entry point. The caller supplies a connection, in a transaction and under a lock."""
+
+from alembic import context
+
+from service.store.schema import VERSION_TABLE
+from service.store.tables import metadata
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=metadata,
+    version_table=VERSION_TABLE,
+    transactional_ddl=True,
+)
+context.run_migrations()

@@ -1,0 +1,1 @@
+"""The database: tables, queries and the writer. The only place with SQL."""

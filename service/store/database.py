@@ -1,0 +1,191 @@
+"""Connections and transactions, on SQLite and on PostgreSQL."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import structlog
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+from service.errors import Code, OperatorError, Refusal
+
+# No request waits longer for the database, whatever state that is in.
+DEADLINE_S = 4.0
+READ_THREADS = 8
+
+# The database is down, full, locked or slow: its trouble, not a fault in a statement.
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+
+# Hears how far a long command has come: the stage, what is done of it and its total.
+Report: TypeAlias = Callable[[str, int, int], None]
+
+_LOCK_WAIT_S = 3
+_URL_FORMS = "Use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE."
+
+log = structlog.get_logger()
+
+
+def parse_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        # The text may hold a password, so it is not repeated.
+        raise OperatorError(f"The database URL cannot be read. {_URL_FORMS}") from None
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite":
+        raise OperatorError(f"{url.drivername!r} is not a supported database. {_URL_FORMS}")
+    if url.host or url.query or url.database in (None, "", ":memory:"):
+        raise OperatorError("A SQLite URL names a file and no more, like sqlite:///minesweeper.db.")
+    return url
+
+
+def describe(url: URL) -> str:
+    """Names a database without its password."""
+    if url.drivername == "sqlite":
+        return f"sqlite:///{url.database}"
+    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+
+def open_engine(url: URL) -> Engine:
+    """Statements commit by themselves unless they run inside `transaction`."""
+    is_sqlite = url.drivername == "sqlite"
+    timeouts = {
+        "connect_timeout": 3,
+        "tcp_user_timeout": 5_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 1,
+        "keepalives_count": 3,
+        "application_name": "minesweeper",
+    }
+    try:
+        engine = create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            # A failed statement would log its parameters, and those hold mines.
+            hide_parameters=True,
+            pool_size=READ_THREADS + 1,
+            max_overflow=0,
+            pool_timeout=DEADLINE_S,
+            pool_use_lifo=True,
+            connect_args={"timeout": _LOCK_WAIT_S}
+            if is_sqlite
+            else {name: value for name, value in timeouts.items() if name not in url.query},
+        )
+    except ImportError:
+        raise OperatorError(
+            "PostgreSQL needs the postgres extra: pip install '.[postgres]' in the project's "
+            "folder, or uv run --extra postgres."
+        ) from None
+    event.listen(engine, "connect", _prepare_sqlite if is_sqlite else _prepare_postgresql)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    try:
+        connection.execute("PRAGMA synchronous = FULL")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    # On macOS a plain fsync stops at the drive's cache.
+    connection.execute("PRAGMA fullfsync = ON")
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA journal_size_limit = 67108864")
+
+
+def _prepare_postgresql(connection: Any, _record: object) -> None:
+    connection.execute(
+        f"SET lock_timeout = '{_LOCK_WAIT_S}s';"
+        "SET statement_timeout = '10s';"
+        # A node that freezes in mid-batch must let go of its games.
+        "SET idle_in_transaction_session_timeout = '10s';"
+        "SET default_transaction_isolation = 'read committed';"
+        # Compiling a query takes longer than any of ours runs.
+        "SET jit = off;"
+        "SELECT set_config('synchronous_commit', 'on', false)"
+        " WHERE current_setting('synchronous_commit') = 'off'"
+    )
+
+
+@contextmanager
+def transaction(connection: Connection, wait_s: float = _LOCK_WAIT_S) -> Iterator[None]:
+    """A write transaction. On SQLite it waits up to `wait_s` for the file's one write lock."""
+    with connection.begin():
+        if connection.dialect.name == "sqlite":
+            execute_when_unlocked(connection, "BEGIN IMMEDIATE", wait_s)
+        else:
+            connection.exec_driver_sql("BEGIN")
+        yield
+
+
+def compete_for_lock(connection: Connection) -> None:
+    """SQLite's own waiting backs off to ten tries a second, which a busy neighbour can starve.
+    Without it, `transaction` asks for the lock every millisecond."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("PRAGMA busy_timeout = 0").close()
+        connection.commit()
+
+
+def execute_when_unlocked(connection: Connection, statement: str, wait_s: float) -> None:
+    deadline = time.monotonic() + wait_s
+    while True:
+        try:
+            connection.exec_driver_sql(statement).close()
+            return
+        except exc.OperationalError as error:
+            busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            if not busy or time.monotonic() > deadline:
+                raise
+        time.sleep(0.001)
+
+
+def lift_timeouts(connection: Connection) -> None:
+    """For an operator's command, which may rightly take long."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(
+            "SET lock_timeout = 0; SET statement_timeout = 0;"
+            "SET idle_in_transaction_session_timeout = 0"
+        )
+
+
+def cause_of(error: BaseException) -> str:
+    """The driver's first line. Later lines can quote a whole row."""
+    lines = str(getattr(error, "orig", None) or error).splitlines()
+    return " ".join(lines[0].split()) if lines else type(error).__name__
+
+
+def unavailable(cause: str = "The database is not answering.") -> Refusal:
+    return Refusal(
+        Code.UNAVAILABLE,
+        f"{cause} Try again shortly. A move may have applied: resend it with `expected_version`.",
+    )
+
+
+def log_outage(error: BaseException) -> None:
+    log.warning("database_unavailable", cause=cause_of(error))
+
+
+@contextmanager
+def operating_on(url: URL) -> Iterator[Connection]:
+    """A connection for an operator's command. The database's errors become one line."""
+    engine = open_engine(url)
+    try:
+        with engine.connect() as connection:
+            lift_timeouts(connection)
+            connection.commit()
+            yield connection
+    except (exc.DBAPIError, sqlite3.Error) as error:
+        raise OperatorError(
+            f"Cannot use the database {describe(url)}: {cause_of(error)}.{_mend(error)}"
+        ) from None
+    finally:
+        engine.dispose()
+
+
+def _mend(error: Exception) -> str:
+    name = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+    if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
+        return " Its folder must exist, and the folder and the file must be writable."
+    return ""

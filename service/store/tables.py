@@ -1,0 +1,146 @@
+"""The tables, as the newest migration leaves them. Times are milliseconds since 1970."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+# SQLite counts up only in a column typed INTEGER, which has 64 bits there.
+_Key = BigInteger().with_variant(Integer, "sqlite")
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text),
+    Column("folded_name", Text, unique=True),
+    Column("bot", Boolean, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Index("ix_tokens_player", "player_id"),
+    sqlite_with_rowid=False,
+)
+
+games = Table(
+    "games",
+    metadata,
+    # Orders games by age, and keeps the logs of games played together close on disk.
+    Column("key", _Key, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE")),
+    Column("bot", Boolean, nullable=False),
+    Column("height", SmallInteger, nullable=False),
+    Column("width", SmallInteger, nullable=False),
+    Column("mines", SmallInteger, nullable=False),
+    Column("first_click", Text, nullable=False),
+    Column("protect_flags", Boolean, nullable=False),
+    Column("start", SmallInteger),
+    Column("seed", BigInteger),
+    Column("chosen_board", Boolean, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("layout", LargeBinary, nullable=False),
+    Column("unranked_reason", Text),
+    Column("updated_at", BigInteger, nullable=False),
+    Column("elapsed_ms", BigInteger, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("opened", LargeBinary, nullable=False),
+    Column("flags", LargeBinary, nullable=False),
+    Column("questions", LargeBinary, nullable=False),
+    Column("clicks", Integer, nullable=False),
+    Column("hints", Integer, nullable=False),
+    Column("hinted_version", Integer),
+    Column("started_at", BigInteger),
+    Column("bbbv", SmallInteger),
+    Column("solved_bbbv", SmallInteger),
+    Column("openings", SmallInteger),
+    Index(
+        "ix_games_player",
+        "player_id",
+        "key",
+        sqlite_where=text("player_id IS NOT NULL"),
+        postgresql_where=text("player_id IS NOT NULL"),
+    ),
+    sqlite_autoincrement=True,
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    Column("game_key", _Key, ForeignKey("games.key", ondelete="CASCADE"), primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("action", Text, nullable=False),
+    Column("cell", SmallInteger),
+    Column("elapsed_ms", BigInteger, nullable=False),
+    Column("opened", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# A row for each finished game that counts in statistics. It outlives the game.
+results = Table(
+    "results",
+    metadata,
+    Column("key", _Key, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("game_id", Text, nullable=False),
+    Column("preset", Text, nullable=False),
+    Column("no_guess", Boolean, nullable=False),
+    Column("first_click", Text, nullable=False),
+    Column("won", Boolean, nullable=False),
+    # The time of a ranked win. Null for any other result.
+    Column("ranked_ms", BigInteger),
+    Column("bbbv", SmallInteger, nullable=False),
+    Column("finished_at", BigInteger, nullable=False),
+    Index("ix_results_player", "player_id", "key"),
+    Index(
+        "ix_results_ranked_wins",
+        "preset",
+        "no_guess",
+        "first_click",
+        "finished_at",
+        "player_id",
+        "ranked_ms",
+        sqlite_where=text("ranked_ms IS NOT NULL"),
+        postgresql_where=text("ranked_ms IS NOT NULL"),
+    ),
+)
+
+# Each player's fastest ranked win on each board, so that the all-time list reads no history.
+bests = Table(
+    "bests",
+    metadata,
+    Column("preset", Text, primary_key=True),
+    Column("no_guess", Boolean, primary_key=True),
+    Column("first_click", Text, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("ranked_ms", BigInteger, nullable=False),
+    Column("finished_at", BigInteger, nullable=False),
+    Column("result_key", BigInteger, nullable=False),
+    Index("ix_bests_player", "player_id"),
+    sqlite_with_rowid=False,
+)
