@@ -1,0 +1,29 @@
+"""A service on a thread of this process, for `play` and for tests."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from service.api.app import create_app
+from service.cli.serving import listen, server_config, url_of
+from service.settings import Settings
+from service.store.database import parse_url
+from service.store.schema import migrate
+
+
+@contextmanager
+def embedded_service(settings: Settings) -> Iterator[str]:
+    """Gives its URL, on a free loopback port. Requests wait there until it is ready."""
+    migrate(parse_url(settings.database_url))
+    server = uvicorn.Server(server_config(lambda: create_app(settings)))
+    with listen("127.0.0.1", 0) as listener:
+        url = url_of(listener)
+        thread = threading.Thread(target=server.run, args=([listener],), name="service")
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -1,0 +1,124 @@
+"""The commands and their flags.
+
+Each command imports what it needs when it runs: solver workers load this module again, and
+should not pay for a web framework.
+"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from service.errors import OperatorError
+
+_UNIT_MS = {"m": 60_000, "h": 3_600_000, "d": 86_400_000, "w": 604_800_000}
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OperatorError as error:
+            raise click.ClickException(str(error)) from None
+
+
+def _age_ms(_context: click.Context, _option: click.Parameter, text: str) -> int:
+    match = re.fullmatch(
+        r"([0-9]{1,6}) *(m|h|d|w|minutes?|hours?|days?|weeks?)", text.strip().lower()
+    )
+    if match is None:
+        raise click.BadParameter("give a whole number and a unit, like 30m, 12h, 90d or 4w.")
+    return int(match[1]) * _UNIT_MS[match[2][0]]
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="minesweeper-service")
+def main() -> None:
+    """Minesweeper as a JSON REST service.
+
+    Settings come from MINESWEEPER_* environment variables. MINESWEEPER_DATABASE_URL names the
+    database, by default sqlite:///minesweeper.db.
+    """
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 picks one."
+)
+@click.option(
+    "--workers", default=1, show_default=True, type=click.IntRange(1, 256), help="Processes."
+)
+def serve(host: str, port: int, workers: int) -> None:
+    """Migrate the database, then serve the API and Swagger UI."""
+    from service.cli import serving
+
+    serving.serve(host, port, workers)
+
+
+@main.command()
+@click.option("--url", help="A running service. Without it, the game runs a temporary one.")
+def play(url: str | None) -> None:
+    """Play in the terminal."""
+    from service.cli.play import session
+
+    session.run(url)
+
+
+@main.command()
+def openapi() -> None:
+    """Print the OpenAPI document."""
+    import json
+
+    from service.api.app import create_app
+    from service.settings import Settings
+
+    click.echo(json.dumps(create_app(Settings.model_construct()).openapi(), indent=2))
+
+
+@main.command()
+def migrate() -> None:
+    """Bring the database up to this release. `serve` does so too."""
+    from service.cli import operating
+
+    operating.migrate()
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: Path, overwrite: bool) -> None:
+    """Copy the SQLite database to FILE, also while it is in use."""
+    from service.cli import operating
+
+    operating.backup(file, overwrite)
+
+
+@main.command()
+@click.argument("source_url")
+@click.argument("target_url")
+def copy(source_url: str, target_url: str) -> None:
+    """Copy all data from one database into an empty one.
+
+    It copies the source as it is at the start, so stop the service first if you are moving.
+    """
+    from service.cli import operating
+
+    operating.copy(source_url, target_url)
+
+
+@main.command()
+@click.option(
+    "--older-than",
+    required=True,
+    metavar="AGE",
+    callback=_age_ms,
+    help="How long unused, like 30m, 12h, 90d or 4w.",
+)
+@click.option("--dry-run", is_flag=True, help="Only count what would go.")
+def prune(older_than: int, dry_run: bool) -> None:
+    """Remove old ownerless games, and idle guests with their games."""
+    from service.cli import operating
+
+    operating.prune(older_than, dry_run)

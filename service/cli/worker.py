@@ -1,0 +1,66 @@
+"""A server process: its app, its tuning, and how it stops."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from types import FrameType
+
+from fastapi import FastAPI
+
+from service.api.app import create_app
+from service.logs import configure_logging
+from service.processes import when_parent_dies
+from service.settings import load_settings
+
+# With the supervisor's half second, this keeps the promise to end within ten.
+_STOP_DEADLINE_S = 9
+
+
+def worker_app() -> FastAPI:
+    """uvicorn calls this in its event loop, after it has set its own signal handlers."""
+    configure_logging()
+    app = create_app(load_settings())
+    loop = asyncio.get_running_loop()
+
+    def close_streams() -> None:
+        # uvicorn waits for open replies before it shuts the app down, and a stream never ends.
+        if context := getattr(app.state, "context", None):
+            context.close_streams()
+
+    def stop() -> None:
+        loop.call_soon_threadsafe(close_streams)
+        # A thread may be stuck on a frozen database. All that was answered is on disk.
+        deadline = threading.Timer(_STOP_DEADLINE_S, os._exit, [1])
+        deadline.daemon = True
+        deadline.start()
+
+    _also_on(signal.SIGTERM, stop)
+    _also_on(signal.SIGINT, stop)
+    when_parent_dies(lambda: signal.raise_signal(signal.SIGTERM))
+    _tune_interpreter()
+    return app
+
+
+def _also_on(number: signal.Signals, react: Callable[[], None]) -> None:
+    previous = signal.getsignal(number)
+
+    def handle(received: int, frame: FrameType | None) -> None:
+        react()
+        if callable(previous):
+            previous(received, frame)
+
+    signal.signal(number, handle)
+
+
+def _tune_interpreter() -> None:
+    # What exists by now lives for ever, so the collector need not walk it again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    # The writer gives up the interpreter lock for every row. A busy event loop would keep it
+    # for 5 ms each time, while the database's write lock is held.
+    sys.setswitchinterval(0.0005)

@@ -1,0 +1,1 @@
+"""What a request does: check access, call the rules, save. Only visible state goes out."""

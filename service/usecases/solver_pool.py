@@ -1,0 +1,81 @@
+"""Runs the solver in other processes, so that no move waits for it."""
+
+import asyncio
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from functools import partial
+from typing import TypeVar, TypeVarTuple
+
+import structlog
+
+from service import metrics
+from service.errors import Code, Refusal
+from service.processes import prepare_solver_worker, timed
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+# At least two, so that one hard position does not stop everyone's hints.
+WORKERS = max(2, min(4, os.cpu_count() or 1))
+MAX_WAITING = 256
+# With the solver's own budget, this keeps an answer or a refusal within five seconds.
+_WAIT_S = 2
+
+log = structlog.get_logger()
+
+
+class SolverPool:
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+        self._free_workers = asyncio.Semaphore(WORKERS)
+        self._waiting = 0
+
+    async def run(self, task: Callable[[*Args], T], *args: *Args) -> T:
+        await self._take_worker()
+        try:
+            # Tasks are pure, so one whose worker died can simply run again.
+            for _ in range(2):
+                executor = self._executor = self._executor or _start()
+                try:
+                    future = executor.submit(timed, partial(task, *args))
+                    outcome, seconds = await asyncio.wrap_future(future)
+                except BrokenProcessPool:
+                    self._discard(executor)
+                    continue
+                metrics.solver_seconds.labels(task.__name__).observe(seconds)
+                if isinstance(outcome, Refusal):
+                    raise outcome
+                return outcome
+            raise Refusal(Code.UNAVAILABLE, "The solver stopped. Try again shortly.")
+        finally:
+            self._free_workers.release()
+
+    async def aclose(self) -> None:
+        if self._executor is not None:
+            await asyncio.to_thread(self._executor.shutdown)
+
+    async def _take_worker(self) -> None:
+        busy = Refusal(Code.UNAVAILABLE, "The solver is busy. Try again shortly.")
+        if self._waiting >= MAX_WAITING:
+            raise busy
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(_WAIT_S):
+                await self._free_workers.acquire()
+        except TimeoutError:
+            raise busy from None
+        finally:
+            self._waiting -= 1
+
+    def _discard(self, broken: ProcessPoolExecutor) -> None:
+        if self._executor is broken:
+            log.warning("solver_worker_died")
+            self._executor = None
+            broken.shutdown(wait=False)
+
+
+def _start() -> ProcessPoolExecutor:
+    # Spawned, not forked: a fork would copy the server's sockets, locks and database handles.
+    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), prepare_solver_worker)

@@ -1,0 +1,79 @@
+import os
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from service.cli.embedded import embedded_service
+from service.settings import Settings
+from tests.support.api import Api
+from tests.support.postgres import find_programs, running_cluster
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_configure():
+    # A developer's own settings must never point a test at their database.
+    for name in [name for name in os.environ if name.upper().startswith("MINESWEEPER_")]:
+        del os.environ[name]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = report.longrepr[2]
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres_programs():
+    if find_programs() is None:
+        pytest.skip("PostgreSQL is not installed: there is no initdb")
+
+
+@pytest.fixture(scope="session")
+def postgres(postgres_programs):
+    with running_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def new_database(request, tmp_path_factory):
+    """Makes an empty database and gives its URL. A test that uses it runs on both kinds."""
+    if request.param == "postgresql":
+        return request.getfixturevalue("postgres").new_database
+    return lambda: f"sqlite:///{tmp_path_factory.mktemp('sqlite')}/games.db"
+
+
+@pytest.fixture
+def database_url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path}/games.db"
+
+
+@contextmanager
+def _api_on(database_url, **settings):
+    with embedded_service(Settings(database_url=database_url, **settings)) as url, Api(url) as api:
+        api.database_url = database_url
+        yield api
+
+
+@pytest.fixture(scope="session")
+def api(new_database):
+    """A client of a real server that many tests share, once on each kind of database."""
+    with _api_on(new_database(), rate_limits=False) as client:
+        yield client
+
+
+@pytest.fixture
+def start_api():
+    """Starts a server for this test alone: `start_api(database_url, **settings)`."""
+    with ExitStack() as stack:
+        yield lambda url, **settings: stack.enter_context(_api_on(url, **settings))

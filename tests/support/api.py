@@ -1,0 +1,121 @@
+"""An HTTP client with the few shortcuts that most tests want."""
+
+import json
+from contextlib import contextmanager
+
+import httpx
+
+
+def bearer(token):
+    return {} if token is None else {"Authorization": f"Bearer {token}"}
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json() if response.content else None
+
+
+def refused(response, status, code):
+    """Checks all that every problem reply owes, and gives its body."""
+    assert response.status_code == status, response.text
+    assert response.headers["content-type"] == "application/problem+json"
+    assert response.headers["x-request-id"]
+    problem = response.json()
+    assert (problem["type"], problem["status"], problem["code"]) == ("about:blank", status, code)
+    assert problem["title"]
+    assert problem["detail"]
+    assert ("errors" in problem) == (code == "invalid_request")
+    assert ("retry-after" in response.headers) == (status in (429, 503))
+    return problem
+
+
+def invalid(response):
+    """The pointer and the code of each error in an `invalid_request`."""
+    errors = refused(response, 422, "invalid_request")["errors"]
+    return [(error["pointer"], error["code"]) for error in errors]
+
+
+class Api(httpx.Client):
+    def __init__(self, url):
+        unlimited = httpx.Limits(max_connections=None)
+        # Plain HTTP, so no certificates need loading.
+        super().__init__(base_url=url, timeout=30, limits=unlimited, trust_env=False, verify=False)
+
+    def game(self, layout=None, token=None, **fields):
+        """Layout rows are separated by `/`, and `1` is a mine."""
+        if layout:
+            fields["layout"] = layout.split("/")
+        created = ok(self.post("/v1/games", json=fields, headers=bearer(token)), 201)
+        return RemoteGame(self, created, token)
+
+    def player(self, **fields):
+        return ok(self.post("/v1/players", json=fields), 201)
+
+    def read(self, path, token=None, **query):
+        return ok(self.get(path, params=query, headers=bearer(token)))
+
+    def all_pages(self, path, token=None, **query):
+        page = self.read(path, token, **query)
+        items = page["items"]
+        while page["next_cursor"]:
+            page = self.read(path, token, **query, cursor=page["next_cursor"])
+            items += page["items"]
+        return items
+
+
+class RemoteGame:
+    def __init__(self, api, created, token=None):
+        self.api = api
+        self.created = created
+        self.token = token
+        self.id = created["id"]
+        self.path = f"/v1/games/{self.id}"
+
+    def send(self, action, *cell, **fields):
+        """The raw response to a POST, like `send("flag", 0, 1)` or `send("pause")`."""
+        body = dict(zip(("row", "col"), cell, strict=False)) | fields
+        return self.api.post(f"{self.path}/{action}", json=body, headers=bearer(self.token))
+
+    def do(self, action, *cell, **fields):
+        return ok(self.send(action, *cell, **fields))
+
+    def batch(self, *moves, **fields):
+        listed = [{"action": action, "row": row, "col": col} for action, row, col in moves]
+        return self.send("moves", moves=listed, **fields)
+
+    def read(self):
+        return self.api.read(self.path)
+
+    def log(self):
+        return self.api.all_pages(f"{self.path}/moves", limit=1000)
+
+    def delete(self):
+        return self.api.delete(self.path, headers=bearer(self.token))
+
+    def win_by_logic(self):
+        """Wins a no-guess game and keeps it ranked, by analysing copies of its board."""
+        game = self.do("reveal", **self.created["start"])
+        while game["status"] == "playing":
+            position = {"board": game["board"], "mines": game["mines"]}
+            safe = ok(self.api.post("/v1/analysis", json=position))["safe"]
+            assert safe
+            for cell in safe:
+                if game["status"] == "playing":
+                    game = self.do("reveal", **cell)
+        return game
+
+    @contextmanager
+    def events(self, api=None, **headers):
+        """Gives an iterator over the stream's games, which ends when the stream closes."""
+        with (api or self.api).stream("GET", f"{self.path}/events", headers=headers) as response:
+            assert response.status_code == 200
+            lines = response.iter_lines()
+            yield (json.loads(line[6:]) for line in lines if line.startswith("data: "))
+
+
+def replay(log, rows, cols):
+    board = [["*"] * cols for _ in range(rows)]
+    for entry in log:
+        for change in entry["changed"]:
+            board[change["row"]][change["col"]] = change["symbol"]
+    return ["".join(row) for row in board]

@@ -1,0 +1,114 @@
+"""The `minesweeper` command as a real process."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.support.api import Api
+
+COMMAND = str(Path(sys.executable).with_name("minesweeper"))
+
+
+def environment(**settings):
+    """`show_mines=False` becomes MINESWEEPER_SHOW_MINES=False. No other setting is inherited."""
+    kept = {key: value for key, value in os.environ.items() if not key.startswith("MINESWEEPER_")}
+    given = {f"MINESWEEPER_{name.upper()}": str(value) for name, value in settings.items()}
+    return kept | given | {"PYTHONWARNINGS": "error"}
+
+
+def run_command(*arguments, cwd=None, stdin="", **settings):
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)],
+        cwd=cwd,
+        input=stdin,
+        env=environment(**settings),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def wait_for(condition, seconds=30):
+    """The condition's first true value. The deadline only catches a hang."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def descendants(pid):
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
+    pairs = [tuple(map(int, line.split())) for line in listing.splitlines()]
+    found = [pid]
+    for parent in found:
+        found += [child for child, its_parent in pairs if its_parent == parent]
+    return found[1:]
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")
+
+
+class Server:
+    """`minesweeper serve` on a free port, from `with` to the end of the block."""
+
+    def __init__(self, database_url, *flags, command=(COMMAND,), **settings):
+        self._folder = tempfile.TemporaryDirectory()
+        self.log_path = Path(self._folder.name, "log")
+        with self.log_path.open("w") as log:
+            self.process = subprocess.Popen(
+                [*command, "serve", "--port", "0", *flags],
+                cwd=self._folder.name,
+                env=environment(database_url=database_url, **settings)
+                | {"TMPDIR": self._folder.name},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        self.api = None
+
+    def __enter__(self):
+        try:
+            self.url = wait_for(self._announced_url)
+            self.api = Api(self.url)
+            assert self.api.get("/health").status_code == 200
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        if self.api:
+            self.api.close()
+        try:
+            self.stop()
+        finally:
+            self.kill()
+            self._folder.cleanup()
+
+    def stop(self):
+        """SIGTERM, and the exit code. It must come within the promised ten seconds."""
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(10)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def log(self):
+        return [json.loads(line) for line in self.log_path.read_text().splitlines()]
+
+    def _announced_url(self):
+        text = self.log_path.read_text()
+        assert self.process.poll() is None, text
+        lines = [
+            line for line in text.splitlines(True) if '"listening"' in line and line[-1] == "\n"
+        ]
+        return lines and json.loads(lines[0])["url"]
