@@ -1,6 +1,6 @@
 """A board as text for a terminal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from click import unstyle
 
@@ -14,13 +14,17 @@ def board_text(
     first: int = 0,
     cell: Callable[[int, int, str], str] = plain_cell,
     cell_width: int | None = None,
+    cols: range | None = None,
+    bracketed: Container[tuple[int, int]] = (),
 ) -> str:
-    """Rows and columns are numbered from `first`.
+    """Rows and columns are numbered from `first`, and `cols` draws only those columns.
 
     Cells are as wide as the last column's number unless `cell_width` says otherwise. A number
     that does not fit is written downwards. `cell` may add colour codes, which take no room.
+    Nor do brackets: they stand in the gaps, one pair to a run of cells, like `[1 2 1]`.
     """
-    numbers = [str(first + col) for col in range(len(board[0]))]
+    cols = cols or range(len(board[0]))
+    numbers = [str(first + col) for col in cols]
     digits = len(numbers[-1])
     width = cell_width or digits
     margin = len(str(first + len(board) - 1))
@@ -34,10 +38,17 @@ def board_text(
     rule = f"{'':{margin}} +{'-' * ((width + 1) * len(numbers) + 1)}+"
     lines = [*(f"{'':{margin}}   {heading}" for heading in headings), rule]
     for row, symbols in enumerate(board):
-        cells = (_padded(cell(row, col, symbol), width) for col, symbol in enumerate(symbols))
-        lines.append(f"{first + row:{margin}} | {' '.join(cells)} |")
+        cells = [(cell(row, col, symbols[col]), (row, col) in bracketed) for col in cols]
+        lines.append(f"{first + row:{margin}} |{_spaced(cells, width)}|")
     return "\n".join([*lines, rule, ""])
 
 
-def _padded(text: str, width: int) -> str:
-    return " " * (width - len(unstyle(text))) + text
+def _spaced(cells: list[tuple[str, bool]], width: int) -> str:
+    line, in_brackets = "", False
+    for text, bracketed in cells:
+        gap = " " * (width + 1 - len(unstyle(text)))
+        if bracketed != in_brackets:
+            gap = gap[1:] + "[" if bracketed else "]" + gap[1:]
+        line += gap + text
+        in_brackets = bracketed
+    return line + ("]" if in_brackets else " ")
