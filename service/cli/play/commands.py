@@ -1,0 +1,71 @@
+"""Reads a line as people type it."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from typing import NamedTuple
+
+from service.api.schemas.moves import MoveAction
+
+# Off every board. Longer numbers are read as this, since `int` refuses thousands of digits.
+_HUGE = 10**9
+_TOKEN = re.compile(r"(-?\d+)|([^\d\s,;:()\[\]\ufeff]+)")
+
+
+class Move(NamedTuple):
+    action: MoveAction
+    row: int
+    col: int
+
+
+class Command(Enum):
+    HINT = auto()
+    ODDS = auto()
+    BOARD = auto()
+    HELP = auto()
+    LEAVE = auto()
+
+
+class BadLine(Exception):
+    """The message tells the player what to type instead."""
+
+
+QUIT_WORDS = ("q", "quit", "exit")
+
+_ACTIONS = {
+    **dict.fromkeys(("r", "reveal", "open"), MoveAction.REVEAL),
+    **dict.fromkeys(("f", "flag"), MoveAction.FLAG),
+    **dict.fromkeys(("u", "unflag"), MoveAction.UNFLAG),
+    **dict.fromkeys(("c", "chord"), MoveAction.CHORD),
+}
+_COMMANDS = {
+    **dict.fromkeys(("h", "hint"), Command.HINT),
+    **dict.fromkeys(("o", "odds"), Command.ODDS),
+    **dict.fromkeys(("b", "board"), Command.BOARD),
+    **dict.fromkeys(("?", "help"), Command.HELP),
+    **dict.fromkeys((*QUIT_WORDS, "menu", "resign"), Command.LEAVE),
+}
+
+
+def tokens(line: str) -> list[int | str]:
+    """Numbers and lower-case words: `F3, 4` gives `["f", 3, 4]`."""
+    # NFKC turns the wide forms of an East Asian keyboard into ASCII.
+    text = unicodedata.normalize("NFKC", line).casefold()
+    return [word or _number(digits) for digits, word in _TOKEN.findall(text)]
+
+
+def parse(line: str) -> Move | Command:
+    match tokens(line):
+        case [int(row), int(col)]:
+            return Move(MoveAction.REVEAL, row - 1, col - 1)
+        case [str(word), int(row), int(col)] if word in _ACTIONS:
+            return Move(_ACTIONS[word], row - 1, col - 1)
+        case [str(word)] if word in _COMMANDS:
+            return _COMMANDS[word]
+        case [str(word), *_] if word in _ACTIONS:
+            raise BadLine(f"To {_ACTIONS[word]}, give a row and a column, like {word} 3 4.")
+    raise BadLine("Type a row and a column, like 3 4, or f 3 4 to flag. Type ? for help.")
+
+
+def _number(digits: str) -> int:
+    return int(max(-_HUGE, min(float(digits), _HUGE)))

@@ -1,0 +1,95 @@
+"""Reaches the service that a game is played on, and says in one line when it cannot."""
+
+import logging
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import quote
+
+import httpx
+
+from service.cli.play.terminal import printable
+from service.client import TIMEOUT, Client, NoReply, ProblemError, UnexpectedReply
+from service.errors import OperatorError
+
+
+@contextmanager
+def connect(url: str | None) -> Iterator[Client]:
+    with _own_service() if url is None else nullcontext(url) as typed:
+        address = parse_address(typed)
+        shown = address.copy_with(userinfo=b"")
+        with _http_client(address) as http:
+            client = Client(http)
+            try:
+                client.config()
+            except NoReply as error:
+                raise _failure(
+                    f"Cannot reach {shown} ({error}). Check --url, or leave it out to play locally."
+                ) from None
+            except (UnexpectedReply, ProblemError) as error:
+                raise _failure(
+                    f"{shown} does not answer as a Minesweeper service ({error}). Check --url."
+                ) from None
+            try:
+                yield client
+            except NoReply as error:
+                raise _failure(f"Lost the connection to {shown} ({error}).") from None
+            except UnexpectedReply as error:
+                raise _failure(f"{shown} gave a reply that cannot be read ({error}).") from None
+
+
+def parse_address(typed: str) -> httpx.URL:
+    """Also takes `localhost:8000`, and the address of Swagger UI as a browser shows it."""
+    malformed = OperatorError("--url needs a web address, like http://localhost:8000.")
+    typed = typed.strip()
+    try:
+        url = httpx.URL(typed if "://" in typed else f"http://{typed}")
+        # This is how the socket library encodes it, which refuses `a..b`.
+        host = url.raw_host.decode().encode("idna")
+        if url.scheme not in ("http", "https") or not url.host or re.search(rb"[%\s]", host):
+            raise malformed
+    except (httpx.InvalidURL, UnicodeError):
+        raise malformed from None
+    if url.port is not None and not 0 < url.port < 2**16:
+        raise malformed
+    root = re.sub(rb"(/docs|/v1)?/*$", b"", url.raw_path.partition(b"?")[0])
+    return url.copy_with(raw_path=root, fragment=None)
+
+
+@contextmanager
+def _own_service() -> Iterator[str]:
+    # With --url the game need not wait for the server's libraries to load.
+    from service.cli.embedded import embedded_service
+    from service.logs import configure_logging
+    from service.settings import Settings
+
+    configure_logging(logging.CRITICAL)
+    with tempfile.TemporaryDirectory(prefix="minesweeper-play-") as folder:
+        database = quote(Path(folder, "games.db").as_posix())
+        # Unlike the constructor, this reads no environment variable.
+        settings = Settings.model_construct(database_url=f"sqlite:///{database}", rate_limits=False)
+        with embedded_service(settings) as url:
+            yield url
+
+
+def _http_client(address: httpx.URL) -> httpx.Client:
+    try:
+        # A proxy could not reach this machine's loopback.
+        return httpx.Client(base_url=address, timeout=TIMEOUT, trust_env=not _is_local(address))
+    except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+        raise _failure(f"A proxy or certificate variable cannot be used ({error}).") from None
+
+
+def _is_local(address: httpx.URL) -> bool:
+    try:
+        host = ip_address(address.host)
+    except ValueError:
+        return address.host == "localhost"
+    return host.is_loopback or host.is_unspecified
+
+
+def _failure(message: str) -> OperatorError:
+    return OperatorError(printable(message))

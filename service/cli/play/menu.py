@@ -1,0 +1,66 @@
+"""Asks which game to play."""
+
+from service.api.schemas.new_game import NewGame
+from service.cli.play import terminal
+from service.cli.play.commands import QUIT_WORDS, BadLine, tokens
+from service.engine.rules import MAX_SIDE, FirstClick, Preset, most_mines
+
+# Two lines, so that a finished board stays on the screen above them.
+_SIZES = """\
+1) Beginner 9x9   2) Intermediate 16x16   3) Expert 16x30
+4) Custom size    """
+_MAIN_MENU = f"\n{_SIZES}5) No-guess game        0) Quit"
+_NO_GUESS_MENU = f"\nLogic alone clears a no-guess board. Which size?\n{_SIZES}0) Back"
+
+_PRESETS = {1: Preset.BEGINNER, 2: Preset.INTERMEDIATE, 3: Preset.EXPERT}
+_LEAVE, _CUSTOM, _NO_GUESS = 0, 4, 5
+
+
+def choose_game() -> NewGame | None:
+    """None when the player quits."""
+    while (entry := _choose(_MAIN_MENU, last=_NO_GUESS)) != _LEAVE:
+        no_guess = entry == _NO_GUESS
+        if no_guess:
+            entry = _choose(_NO_GUESS_MENU, last=_CUSTOM)
+        if entry in _PRESETS:
+            return NewGame(preset=_PRESETS[entry], no_guess=no_guess)
+        if entry == _CUSTOM and (order := _ask_size(no_guess)):
+            return order
+    return None
+
+
+def _choose(menu: str, last: int) -> int:
+    terminal.show(menu)
+    while True:
+        match tokens(terminal.ask("Choice> ")):
+            case [int(entry)] | [int(entry), "."] if 0 <= entry <= last:
+                return entry
+            case [word] if word in QUIT_WORDS:
+                return _LEAVE
+        terminal.say(f"Type a number from 0 to {last}.")
+
+
+def _ask_size(no_guess: bool) -> NewGame | None:
+    terminal.say("Type rows, columns and mines, like 12 20 35, or 0 to go back.")
+    while True:
+        match [token for token in tokens(terminal.ask("Size> ")) if token not in ("x", "/")]:
+            case [int(rows), int(cols), int(mines)]:
+                try:
+                    return _custom_game(rows, cols, mines, no_guess)
+                except BadLine as error:
+                    terminal.say(str(error))
+            case [word] if word in (_LEAVE, *QUIT_WORDS):
+                return None
+            case _:
+                terminal.say("Type three numbers, like 12 20 35, or 0 to go back.")
+
+
+def _custom_game(rows: int, cols: int, mines: int, no_guess: bool) -> NewGame:
+    if not (1 <= rows <= MAX_SIDE and 1 <= cols <= MAX_SIDE):
+        raise BadLine(f"A board has 1 to {MAX_SIDE} rows and 1 to {MAX_SIDE} columns.")
+    most = most_mines(rows, cols, FirstClick.OPENING if no_guess else FirstClick.SAFE)
+    if most < 1:
+        raise BadLine(f"A {rows}x{cols} board has no room for a mine. Make it larger.")
+    if not 1 <= mines <= most:
+        raise BadLine(f"On a {rows}x{cols} board the number of mines goes from 1 to {most}.")
+    return NewGame(rows=rows, cols=cols, mines=mines, no_guess=no_guess)

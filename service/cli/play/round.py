@@ -1,0 +1,111 @@
+"""One game, from its first board to its end."""
+
+from contextlib import suppress
+
+from service.api.schemas.games import Game
+from service.api.schemas.moves import MoveAction
+from service.api.schemas.problems import Problem
+from service.cli.play import drawing, messages, terminal
+from service.cli.play.commands import BadLine, Command, Move, parse
+from service.client import Client, ProblemError
+from service.engine.status import OVER, Status
+from service.errors import Code
+
+
+class Round:
+    def __init__(self, client: Client, game: Game) -> None:
+        self._client = client
+        self._game = game
+        self._left = False
+
+    def play(self) -> None:
+        if start := self._game.start:
+            terminal.say(f"The start is opened for you: {messages.place(start.row, start.col)}.")
+            self._attempt(Move(MoveAction.REVEAL, start.row, start.col))
+        else:
+            self._show_board()
+        if self._goes_on():
+            terminal.say(messages.OPENING)
+        while self._goes_on():
+            try:
+                self._attempt(parse(terminal.ask("Move> ")))
+            except BadLine as error:
+                terminal.say(str(error))
+        self._announce_end()
+
+    def _goes_on(self) -> bool:
+        return not self._left and self._game.status not in OVER
+
+    def _attempt(self, wish: Move | Command) -> None:
+        try:
+            match wish:
+                case Move():
+                    self._move(wish)
+                case Command.HINT:
+                    self._hint()
+                case Command.ODDS:
+                    self._odds()
+                case Command.BOARD:
+                    self._show_board()
+                case Command.HELP:
+                    terminal.show(messages.HELP)
+                case Command.LEAVE:
+                    self._leave()
+        except ProblemError as error:
+            self._refused(error.problem)
+
+    def _move(self, move: Move) -> None:
+        before = self._game
+        if not (0 <= move.row < before.rows and 0 <= move.col < before.cols):
+            terminal.say(messages.off_board(before))
+            return
+        self._game = self._client.move(before.id, *move)
+        # Not `changed`: a move that was answered with a 503 may have applied unseen.
+        if self._game.board == before.board:
+            terminal.say(messages.why_idle(self._game, move))
+        else:
+            self._show_board()
+
+    def _hint(self) -> None:
+        hint = self._client.hint(self._game.id)
+        terminal.show(drawing.draw_hint(self._game.board, hint, terminal.width()))
+        terminal.say(messages.hint_line(self._game, hint))
+
+    def _odds(self) -> None:
+        odds = self._client.analysis(self._game.id)
+        board, key = drawing.draw_odds(self._game.board, odds, terminal.width())
+        terminal.show(board)
+        terminal.say(key)
+
+    def _leave(self) -> None:
+        self._left = True
+        if self._game.status is not Status.READY:
+            self._game = self._client.resign(self._game.id)
+            self._show_board()
+
+    def _refused(self, problem: Problem) -> None:
+        if problem.game and problem.game.board != self._game.board:
+            self._game = problem.game
+            self._show_board()
+        self._game = problem.game or self._game
+        if problem.code == Code.GAME_NOT_FOUND:
+            self._left = True
+            terminal.say("The server no longer has this game.")
+        else:
+            terminal.say(problem.detail)
+
+    def _show_board(self) -> None:
+        terminal.show(drawing.draw_board(self._game.board, terminal.width()))
+        terminal.show(f"{messages.status(self._game)}   {messages.ending_key(self._game)}".rstrip())
+
+    def _announce_end(self) -> None:
+        match self._game.status:
+            case Status.WON:
+                terminal.say(f"You win! Cleared in {messages.clock(self._game)}.", "green")
+            case Status.RESIGNED:
+                terminal.say("You gave up.")
+            case Status.LOST:
+                terminal.say("Boom! You hit a mine and lost.", "red")
+                # The game is complete without it, so a busy solver is not worth a message.
+                with suppress(ProblemError):
+                    terminal.say(messages.review_line(self._client.review(self._game.id)))
