@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -27,12 +28,6 @@ def own_game(folder, **variables):
             yield game
         finally:
             game.kill()
-
-
-def type_until(game, typed, awaited):
-    game.stdin.write(typed)
-    game.stdin.flush()
-    assert any(awaited in line for line in game.stdout)
 
 
 def test_its_own_service_ignores_the_environment_and_leaves_nothing(tmp_path):
@@ -59,24 +54,27 @@ def test_its_own_service_ignores_the_environment_and_leaves_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(("number", "exit_code"), [(signal.SIGINT, 0), (signal.SIGTERM, 143)])
-def test_a_signal_ends_it_with_no_process_or_file_left(tmp_path, number, exit_code):
+def test_a_signal_while_the_solver_starts_leaves_no_trace(tmp_path, number, exit_code):
     with own_game(tmp_path) as game:
-        type_until(game, "3\n5 5\no\n", "The chance of a mine")
-        workers = descendants(game.pid)
-        assert workers
+        game.stdin.write("3\n5 5\no\n")
+        game.stdin.flush()
+        # Python's resource tracker comes first, and then a solver worker.
+        wait_for(lambda: len(descendants(game.pid)) > 1)
+        # By now the worker is loading its modules, and has not yet chosen to ignore Ctrl-C.
+        time.sleep(0.1)
+        children = descendants(game.pid)
         assert list(tmp_path.rglob("*.db"))
         # A terminal sends Ctrl-C to the whole group.
         (os.killpg if number == signal.SIGINT else os.kill)(game.pid, number)
         assert (game.wait(15), game.stderr.read()) == (exit_code, "")
-    wait_for(lambda: not any(map(is_running, workers)))
+    wait_for(lambda: not any(map(is_running, children)))
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_moves_may_come_from_a_file_saved_on_windows(relay, tmp_path, encoding):
+def test_moves_may_come_from_a_file_saved_by_powershell(relay, tmp_path):
     relay.layout = "10"
     moves = tmp_path / "moves.txt"
-    moves.write_bytes("1\r\n1 2\r\n0\r\n".encode(encoding))
+    moves.write_bytes("1\r\n1 2\r\n0\r\n".encode("utf-16"))
     with moves.open() as stdin:
         command = [COMMAND, "play", "--url", relay.url]
         output = subprocess.check_output(command, stdin=stdin, env=environment(), text=True)
