@@ -1,0 +1,67 @@
+"""The bot in docs/bot.md, run as printed."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def service(start_api, sqlite_url):
+    return start_api(sqlite_url)
+
+
+@pytest.fixture
+def run_bot(service, pytestconfig, tmp_path):
+    page = (pytestconfig.rootpath / "docs/bot.md").read_text(encoding="utf-8")
+    [source] = re.findall(r"```python\n(.*?)```", page, re.S)
+    script = tmp_path / "bot.py"
+    script.write_text(source, encoding="utf-8")
+
+    def run(token=""):
+        return subprocess.run(
+            [sys.executable, "-W", "error", script, str(service.base_url)],
+            env=os.environ | {"BOT_TOKEN": token, "no_proxy": "*"},
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+def games_played(service, run):
+    """The server's own record of each game that the bot reported."""
+    assert (run.returncode, run.stderr) == (0, "")
+    lines = run.stdout.splitlines()
+    games = [service.read(f"/v1/games/{line.split()[0]}") for line in lines]
+    assert lines == [f"{game['id']} {game['status']} {game['elapsed_ms']} ms" for game in games]
+    assert len(games) == 10
+    assert {game["status"] for game in games} <= {"won", "lost"}
+    return games
+
+
+def test_it_guesses_only_when_it_must_and_can_run_again(service, run_bot):
+    games = games_played(service, run_bot()) + games_played(service, run_bot())
+
+    reviews = [service.read(f"/v1/games/{game['id']}/review") for game in games]
+    verdicts = {move["verdict"] for review in reviews for move in review["moves"]}
+    assert verdicts <= {"safe", "forced_guess"}
+    # It wins about nine games in ten, so chance fails this less than once in a billion runs.
+    assert sum(game["status"] == "won" for game in games) >= 5
+
+
+def test_with_a_named_token_its_best_win_is_on_the_bots_leaderboard(service, run_bot):
+    player = service.player(name="corner-first", bot=True)
+    games = games_played(service, run_bot(player["token"]))
+
+    best = min(game["elapsed_ms"] for game in games if game["status"] == "won" and game["ranked"])
+    [entry] = service.read("/v1/leaderboards/beginner", bots=True)["items"]
+    assert (entry["name"], entry["elapsed_ms"]) == ("corner-first", best)
+
+
+def test_it_stops_at_an_error_and_prints_it(run_bot):
+    run = run_bot("no-such-token")
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "unauthorized" in run.stderr
