@@ -3,9 +3,11 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from service.errors import Refusal
@@ -24,6 +26,19 @@ def when_parent_dies(react: Callable[[], object]) -> None:
         react()
 
     threading.Thread(target=watch, name="parent-watch", daemon=True).start()
+
+
+@contextmanager
+def ctrl_c_held_back() -> Iterator[None]:
+    """A process started meanwhile is deaf to Ctrl-C even before it can choose to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
 def prepare_solver_worker() -> None:

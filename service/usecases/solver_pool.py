@@ -12,7 +12,7 @@ import structlog
 
 from service import metrics
 from service.errors import Code, Refusal
-from service.processes import prepare_solver_worker, timed
+from service.processes import ctrl_c_held_back, prepare_solver_worker, timed
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -39,7 +39,8 @@ class SolverPool:
             for _ in range(2):
                 executor = self._executor = self._executor or _start()
                 try:
-                    future = executor.submit(timed, partial(task, *args))
+                    with ctrl_c_held_back():
+                        future = executor.submit(timed, partial(task, *args))
                     outcome, seconds = await asyncio.wrap_future(future)
                 except BrokenProcessPool:
                     self._discard(executor)

@@ -2,13 +2,10 @@
 
 import logging
 import re
-import signal
-import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from ipaddress import ip_address
-from multiprocessing import resource_tracker
 from pathlib import Path
 from urllib.parse import quote
 
@@ -74,28 +71,8 @@ def _own_service() -> Iterator[str]:
         database = quote(Path(folder, "games.db").as_posix())
         # Unlike the constructor, this reads no environment variable.
         settings = Settings.model_construct(database_url=f"sqlite:///{database}", rate_limits=False)
-        with ExitStack() as running:
-            with _ctrl_c_held_back():
-                url = running.enter_context(embedded_service(settings))
+        with embedded_service(settings) as url:
             yield url
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A thread started meanwhile stays deaf to it, and so do the processes that it starts.
-
-    Otherwise Ctrl-C makes a solver worker that is still loading print a traceback.
-    """
-    if sys.platform == "win32":
-        yield
-        return
-    # Its first start unblocks the signal, so that must not happen on the service's thread.
-    resource_tracker.ensure_running()
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
 def _http_client(address: httpx.URL) -> httpx.Client:
