@@ -1,9 +1,11 @@
+import logging
 import os
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
 from service.cli.embedded import embedded_service
+from service.logs import configure_logging
 from service.settings import Settings
 from tests.support.api import Api
 from tests.support.postgres import find_programs, running_cluster
@@ -17,6 +19,7 @@ def pytest_configure():
     # A developer's own settings must never point a test at their database.
     for name in [name for name in os.environ if name.upper().startswith("MINESWEEPER_")]:
         del os.environ[name]
+    configure_logging(logging.WARNING)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -26,6 +29,11 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = report.longrepr[2]
     return report
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
 
 
 @pytest.fixture(scope="session")

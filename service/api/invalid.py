@@ -68,6 +68,9 @@ class Invalid(Refusal):
 
 def _fault(error: Mapping[str, Any], fields: Sequence[str]) -> Fault:
     place = error["loc"]
+    if place[:1] == ("query",):
+        # A parameter that repeats is still one parameter.
+        place = place[:2]
     pointer = "".join(
         "/" + str(part)[:_LONGEST_NAME].replace("~", "~0").replace("/", "~1") for part in place
     )

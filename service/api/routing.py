@@ -91,6 +91,9 @@ class Router(APIRouter):
         """`route` is like "GET /path". `codes` are the refusals that it can give, beyond those
         of reading a body. Of the request `examples`, the first must succeed as it stands."""
         method, _, path = route.partition(" ")
+        if options.get("status_code") == 204:
+            # Otherwise the empty reply would call itself JSON.
+            options["response_class"] = Response
 
         def declare(endpoint: Endpoint) -> Endpoint:
             self.add_api_route(

@@ -12,6 +12,7 @@ def bearer(token):
 
 def ok(response, status=200):
     assert response.status_code == status, response.text
+    assert ("content-type" in response.headers) == bool(response.content)
     return response.json() if response.content else None
 
 

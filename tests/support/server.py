@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -101,6 +102,9 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", self.api.base_url.port))
 
     def log(self):
         return [json.loads(line) for line in self.log_path.read_text().splitlines()]

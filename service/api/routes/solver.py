@@ -63,7 +63,7 @@ async def analyze_game(request: Request, game_id: GameId) -> GameAnalysis:
     Code.TOO_COMPLEX,
     Code.RATE_LIMITED,
     Code.UNAVAILABLE,
-    examples={"A 1-2-1": {"board": ["*****", "*121*", "*****"], "mines": 3}},
+    examples={"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}},
 )
 async def analyze_position(request: Request, body: Position) -> Analysis:
     """The same odds for a board that you send. It needs no game and changes nothing."""

@@ -1,0 +1,77 @@
+import os
+import signal
+from contextlib import ExitStack
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.api import Api
+from tests.support.server import Server, descendants, wait_for
+
+
+def scrape(url):
+    """Over a new connection, so that any worker may answer."""
+    with Api(url) as api:
+        families = text_string_to_metric_families(api.get("/metrics").text)
+    return {
+        (sample.name.removeprefix("minesweeper_"), *sorted(sample.labels.values())): sample.value
+        for family in families
+        for sample in family.samples
+    }
+
+
+def test_metrics_add_up_over_workers_and_hold_no_id(sqlite_url):
+    with Server(sqlite_url, "--workers", "2") as server, ExitStack() as stack:
+        folder = next(server.log_path.parent.glob("minesweeper-metrics-*"))
+        games = []
+
+        def both_workers_have_served():
+            game = stack.enter_context(Api(server.url)).game("00100")
+            game.do("reveal", 0, 2)
+            games.append(game)
+            counters = [path.read_bytes() for path in folder.glob("counter_*.db")]
+            return sum(b"/reveal" in counter for counter in counters) == 2
+
+        wait_for(both_workers_have_served)
+        watched = server.api.game()
+        watched.do("hint")
+        server.api.request("PROPFIND", f"/{watched.id}")
+        next(stack.enter_context(watched.events()))
+
+        for values in (scrape(server.url) for _ in range(4)):
+            assert values["requests_total", "/v1/games/{id}/reveal", "200", "POST"] == len(games)
+            assert values["request_seconds_count", "/v1/games/{id}/reveal", "POST"] == len(games)
+            assert values["requests_total", "404", "OTHER", "unmatched"] == 1
+            assert values["games_finished_total", "lost"] == len(games)
+            assert values["games_created_total",] == len(games) + 1
+            assert values["writer_batch_size_sum",] == 2 * len(games) + 2
+            assert values["solver_seconds_count", "hint"] == values["open_streams",] == 1
+            assert values["writer_queue",] == 0
+            assert watched.id not in str(values)
+
+        # A killed worker is replaced, and its streams no longer count.
+        workers = {int(path.stem.rpartition("_")[2]) for path in folder.glob("gauge_*.db")}
+        for pid in workers & set(descendants(server.process.pid)):
+            os.kill(pid, signal.SIGKILL)
+        wait_for(lambda: scrape(server.url)["open_streams",] == 0)
+        assert scrape(server.url)["games_finished_total", "lost"] == len(games)
+
+
+def test_each_request_leaves_one_log_line_with_its_id(sqlite_url):
+    with Server(sqlite_url, shwo_mines=False) as server:
+        game = server.api.game()
+        response = game.send("flag", 0, 0)
+        server.api.get("/v1/games/%0A%1B[2Jforged")
+        warning, *_, line, odd = server.log()
+    assert (warning["event"], warning["name"]) == ("unknown_setting", "MINESWEEPER_SHWO_MINES")
+    assert line.pop("ms") > 0
+    assert line.pop("timestamp").endswith("Z")
+    assert line == {
+        "event": "request",
+        "level": "info",
+        "request_id": response.headers["x-request-id"],
+        "method": "POST",
+        "route": "/v1/games/{id}/flag",
+        "game_id": game.id,
+        "status": 200,
+    }
+    assert "forged" not in str(odd)

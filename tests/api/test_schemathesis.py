@@ -1,0 +1,63 @@
+"""Generated requests, valid and not: no 500, and no reply outside the spec."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+]
+# Made-up ids would only ever get a 404, so most requests go to real games.
+CONFIG = """
+[dictionaries.games]
+values = {ids}
+
+[parameters]
+"path.id" = {{ dictionary = "games", probability = 0.9 }}
+"""
+
+
+def games_in_every_status(api, token):
+    games = [api.game(token=token, preset="expert", seed=seed) for seed in range(8)]
+    for game in games[2:]:
+        game.do("reveal", 0, 0)
+    games[2].do("pause")
+    games[3].do("resign")
+    won, lost = api.game("001"), api.game("001")
+    won.do("reveal", 0, 0)
+    lost.do("reveal", 0, 2)
+    return [*games, won, lost, api.game(no_guess=True), api.game(token=api.player()["token"])]
+
+
+def test_schemathesis_finds_nothing(start_api, database_url, tmp_path):
+    api = start_api(database_url, rate_limits=False)
+    token = api.player(name="fuzzed")["token"]
+    games = games_in_every_status(api, token)
+    (tmp_path / "schemathesis.toml").write_text(CONFIG.format(ids=[game.id for game in games]))
+    versions_before = sum(game.read()["version"] for game in games)
+
+    def run(*selection):
+        done = subprocess.run(
+            [
+                Path(sys.executable).with_name("schemathesis"),
+                *("run", str(api.base_url.join("/openapi.json")), "--no-color"),
+                *("--seed=1", "--max-examples=20", "--generation-database=none"),
+                *("--phases=examples,coverage,fuzzing", "--checks", ",".join(CHECKS)),
+                *("--suppress-health-check=all", "--header", f"Authorization: Bearer {token}"),
+                *selection,
+            ],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    # What ends games and players goes last. The stream is left out: it need never end.
+    last = "resign|deleteGame|deleteMe"
+    run("--exclude-operation-id-regex", f"^({last}|watchGame)$")
+    assert sum(game.read()["version"] for game in games) > versions_before
+    run("--include-operation-id-regex", f"^({last})$")

@@ -1,0 +1,83 @@
+import secrets
+
+import pytest
+
+from service.engine.controls import pause, resign, resume, take_hint
+from service.engine.game import Owner, new_game
+from service.engine.grid import grid_of
+from service.engine.layout import Layout
+from service.engine.log import MAX_LOG_ENTRIES, Action, Move
+from service.engine.moves import play_batch
+from service.engine.ranking import is_lucky
+from service.engine.rules import FirstClick, Preset, Rules
+from service.errors import Code, Refusal
+from tests.engine.boards import after, game_on
+
+PERSON = Owner("person", bot=False)
+
+
+def one_click_beginner(owner=PERSON):
+    """A rankable game whose whole board is one opening."""
+    layout = Layout.of(["111111111", "100000000", *["000000000"] * 7])
+    return new_game("game", Rules(grid_of(9, 9), 10), 0, owner=owner)._replace(layout=layout)
+
+
+def test_the_clock_starts_at_the_first_reveal():
+    flagged = after(game_on("00100"), ("flag", 0, 2), now=500)
+    assert (flagged.clock(900), flagged.started_at) == (0, None)
+    started = after(flagged, ("reveal", 0, 0), now=1000)
+    assert (started.clock(1250), started.started_at) == (250, 1000)
+
+
+def test_the_clock_stands_in_a_pause_and_freezes_at_the_end():
+    game = after(game_on("00100"), ("reveal", 0, 0), now=1000)
+    game, _ = pause(game, 1300)
+    assert game.clock(9000) == 300
+    game, [resumed] = resume(game, 9000)
+    game = after(game, ("reveal", 0, 4), now=9200)
+    assert (resumed.elapsed_ms, game.clock(99_000), game.finished_at) == (300, 500, 9200)
+
+
+def test_a_wall_clock_that_steps_back_takes_no_time_off():
+    game = after(game_on("00100"), ("reveal", 0, 0), now=1000)
+    game = after(game, ("flag", 0, 2), now=2000)
+    game = after(game, ("unflag", 0, 2), now=1500)
+    assert (game.clock(1600), game.clock(2100)) == (1000, 1100)
+
+
+@pytest.mark.parametrize(
+    ("preset", "least"), [(Preset.BEGINNER, 2), (Preset.INTERMEDIATE, 30), (Preset.EXPERT, 100)]
+)
+def test_a_board_is_lucky_below_its_presets_3bv(preset, least):
+    assert (is_lucky(preset, least - 1), is_lucky(preset, least)) == (True, False)
+
+
+def test_a_one_click_win_is_lucky():
+    game = after(one_click_beginner(), ("reveal", 8, 8))
+    assert (game.status, game.unranked_reason) == ("won", "lucky")
+
+
+@pytest.mark.parametrize(("bot", "reason"), [(False, "batched"), (True, "lucky")])
+def test_batched_goes_before_lucky_except_for_a_bot(bot, reason):
+    game = one_click_beginner(Owner("id", bot))
+    (game, _), _ = play_batch(game, [Move(Action.REVEAL, 8, 8)], 0, secrets.token_bytes)
+    assert game.unranked_reason == reason
+
+
+def test_a_full_log_takes_only_a_resignation():
+    game = after(game_on("00100"), ("reveal", 0, 0))._replace(version=MAX_LOG_ENTRIES - 1)
+    game = after(game, ("flag", 0, 2))
+    for action in (pause, resume, take_hint, lambda game, _: after(game, ("reveal", 0, 4))):
+        with pytest.raises(Refusal) as refusal:
+            action(game, 0)
+        assert refusal.value.code is Code.MOVE_LIMIT
+    assert resign(game, 0)[0].status == "resigned"
+
+
+def test_the_start_cell_is_checked_before_the_log_limit():
+    layout = Layout.of(["00001"])
+    rules = Rules(layout.grid, 1, FirstClick.OPENING, start=0)
+    game = new_game("game", rules, 0, layout=layout)._replace(version=MAX_LOG_ENTRIES)
+    with pytest.raises(Refusal) as refusal:
+        after(game, ("reveal", 0, 1))
+    assert refusal.value.code is Code.START_REQUIRED

@@ -1,0 +1,52 @@
+"""A little of everything that a database can hold, and the reads that show all of it."""
+
+from tests.support.api import bearer, ok
+
+
+def populate(api):
+    """Gives the reads as pairs of a path and a token."""
+    tokens = [
+        api.player(**fields)["token"]
+        for fields in ({"name": "Zoë 地雷"}, {"name": "bot", "bot": True}, {})
+    ]
+    person, bot, guest = tokens
+    tokens.append(ok(api.post("/v1/players/me/tokens", headers=bearer(person)), 201)["token"])
+
+    ready, paused, lost = (api.game("0010/0000/0001", token) for token in (None, guest, None))
+    ready.do("flag", 0, 2)
+    for game in (paused, lost):
+        ok(game.batch(("reveal", 2, 0), ("flag", 0, 3), ("question", 2, 3)))
+    paused.do("hint")
+    paused.do("pause")
+    lost.do("reveal", 0, 2)
+    playing = api.game(seed=2**53 - 1, preset="expert", protect_flags=True, first_click="opening")
+    playing.do("reveal", 15, 29)
+    resigned = api.game(token=person, preset="intermediate")
+    resigned.do("reveal", 0, 0)
+    resigned.do("resign")
+    won = [api.game(token=token, no_guess=True) for token in (person, person, bot, guest)]
+    for game in won:
+        game.win_by_logic()
+    ok(won.pop(0).delete(), 204)
+    unstarted = [api.game(seed=7), api.game(token=bot, no_guess=True)]
+
+    games = [ready, playing, paused, lost, resigned, *won, *unstarted]
+    return [
+        *((game.path + tail, None) for game in games for tail in ("", "/moves?limit=1000")),
+        *(
+            (f"/v1/players/me{tail}", token)
+            for token in tokens
+            for tail in ("", "/games", "/stats")
+        ),
+        ("/v1/leaderboards/beginner?no_guess=true", person),
+        ("/v1/leaderboards/beginner?no_guess=true&bots=true", bot),
+    ]
+
+
+def answers(api, questions):
+    replies = [ok(api.get(path, headers=bearer(token))) for path, token in questions]
+    for reply in replies:
+        if reply.get("status") == "playing":
+            # Its clock is running.
+            del reply["elapsed_ms"]
+    return replies
