@@ -1,0 +1,87 @@
+"""What cannot start ends with one clear line, and harms nothing."""
+
+import socket
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.server import Server, run_command
+
+
+def one_line(done):
+    assert (done.returncode, done.stdout) == (1, "")
+    [line] = done.stderr.splitlines()
+    return line
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "cause"),
+    [
+        ("show_mines", "maybe", "MINESWEEPER_SHOW_MINES"),
+        ("games_per_minute", "0", "MINESWEEPER_GAMES_PER_MINUTE"),
+        ("cors_origins", "example.com", "https://example.com"),
+        ("trusted_proxies", "proxy\nname", "MINESWEEPER_TRUSTED_PROXIES"),
+        ("database_url", "games.db", "sqlite:///FILE"),
+        ("database_url", "mysql://user:hunter2@127.0.0.1/games", "not a supported database"),
+        ("database_url", "sqlite:///:memory:", "names a file"),
+        ("database_url", "sqlite:///no/such/folder/games.db", "must be writable"),
+    ],
+)
+def test_a_bad_setting(tmp_path, setting, value, cause):
+    line = one_line(run_command("serve", "--port", 0, cwd=tmp_path, **{setting: value}))
+    assert cause in line
+    assert "hunter2" not in line
+    assert contents(tmp_path) == {}
+
+
+def test_a_port_in_use(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run_command("serve", "--port", taken.getsockname()[1], cwd=tmp_path)
+    assert "already in use" in one_line(done)
+    assert contents(tmp_path) == {}
+
+
+def test_a_postgresql_that_does_not_answer(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"postgres://user:hunter2@127.0.0.1:{deaf.getsockname()[1]}/games"
+        line = one_line(run_command("serve", "--port", 0, database_url=url))
+    assert "refused" in line
+    assert "hunter2" not in line
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (None, "not a database"),
+        ("CREATE TABLE recipes (name)", "another program"),
+        ("CREATE TABLE minesweeper_version AS SELECT '9999' AS version_num", "newer release"),
+    ],
+)
+def test_a_file_that_is_not_ours(tmp_path, script, cause):
+    path = tmp_path / "minesweeper.db"
+    if script is None:
+        path.write_text("Dear diary, " * 100)
+    else:
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(script)
+    before = contents(tmp_path)
+    assert cause in one_line(run_command("serve", "--port", 0, cwd=tmp_path))
+    assert contents(tmp_path) == before
+
+
+def test_games_outlive_a_restart_and_a_stop_is_clean(database_url):
+    with Server(database_url) as server:
+        game = server.api.game("00100")
+        game.do("reveal", 0, 0)
+        game.do("hint")
+        assert server.stop() == 0
+        assert {line["level"] for line in server.log()} == {"info"}
+    with Server(database_url) as server:
+        game.api = server.api
+        assert game.do("reveal", 0, 4)["status"] == "won"

@@ -1,0 +1,94 @@
+"""Real processes under load. Every move that was answered must be there afterwards."""
+
+import resource
+
+import pytest
+
+from tests.support.api import ok, refused
+from tests.support.load import Load
+from tests.support.server import Server, descendants, is_running, wait_for
+
+
+def test_sixteen_clients_on_one_game_lose_no_move_even_to_kill_9(database_url):
+    with Server(database_url) as server, Load([server]) as load:
+        load.wait_for_moves(500)
+        assert set(load.statuses) == {200}
+        server.kill()
+    with Server(database_url) as server:
+        load.check(server.api)
+
+
+def test_two_workers_on_one_database_give_no_5xx(database_url):
+    with Server(database_url, "--workers", "2") as server:
+        # Until both workers are up, one would get all the connections.
+        metrics = next(server.log_path.parent.glob("minesweeper-metrics-*"))
+        wait_for(lambda: len(list(metrics.glob("gauge_*.db"))) == 2)
+        for _ in range(3):
+            with Load([server]) as load:
+                load.wait_for_moves(400)
+            assert load.statuses == {200: len(load.answered)}
+            load.check(server.api)
+
+
+def test_when_one_of_two_nodes_is_killed_the_other_plays_on(database_url):
+    with Server(database_url) as survivor, Server(database_url) as victim:
+        with Load([survivor, victim], games=3) as load:
+            load.wait_for_moves(400)
+            victim.kill()
+            load.wait_for_moves(400)
+        assert set(load.statuses) == {200, None}
+        load.check(survivor.api)
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_sigterm_finishes_the_moves_taken_and_closes_streams(database_url, workers):
+    with Server(database_url, "--workers", workers) as server, Load([server]) as load:
+        with server.api.game().events() as events:
+            next(events)
+            load.wait_for_moves()
+            assert server.stop() == 0
+            assert list(events) == []
+        assert {line["level"] for line in server.log()} == {"info"}
+    assert set(load.statuses) <= {200, None}
+    with Server(database_url) as server:
+        load.check(server.api)
+        load.games[0].api = server.api
+        assert load.games[0].read()["version"] == len(load.answered) + 1, "applied, yet unanswered"
+
+
+def test_sigterm_does_not_wait_for_a_client_that_never_finishes(sqlite_url):
+    with Server(sqlite_url) as server, server.connect() as slow:
+        slow.sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
+        server.api.game()
+        assert server.stop() == 0
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_no_process_outlives_a_killed_server(sqlite_url, workers):
+    with Server(sqlite_url, "--workers", workers) as server:
+        server.api.game().do("hint")
+        children = descendants(server.process.pid)
+        assert len(children) >= 2
+        server.kill()
+        wait_for(lambda: not any(map(is_running, children)))
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+def test_a_full_disk_refuses_moves_and_recovers_by_itself(sqlite_url):
+    with Server(sqlite_url) as server:
+        game = server.api.game("00100")
+        with Load([server]) as load:
+            load.wait_for_moves()
+            before = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+            # No file of the server's can be written past this, its log included.
+            resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (40_000, before[1]))
+            wait_for(lambda: load.statuses[503] > 50)
+            refused(game.send("flag", 0, 0), 503, "unavailable")
+            assert game.read() == game.created
+            resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, before)
+            load.wait_for_moves()
+        assert set(load.statuses) == {200, 503}
+        ok(game.send("flag", 0, 0))
+        server.kill()
+    with Server(sqlite_url) as server:
+        load.check(server.api)

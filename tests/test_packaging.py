@@ -1,0 +1,58 @@
+"""The product as users install it, outside the checkout. It needs a package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.server import Server, environment
+
+ROOT = Path(__file__).parents[1]
+# `uv run` names itself here.
+UV = os.environ.get("UV") or shutil.which("uv")
+
+pytestmark = pytest.mark.skipif(UV is None, reason="uv is not installed")
+
+
+def run(*command, cwd, stdin=""):
+    done = subprocess.run(
+        command,
+        cwd=cwd,
+        input=stdin,
+        env=environment() | {"PYTHONWARNINGS": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def wheel_from_the_sdist(folder):
+    run(UV, "build", "--out-dir", folder, ROOT, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_folder):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is no git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel_from_the_sdist, git_url])
+def test_an_install_serves_and_plays(source, tmp_path, sqlite_url):
+    run(UV, "venv", "--python", sys.executable, cwd=tmp_path)
+    run(UV, "pip", "install", "--python", ".venv", source(tmp_path), cwd=tmp_path)
+    command = str(tmp_path / ".venv/bin/minesweeper")
+
+    with Server(sqlite_url, command=[command]) as server:
+        assert server.api.game(no_guess=True).win_by_logic()["status"] == "won"
+        assert server.api.read("/openapi.json")["paths"]
+    assert "1 | * * * * * * * * * |" in run(command, "play", cwd=tmp_path, stdin="1\n").stdout
+    on_postgresql = environment(database_url="postgresql:///games")
+    refusal = subprocess.run(
+        [command, "migrate"], env=on_postgresql, capture_output=True, text=True
+    )
+    assert "needs the postgres extra" in refusal.stderr
