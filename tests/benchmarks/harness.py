@@ -1,0 +1,190 @@
+"""What the HTTP benchmarks share. All traffic is on loopback and bounded in time."""
+
+import argparse
+import json
+import random
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from service.engine.game import new_game
+from service.engine.grid import grid_of, members
+from service.engine.rules import Rules
+from tests.engine.boards import after
+from tests.support.postgres import free_port, running_cluster
+from tests.support.server import wait_for
+
+CONNECTIONS = 64
+ROUND_S = 4
+ROUNDS = 5
+
+
+class Run(NamedTuple):
+    count: int
+    seconds: float
+    errors: int
+    median_ms: float
+    p99_ms: float
+
+    @property
+    def rate(self):
+        return self.count / self.seconds
+
+
+@contextmanager
+def databases(description):
+    """Reads the command line, and gives a function that makes empty databases."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--postgres", action="store_true", help="on PostgreSQL, not SQLite")
+    if parser.parse_args().postgres:
+        with running_cluster() as cluster:
+            yield cluster.new_database
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            yield lambda: f"sqlite:///{tempfile.mkdtemp(dir=folder)}/games.db"
+
+
+def wrk(url, lines, connections=CONNECTIONS, seconds=ROUND_S):
+    with tempfile.NamedTemporaryFile("w") as script:
+        script.write("\n".join(lines))
+        script.flush()
+        options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "10s"]
+        lua = Path(__file__).with_name("requests.lua")
+        said = subprocess.check_output(["wrk", *options, "-s", lua, url, "--", script.name])
+    run = Run(**json.loads(said.splitlines()[-1]))
+    assert run.errors == 0, run
+    return run
+
+
+@contextmanager
+def empty_endpoint():
+    """Gives a function that loads the yardstick. Its uvicorn is as lean as the service's."""
+    port = free_port()
+    lean = ["--no-access-log", "--no-proxy-headers", "--no-server-header", "--log-level=warning"]
+    app = "tests.benchmarks.empty_endpoint:app"
+    with subprocess.Popen(
+        [sys.executable, "-m", "uvicorn", app, f"--port={port}", *lean]
+    ) as server:
+        try:
+            wait_for(lambda: _accepts(port))
+            line = '/empty {"row":10,"col":20}'
+            yield lambda **options: wrk(f"http://127.0.0.1:{port}", [line], **options)
+        finally:
+            server.terminate()
+
+
+def _accepts(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Table:
+    """Started expert games, and moves for them of which each is logged, in any order.
+
+    About seven moves in ten reveal a number and the rest flag a mine. When a game has no more of
+    those, its marks go round from flag to question mark to none.
+    """
+
+    def __init__(self, server, games=500):
+        self.server = server
+        self.games = [server.api.game(preset="expert", seed=seed) for seed in range(games)]
+        for game in self.games:
+            game.do("reveal", 0, 0)
+        self._scripts = [_script(seed) for seed in range(games)]
+
+    def play(self, connections=CONNECTIONS, seconds=ROUND_S):
+        """One run of wrk, checked against the logs and the server's own count of 200s."""
+        # wrk would start again from the top, so it gets more than it can send.
+        turns = 8_000 * seconds // len(self.games)
+        before, answered = self._versions(), self._answered()
+        lines = [
+            f"{game.path}/{script(version - 1 + turn)}"
+            for turn in range(turns)
+            for game, script, version in zip(self.games, self._scripts, before, strict=True)
+        ]
+        # wrk drops its first request, which it takes only to check the script.
+        run = wrk(self.server.url, [lines[0], *lines], connections, seconds)
+        # Moves in flight when wrk stops are logged and answered, but wrk does not count them.
+        wait_for(lambda: self._metric("writer_queue") == 0)
+        logged = sum(self._versions()) - sum(before)
+        assert logged == self._answered() - answered, "a 200 without a log entry"
+        assert run.count <= logged <= run.count + connections
+        return run
+
+    def _versions(self):
+        return [game.read()["version"] for game in self.games]
+
+    def _answered(self):
+        return self._metric("requests_total", method="POST", status="200")
+
+    def _metric(self, name, **labels):
+        families = text_string_to_metric_families(self.server.api.get("/metrics").text)
+        return sum(
+            sample.value
+            for family in families
+            for sample in family.samples
+            if sample.name == f"minesweeper_{name}" and labels.items() <= sample.labels.items()
+        )
+
+
+def _script(seed):
+    """A function from a move's number to its path and body."""
+    grid = grid_of(16, 30)
+    game = after(new_game("", Rules(grid, 99), 0, seed=seed), ("reveal", 0, 0))
+    mines = list(members(game.layout.mines))
+    # One number stays hidden, so that the game never ends.
+    numbers = list(members(game.layout.safe & ~game.layout.zeros & ~game.opened))[1:]
+    first = [("reveal", cell) for cell in numbers] + [("flag", cell) for cell in mines]
+    random.Random(seed).shuffle(first)
+    again = [(action, cell) for action in ("question", "unflag", "flag") for cell in mines]
+
+    def move(number):
+        later = number - len(first)
+        action, cell = first[number] if later < 0 else again[later % len(again)]
+        row, col = grid.point(cell)
+        return f'{action} {{"row":{row},"col":{col}}}'
+
+    return move
+
+
+def peak_memory_mb(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def report(name, values, target, at_least=True, unit=""):
+    """Prints the median of a figure's rounds beside its target."""
+    value = median(values)
+    met = value >= target if at_least else value <= target
+    spread = f" ({min(values):.2f} to {max(values):.2f})" if len(values) > 1 else ""
+    bound = "at least" if at_least else "at most"
+    print(
+        f"{name}: {value:.2f}{unit}{spread}; target {bound} {target}: {'met' if met else 'MISSED'}"
+    )
+
+
+@contextmanager
+def meanwhile(work):
+    """Does `work` again and again during the block. Gives the list of its results."""
+    results, stop = [], threading.Event()
+
+    def repeat():
+        while not stop.is_set():
+            results.append(work())
+
+    with ThreadPoolExecutor(1) as thread:
+        repeating = thread.submit(repeat)
+        try:
+            yield results
+        finally:
+            stop.set()
+        repeating.result()

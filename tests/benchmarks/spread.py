@@ -1,0 +1,28 @@
+"""The engine's worst spread, a winding corridor on 100x100, beside the tests' naive model."""
+
+import time
+
+from tests.benchmarks.harness import report
+from tests.engine.boards import after, game_on, winding
+from tests.engine.naive import NaiveGame
+
+
+def milliseconds(work, *arguments):
+    started = time.perf_counter()
+    work(*arguments)
+    return (time.perf_counter() - started) * 1000
+
+
+if __name__ == "__main__":
+    across = winding()
+    down = ["".join(column) for column in zip(*across, strict=True)]
+    for name, layout in [("across", across), ("down", down)]:
+        rounds = [
+            (
+                milliseconds(after, game_on("/".join(layout)), ("reveal", 0, 0)),
+                milliseconds(NaiveGame(layout).play, "reveal", (0, 0)),
+            )
+            for _ in range(9)
+        ]
+        print("{}: the engine {:.1f} ms, the model {:.1f} ms".format(name, *min(rounds)))
+        report("engine / model", [ours / naive for ours, naive in rounds], 1, at_least=False)
