@@ -14,9 +14,10 @@ from service.solver.budget import REQUEST_WORK, Budget, OverBudget
 
 # Drawing afresh gives every solvable board the same chance, so it goes first. Moving mines
 # favours clumps, but also reaches boards that chance alone never would.
-_REDRAWING_WORK = 300_000
-# Repairs can go round in circles. After this many a cell, a fresh board is the better bet.
-_REPAIRS_PER_CELL = 2
+_REDRAWING_WORK = 600_000
+# Repairs can go round in circles. After this many for each mine, or for each safe cell where
+# those are fewer, a fresh board is the better bet.
+_REPAIRS_PER_MINE = 8
 
 
 def lay_no_guess(grid: Grid, mines: int, start: Cell, key: bytes) -> Layout:
@@ -49,11 +50,11 @@ class _Generator:
                 return mines
 
     def repair(self, budget: Budget) -> CellSet:
-        grid = self._grid
+        grid, laid = self._grid, self._rules.mines
         while True:
             mines = self._draw(budget)
             undecided = play_on(grid, mines, self._beyond_start, budget)
-            for _ in range(_REPAIRS_PER_CELL * grid.area):
+            for _ in range(_REPAIRS_PER_MINE * min(laid, grid.area - laid)):
                 if not undecided:
                     return mines
                 mines, undecided = self._unstick(mines, undecided, budget)
@@ -72,7 +73,7 @@ class _Generator:
     ) -> tuple[CellSet, CellSet]:
         """Makes the undecided cells of one number all safe or all mines, so that it can be read."""
         grid = self._grid
-        budget.spend(150 + grid.area // 10)
+        budget.spend(250 + grid.area // 20)
         opened = grid.cells & ~(mines | undecided)
         if stuck := opened & grid.around(undecided):
             cells = grid.around(self._pick(stuck)) & undecided

@@ -16,7 +16,7 @@ from service.solver.budget import Budget
 def play_on(grid: Grid, mines: CellSet, undecided: CellSet, budget: Budget) -> CellSet:
     """The cells that logic leaves undecided. All other safe cells are open."""
     around, safe = grid.around, grid.cells ^ mines
-    step_work = 12 + grid.area // 130
+    step_work = 22 + grid.area // 150
     while undecided & mines and undecided & safe:
         budget.spend(step_work)
         opened = safe & ~undecided

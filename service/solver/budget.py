@@ -2,8 +2,8 @@
 
 from service.errors import Code, Refusal
 
-# What one request may spend. A unit is about a tenth of a microsecond.
-REQUEST_WORK = 20_000_000
+# What one request may spend. A unit is 0.1 to 0.2 microseconds.
+REQUEST_WORK = 16_000_000
 
 
 class OverBudget(Exception):

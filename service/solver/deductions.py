@@ -10,21 +10,26 @@ from service.engine.grid import Cell, CellSet, members
 from service.solver.position import Clue, Position
 
 
+class Pair(NamedTuple):
+    """`needy` must put so many mines where the two overlap that `sated` can have no others.
+
+    So the cells that `sated` has to itself are safe, and those of `needy` are mines.
+    """
+
+    cell: Cell
+    needy: Clue
+    sated: Clue
+    evidence: CellSet
+
+
 class Single(NamedTuple):
     """All the mines of `number` are known, so its other neighbours are safe."""
 
     cell: Cell
     number: Cell
     evidence: CellSet
-
-
-class Pair(NamedTuple):
-    """`needy` must put so many mines where the two overlap that `sated` can have no others."""
-
-    cell: Cell
-    needy: Clue
-    sated: Clue
-    evidence: CellSet
+    # The proof of one of those mines, if it took a pair.
+    pair: Pair | None
 
 
 class Deductions:
@@ -34,7 +39,7 @@ class Deductions:
         self._grid = position.grid
         # Numbers with only as many hidden neighbours as they show.
         self._full = position.matching(position.hidden)
-        self._proven_by_pair: dict[Cell, CellSet] = {}
+        self._proven_by_pair: dict[Cell, Pair] = {}
         self.position = position.knowing(mines=self._grid.around(self._full) & position.hidden)
 
     def single(self) -> Single | None:
@@ -45,7 +50,8 @@ class Deductions:
         number = next(members(position.numbers.lowest(sated)))
         near = around(1 << number)
         cell = next(members(near & position.undecided))
-        return Single(cell, number, 1 << number | self.support(near))
+        pair = next(filter(None, map(self._proven_by_pair.get, members(near))), None)
+        return Single(cell, number, 1 << number | self.support(near), pair)
 
     def pairs(self) -> list[Pair]:
         """The pairs that prove a cell safe.
@@ -60,10 +66,9 @@ class Deductions:
             for needy, sated in self._tight_pairs(changed):
                 safe, cornered = sated.cells & ~needy.cells, needy.cells & ~sated.cells
                 if safe:
-                    evidence = self._pair_evidence(needy, sated)
-                    safe_pairs.append(Pair(next(members(safe)), needy, sated, evidence))
+                    safe_pairs.append(self._pair(next(members(safe)), needy, sated))
                 for mine in members(cornered & ~mines):
-                    self._proven_by_pair[mine] = self._pair_evidence(needy, sated)
+                    self._proven_by_pair[mine] = self._pair(mine, needy, sated)
                     mines |= 1 << mine
             if safe_pairs:
                 return safe_pairs
@@ -80,7 +85,7 @@ class Deductions:
         while mines:
             mine = next(members(mines))
             if mine in self._proven_by_pair:
-                evidence |= self._proven_by_pair[mine]
+                evidence |= self._proven_by_pair[mine].evidence
                 mines ^= 1 << mine
                 continue
             provers = members(around(1 << mine) & self._full)
@@ -89,10 +94,11 @@ class Deductions:
             mines &= ~around(1 << prover)
         return evidence
 
-    def _pair_evidence(self, needy: Clue, sated: Clue) -> CellSet:
+    def _pair(self, cell: Cell, needy: Clue, sated: Clue) -> Pair:
         # The argument holds whether or not the mines next to `needy` are known.
         only_sated = self._grid.around(1 << sated.number) & ~self._grid.around(1 << needy.number)
-        return 1 << needy.number | 1 << sated.number | self.support(only_sated)
+        evidence = 1 << needy.number | 1 << sated.number | self.support(only_sated)
+        return Pair(cell, needy, sated, evidence)
 
     def _tight_pairs(self, changed: CellSet) -> Iterator[tuple[Clue, Clue]]:
         """Overlapping clues at or near `changed`, where the first owes so much more than the

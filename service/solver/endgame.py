@@ -48,10 +48,9 @@ def all_layouts(position: Position, regions: Sequence[Region]) -> list[CellSet]:
     ]
 
 
-def best_play(
-    grid: Grid, cells: CellSet, layouts: Sequence[CellSet], budget: Budget
-) -> tuple[Cell, int]:
-    """The best of the uncertain `cells` to open, and how many `layouts` perfect play then wins."""
+def best_play(position: Position, layouts: Sequence[CellSet], budget: Budget) -> tuple[Cell, int]:
+    """The best cell to open, and how many of the `layouts` perfect play then wins."""
+    grid, cells = position.grid, position.undecided
     budget.spend(cells.bit_count() * len(layouts) * (3 + grid.area // 1000))
     options = [_option(grid, cell, layouts) for cell in members(cells)]
     options.sort(key=lambda option: -option.safe_in.bit_count())

@@ -31,8 +31,6 @@ class MineCount(NamedTuple):
 
     cell: Cell
     evidence: CellSet
-    # The mines whose place is not certain.
-    mines_left: int
     needs_too_many: bool
 
 
@@ -56,8 +54,8 @@ def by_enumeration(deductions: Deductions, counter: Counter) -> Enumeration | No
 def _enumerations(
     position: Position, safe: CellSet, numbers: CellSet, counter: Counter
 ) -> Iterator[Enumeration]:
-    def contradicts(assumed: Position) -> bool:
-        return counter.regions(assumed.settled(counter.budget)) is None
+    def contradicts(supposed: Position) -> bool:
+        return counter.regions(supposed.settled(counter.budget)) is None
 
     for cell in islice(members(safe), _CELLS_COMPARED):
         yield Enumeration(cell, _shorten(position, cell, numbers, contradicts))
@@ -69,15 +67,21 @@ def by_mine_count(deductions: Deductions, odds: Odds, counter: Counter) -> MineC
     frontier = grid.around(position.opened)
     # A cell away from the numbers has the plainest reason: they use up all the mines.
     cell = next(members(odds.position.safe & ~frontier or odds.position.safe))
-    assumed = position.knowing(mines=1 << cell).settled(counter.budget)
-    fewest = sum(min(region.ways) for region in counter.regions(assumed) or [])
-
-    shortening = Counter(Budget(_SHORTENING_WORK, within=counter.budget))
     numbers = position.opened & grid.around(position.undecided)
-    evidence = _shorten(position, cell, numbers, lambda assumed: not shortening.odds(assumed))
+    shortening = Counter(Budget(_SHORTENING_WORK, within=counter.budget))
+    evidence = _shorten(position, cell, numbers, lambda supposed: not shortening.odds(supposed))
+
+    supposed = _supposing(position, cell, evidence).settled(counter.budget)
+    fewest = sum(min(region.ways) for region in counter.regions(supposed) or [])
     if position.mines.bit_count() <= _MOST_MINES_SHOWN:
         evidence |= deductions.support(position.mines)
-    return MineCount(cell, evidence, position.mines_left, fewest > assumed.mines_left)
+    return MineCount(cell, evidence, needs_too_many=fewest > supposed.mines_left)
+
+
+def _supposing(position: Position, cell: Cell, numbers: CellSet) -> Position:
+    """With a mine on `cell`, and the other open cells known only to be safe."""
+    unread = position._replace(opened=numbers, safe=position.opened ^ numbers)
+    return unread.knowing(mines=1 << cell)
 
 
 def _shorten(
@@ -94,8 +98,7 @@ def _shorten(
             order = _farthest_first(position.grid, cell, numbers)
             for first in range(0, len(order), run):
                 kept = numbers ^ sum(1 << number for number in order[first : first + run])
-                unread = position._replace(opened=kept, safe=position.opened ^ kept)
-                if contradicts(unread.knowing(mines=1 << cell)):
+                if contradicts(_supposing(position, cell, kept)):
                     numbers = kept
             if run == 1 or not numbers:
                 break

@@ -73,7 +73,7 @@ def _by_reading(deductions: Deductions) -> Hint | None:
         words = explain.single(position, single)
         return _proven(grid, single.cell, Technique.SINGLE, single.evidence, words)
 
-    # Only a 1-2 pair starts a wall pattern, so a wall is a `pair` that has a better-known name.
+    # A wall is two pairs with a well-known name, which makes up for its two extra numbers.
     wall = min(walls(deductions), key=lambda wall: wall.evidence.bit_count(), default=None)
     pair = min(deductions.pairs(), key=lambda pair: pair.evidence.bit_count(), default=None)
     if wall and (not pair or wall.evidence.bit_count() <= pair.evidence.bit_count() + 2):
@@ -82,7 +82,7 @@ def _by_reading(deductions: Deductions) -> Hint | None:
         words = explain.pair(deductions.position, pair)
         return _proven(grid, pair.cell, Technique.PAIR, pair.evidence, words)
     if single := deductions.single():
-        words = explain.single_after_pairs(position, single)
+        words = explain.single(position, single)
         return _proven(grid, single.cell, Technique.PAIR, single.evidence, words)
     return None
 
@@ -96,7 +96,7 @@ def _by_counting(deductions: Deductions) -> Hint:
     odds = require_odds(position, counter)
     if odds.position.safe:
         count = by_mine_count(deductions, odds, counter)
-        words = explain.mine_count(count)
+        words = explain.mine_count(position, count)
         return _proven(grid, count.cell, Technique.MINE_COUNT, count.evidence, words)
     guess = best_guess(odds, counter.budget)
     risk = odds.probability(guess.cell)

@@ -1,27 +1,33 @@
 """Rates guesses one move deep: by surviving this move and the next, and by making progress."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from service.engine.grid import Cell, members
+from service.engine.grid import Cell, CellSet, members
 from service.solver.budget import OverBudget
 from service.solver.counts import count_neighbours
 from service.solver.odds import Counter, Odds
-from service.solver.tosses import toss_risk
+from service.solver.region import Group
 
 # Cells are tried down to this share of the best chance of survival.
 _LEAST_SAFETY = 0.9
 _INTERIOR_CANDIDATES = 6
-# What it is worth, beyond surviving, to be left with a provably safe cell.
-_PROGRESS_BONUS = 0.052
-# A second good guess is worth something too.
+# What being left with a provably safe cell is worth, beyond surviving.
+_PROGRESS_BONUS = 0.04
+# The next move's risk is only an estimate, so it counts for less than this move's.
+_NEXT_RISK_POWER = 0.75
+# How much the second-best next guess counts beside the best.
 _RUNNER_UP_WEIGHT = 0.2
-_TOSS_WEIGHT = 0.9
 
 
 def safest(odds: Odds) -> Cell:
     """The first cell with the lowest chance of a mine."""
-    return min((mined, next(members(cells))) for cells, mined in odds.groups)[1]
+    return next(members(min(odds.groups, key=_by_risk).cells))
+
+
+def _by_risk(group: Group) -> tuple[int, Cell]:
+    return group.mined, next(members(group.cells))
 
 
 def most_promising(odds: Odds, counter: Counter) -> Cell:
@@ -43,11 +49,11 @@ def _candidates(odds: Odds) -> Iterator[Cell]:
     """The frontier and the best of the interior, safest first."""
     position = odds.position
     interior = position.undecided & ~position.grid.around(position.opened)
-    for cells, _ in sorted(odds.groups, key=lambda group: group.mined):
+    for cells, _ in sorted(odds.groups, key=_by_risk):
         yield from _interior_candidates(odds, cells) if cells & interior else members(cells)
 
 
-def _interior_candidates(odds: Odds, interior: int) -> list[Cell]:
+def _interior_candidates(odds: Odds, interior: CellSet) -> list[Cell]:
     """A number says most where it touches few cells of which nothing is known."""
     grid, undecided = odds.position.grid, odds.position.undecided
     unknowns, neighbours = count_neighbours(grid, interior), count_neighbours(grid, undecided)
@@ -61,27 +67,19 @@ def _interior_candidates(odds: Odds, interior: int) -> list[Cell]:
 
 def _rate(odds: Odds, cell: Cell, to_beat: float, counter: Counter) -> float:
     """0 for a cell that cannot beat `to_beat`, or that can show only one number."""
-    position = odds.position
     surviving = unseen = odds.layouts - odds.mined(cell)
-    # Guessing here settles a toss that any other guess leaves still to be taken.
-    bonus = 1 + _TOSS_WEIGHT * toss_risk(odds, cell, counter)
-    twice_safe = progress = 0.0
+    rating = 0.0
     for number in _likeliest_numbers(odds, cell):
-        hope = unseen / odds.layouts
-        if bonus * (twice_safe + hope) * (1 + _PROGRESS_BONUS * (progress + hope)) <= to_beat:
-            return 0.0
-        outcome = counter.odds(position.showing(cell, number))
-        if outcome is None:
-            continue
-        if outcome.layouts == surviving:
-            return 0.0
-        chance, safety = outcome.layouts / odds.layouts, _next_safety(outcome)
-        twice_safe += chance * safety
-        progress += chance * (safety == 1)
-        unseen -= outcome.layouts
         if not unseen:
             break
-    return bonus * twice_safe * (1 + _PROGRESS_BONUS * progress)
+        if rating + unseen / odds.layouts * (1 + _PROGRESS_BONUS) <= to_beat:
+            return 0.0
+        if outcome := counter.odds(odds.position.showing(cell, number)):
+            if outcome.layouts == surviving:
+                return 0.0
+            rating += outcome.layouts / odds.layouts * _worth(outcome)
+            unseen -= outcome.layouts
+    return rating
 
 
 def _likeliest_numbers(odds: Odds, cell: Cell) -> list[int]:
@@ -95,15 +93,15 @@ def _likeliest_numbers(odds: Odds, cell: Cell) -> list[int]:
     return sorted(possible, key=lambda number: abs(number - expected))
 
 
-def _next_safety(odds: Odds) -> float:
-    """The chance of surviving the next move that can tell something."""
+def _worth(odds: Odds) -> float:
+    """About the chance of surviving the next move that can tell something."""
     position = odds.position
     ones, twos, fours, eights = count_neighbours(position.grid, position.undecided)
     telling = ones | twos | fours | eights
     if position.safe & telling or not odds.groups:
-        return 1.0
+        return 1 + _PROGRESS_BONUS
     risks = sorted(
         mined for cells, mined in odds.groups for _ in range(min(2, (cells & telling).bit_count()))
     ) or [min(mined for _, mined in odds.groups)]
     best, runner_up = risks[0] / odds.layouts, risks[:2][-1] / odds.layouts
-    return 1 - best - _RUNNER_UP_WEIGHT * (runner_up - best)
+    return math.pow(1 - best - _RUNNER_UP_WEIGHT * (runner_up - best), _NEXT_RISK_POWER)

@@ -41,7 +41,6 @@ class _Step(NamedTuple):
 class Region:
     def __init__(self, clues: Sequence[Clue], budget: Budget) -> None:
         self.clues = clues
-        self.cells: CellSet = 0
         self._steps: list[_Step] = []
         # The number of layouts, by the mines that they use. Empty if the clues contradict.
         self.ways: dict[int, int] = self._sweep(budget)
@@ -75,7 +74,6 @@ class Region:
                     free_fields.append(fields.pop(index))
             choices = [(n * one_mine - finished, comb(size, n)) for n in range(most + 1)]
             self._steps.append(_Step(cells, choices, states))
-            self.cells |= cells
             budget.spend(_work(states, choices, next(iter(states.values()), 0) << len(fields)))
             states = _advance(states, choices, guards, too_many + finished, enough + finished)
         return states
@@ -140,4 +138,4 @@ def _advance(
 
 def _work(states: dict[State, int], choices: list[tuple[int, int]], typical: int) -> int:
     """The cost of one step on counts as large as `typical`."""
-    return 8 + len(states) * (2 + 2 * len(choices)) * (1000 + typical.bit_length()) // 1000
+    return 8 + len(states) * 4 * (1 + len(choices)) * (1000 + typical.bit_length()) // 1000

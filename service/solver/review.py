@@ -52,9 +52,9 @@ _LOSS_BY_VERDICT = {
 }
 
 # Three separate allowances, so that hard moves starve neither the easy ones nor the losing one.
-_READING_WORK = REQUEST_WORK // 4
-_COUNTING_WORK = REQUEST_WORK // 2
-_LOSING_MOVE_WORK = REQUEST_WORK // 2
+_READING_WORK = REQUEST_WORK // 5
+_COUNTING_WORK = REQUEST_WORK * 2 // 5
+_LOSING_MOVE_WORK = REQUEST_WORK * 2 // 5
 _MOVE_WORK = _COUNTING_WORK // 8
 
 

@@ -8,11 +8,7 @@ from itertools import combinations
 
 from service.engine.grid import Cell, CellSet, members
 from service.solver.counts import count_neighbours
-from service.solver.odds import Counter, Odds
 from service.solver.position import Clue, Position
-
-# A toss that needs more mines than this to close it in is too unlikely to be worth counting.
-_MOST_MISSING_MINES = 2
 
 
 def unavoidable_toss(position: Position, clues: Sequence[Clue]) -> Cell | None:
@@ -21,21 +17,6 @@ def unavoidable_toss(position: Position, clues: Sequence[Clue]) -> Cell | None:
         if not _witnesses(position, heads, tails):
             return next(members(heads))
     return None
-
-
-def toss_risk(odds: Odds, cell: Cell, counter: Counter) -> float:
-    """The chance of losing later to a toss between `cell` and a cell beside it."""
-    position, stride = odds.position, odds.position.grid.stride
-    heads, lost = 1 << cell, 0
-    for tails in heads << 1, heads >> 1, heads << stride, heads >> stride:
-        if not tails & position.undecided:
-            continue
-        missing = _witnesses(position, heads, tails)
-        if missing & position.opened or missing.bit_count() > _MOST_MISSING_MINES:
-            continue
-        if closed_in := counter.odds(position.knowing(mines=heads | missing, safe=tails)):
-            lost = max(lost, closed_in.layouts)
-    return lost / odds.layouts
 
 
 def _witnesses(position: Position, heads: CellSet, tails: CellSet) -> CellSet:
@@ -52,11 +33,10 @@ def _alternatives(position: Position, clues: Sequence[Clue]) -> Iterator[tuple[C
     for clue in clues:
         if clue.owed != 1:
             continue
-        cells = clue.cells & position.undecided
-        for one, other in combinations(members(cells), 2):
+        for one, other in combinations(members(clue.cells), 2):
             if other - one in (1, position.grid.stride):
                 yield 1 << one, 1 << other
-            if cells.bit_count() == 2 and not clue.cells & position.mines:
+            if clue.cells.bit_count() == 2:
                 links[one] = links.get(one, 0) | 1 << other
                 links[other] = links.get(other, 0) | 1 << one
 

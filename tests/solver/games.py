@@ -10,6 +10,7 @@ from service.engine.showing import show
 from service.engine.view import View
 from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.hints import hint
+from service.solver.lookahead import safest
 from service.solver.odds import Counter
 from service.solver.position import Position
 
@@ -86,3 +87,21 @@ def scattered(rows, cols, mines, opened, seed):
     layout = lay_mines(rules, 0, seed_key(seed))
     cells = random.Random(seed).sample(list(members(layout.safe)), opened)
     return Table(rules, layout, sum(1 << cell for cell in cells))
+
+
+def expert_positions(games):
+    """The views of seeded expert games at which reading single numbers gets no further."""
+    for seed in range(games):
+        table = Table.seeded(EXPERT, seed)
+        while not table.over:
+            view = table.view
+            safe = Position.of(view).settled(Budget(REQUEST_WORK)).safe
+            if not safe:
+                yield view
+                odds = Counter(Budget(REQUEST_WORK)).odds(Position.of(view))
+                safe = odds.position.safe or 1 << safest(odds)
+            table.reveal(safe)
+
+
+def for_toollib(view):
+    return [[int(symbol) if symbol.isdigit() else 10 for symbol in row] for row in view.board]

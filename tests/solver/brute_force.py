@@ -1,0 +1,81 @@
+"""Slow and plain answers to check the solver against. They share no code with it."""
+
+import random
+from functools import cache
+from itertools import combinations, product
+
+
+def neighbours(board, row, col):
+    rows = range(max(0, row - 1), min(len(board), row + 2))
+    cols = range(max(0, col - 1), min(len(board[0]), col + 2))
+    return set(product(rows, cols)) - {(row, col)}
+
+
+def hidden_cells(board):
+    return [
+        (row, col)
+        for row, line in enumerate(board)
+        for col, symbol in enumerate(line)
+        if not symbol.isdigit()
+    ]
+
+
+def numbers_of(board):
+    return sorted(set(product(range(len(board)), range(len(board[0])))) - set(hidden_cells(board)))
+
+
+def fitting_layouts(board, mines):
+    clues = [(neighbours(board, row, col), int(board[row][col])) for row, col in numbers_of(board)]
+    layouts = map(frozenset, combinations(hidden_cells(board), mines))
+    return [layout for layout in layouts if all(len(layout & near) == n for near, n in clues)]
+
+
+def proves_safe(board, numbers, cell):
+    """Whether those numbers alone, with any number of mines, rule out a mine on `cell`."""
+    hidden = set(hidden_cells(board))
+    partial, decided = [{cell}], {cell}
+    for row, col in numbers:
+        near = neighbours(board, row, col) & hidden
+        partial = [
+            mines.union(more)
+            for mines in partial
+            if (owed := int(board[row][col]) - len(mines & near)) >= 0
+            for more in combinations(near - decided, owed)
+        ]
+        decided |= near
+    return not partial
+
+
+def wins_by_cell(board, mines):
+    """For each hidden cell, the layouts that perfect play wins after opening it."""
+
+    def after(cell, layouts, shut):
+        near, by_number = neighbours(board, *cell), {}
+        for layout in layouts:
+            if cell not in layout:
+                by_number.setdefault(len(layout & near), []).append(layout)
+        return sum(wins(tuple(alike), shut - {cell}) for alike in by_number.values())
+
+    @cache
+    def wins(layouts, shut):
+        return 1 if len(layouts) == 1 else max(after(cell, layouts, shut) for cell in shut)
+
+    layouts, shut = fitting_layouts(board, mines), frozenset(hidden_cells(board))
+    return {cell: after(cell, layouts, shut) for cell in shut}
+
+
+def small_position(seed, most_hidden=12):
+    """A board of up to 5x6 with some safe cells open at random, and its mine count."""
+    dice = random.Random(seed)
+    board = ["*" * dice.randint(2, 6)] * dice.randint(1, 5)
+    if dice.random() < 0.2:
+        board = ["*" * len(board)] * len(board[0])
+    cells = hidden_cells(board)
+    hidden = dice.sample(cells, min(len(cells), dice.randint(most_hidden // 2, most_hidden)))
+    mines = set(hidden[: dice.randint(1, len(hidden) - 1)])
+
+    def symbol(row, col):
+        return "*" if (row, col) in hidden else str(len(neighbours(board, row, col) & mines))
+
+    rows, cols = range(len(board)), range(len(board[0]))
+    return ["".join(symbol(row, col) for col in cols) for row in rows], len(mines)

@@ -1,0 +1,105 @@
+import pickle
+import random
+
+import ms_toollib
+import pytest
+
+from service.engine.view import View
+from service.errors import Code, Refusal
+from service.solver.analysis import analyse
+from tests.solver.brute_force import fitting_layouts, hidden_cells, numbers_of, small_position
+from tests.solver.games import expert_positions, for_toollib, scattered, view_of
+
+
+def refusal_of(view):
+    with pytest.raises(Refusal) as caught:
+        analyse(view)
+    return caught.value.code
+
+
+def assert_equals_brute_force(board, mines, layouts):
+    analysis = analyse(View.of(board, mines))
+    mined = {cell: sum(cell in layout for layout in layouts) for cell in hidden_cells(board)}
+    assert analysis.probabilities == [
+        [
+            mined[row, col] / len(layouts) if (row, col) in mined else None
+            for col in range(len(line))
+        ]
+        for row, line in enumerate(board)
+    ]
+    assert analysis.safe == [cell for cell, count in mined.items() if count == 0]
+    assert analysis.mines == [cell for cell, count in mined.items() if count == len(layouts)]
+
+
+def test_odds_equal_brute_force_on_small_boards():
+    for seed in range(1500):
+        board, mines = small_position(seed)
+        assert_equals_brute_force(board, mines, fitting_layouts(board, mines))
+
+
+def test_a_tampered_board_is_refused_exactly_when_no_layout_fits():
+    refused = 0
+    for seed in range(1500):
+        dice = random.Random(seed)
+        board, mines = small_position(seed)
+        if numbers_of(board) and dice.random() < 0.7:
+            row, col = dice.choice(numbers_of(board))
+            number = min(8, abs(int(board[row][col]) + dice.choice([-1, 1, 1, 4])))
+            board[row] = f"{board[row][:col]}{number}{board[row][col + 1 :]}"
+        else:
+            mines = dice.randint(0, 13)
+        if layouts := fitting_layouts(board, mines):
+            assert_equals_brute_force(board, mines, layouts)
+        else:
+            assert refusal_of(View.of(board, mines)) is Code.IMPOSSIBLE_POSITION
+            refused += 1
+    assert 300 < refused < 1200
+
+
+def test_odds_equal_ms_toollib_on_expert_positions():
+    views = list(expert_positions(games=25))
+    assert len(views) > 200
+    for view in views:
+        theirs, _ = ms_toollib.cal_probability_onboard(for_toollib(view), view.mines)
+        ours = analyse(view).probabilities
+        worst = max(abs(ours[row][col] - theirs[row][col]) for row, col in hidden_cells(view.board))
+        assert worst < 1e-9
+
+
+def test_the_mine_count_weighs_the_frontier():
+    assert analyse(view_of("*1*1****", 2)).probabilities == [
+        [1 / 4, None, 3 / 4, None, 1 / 4, 1 / 4, 1 / 4, 1 / 4]
+    ]
+
+
+@pytest.mark.parametrize("symbol", "#?XM!")
+def test_only_digits_count_as_open(symbol):
+    assert analyse(view_of(f"1{symbol}/**", 1)) == analyse(view_of("1*/**", 1))
+
+
+@pytest.mark.parametrize(
+    ("board", "mines", "probabilities"),
+    [("*", 0, [[0]]), ("*", 1, [[1]]), ("0", 0, [[None]]), ("*/*", 1, [[0.5], [0.5]])],
+)
+def test_the_smallest_boards(board, mines, probabilities):
+    assert analyse(view_of(board, mines)).probabilities == probabilities
+
+
+@pytest.mark.parametrize(
+    ("board", "mines"), [("1", 0), ("0", 1), ("*", 10_000), ("8*", 1), ("1*", 0), ("0*1", 1)]
+)
+def test_impossible_positions_are_refused(board, mines):
+    assert refusal_of(view_of(board, mines)) is Code.IMPOSSIBLE_POSITION
+
+
+def test_a_large_board_with_many_small_regions_is_answered():
+    table = scattered(100, 100, 2000, opened=400, seed=1)
+    analysis = analyse(table.view)
+    assert sum(p or 0 for row in analysis.probabilities for p in row) == pytest.approx(2000)
+    assert len(analysis.safe) > 300
+    assert not table.cells(*analysis.safe) & table.layout.mines
+    assert pickle.loads(pickle.dumps(analysis)) == analysis
+
+
+def test_a_scattered_large_board_is_too_complex():
+    assert refusal_of(scattered(100, 100, 3000, opened=3000, seed=1).view) is Code.TOO_COMPLEX

@@ -1,0 +1,81 @@
+import pytest
+
+from service.solver.wording import percent
+from tests.solver.games import hint_on
+
+# The board, its mines, then the hint's cell, technique and evidence, and what it must say.
+CASES = {
+    "a zero whose spread a flag stopped": (
+        ("0#***", 1, (0, 1), "single", [(0, 0)]),
+        "The 0 to the left of this cell touches no mine, so this cell is safe.",
+    ),
+    "a number that has its mine": (
+        ("1*1*/111*", 2, (0, 3), "single", [(0, 0), (0, 2)]),
+        "The 1 to the left of this cell already touches its one mine, so this cell is safe. "
+        "That mine is certain because the other highlighted 1 touches only one hidden cell.",
+    ),
+    "mines from several numbers": (
+        ("**3/3**/*4*", 5, (0, 0), "single", [(0, 2), (1, 0), (2, 1)]),
+        "The 3 below this cell already touches all three of its mines",
+    ),
+    "1-1": (
+        ("11**/****", 2, (0, 2), "pair", [(0, 0), (0, 1)]),
+        "The 1 to the left of this cell touches all the hidden cells around the 1 to the left of "
+        "it, and those hold one mine. That gives the first 1 its one mine, so this cell is safe "
+        "(the 1-1 pattern).",
+    ),
+    "1-2": (
+        ("****/321*", 3, (0, 3), "pair", [(1, 1), (1, 2)]),
+        "which has only one other, so the shared cells hold at least one mine. "
+        "That gives the 1 its one mine, so this cell is safe (the 1-2 pattern).",
+    ),
+    "a 1-1 inside larger numbers": (
+        ("**1/*21/*10", 3, (0, 0), "pair", [(0, 2), (1, 1), (2, 1)]),
+        "Add one more mine, proven by the other highlighted numbers, and the 2 has both its "
+        "mines, so this cell is safe (the 1-1 pattern, once certain mines are subtracted).",
+    ),
+    "a mine that takes a pair": (
+        ("***1/122*", 2, (1, 3), "pair", [(0, 3), (1, 0), (1, 1)]),
+        "the highlighted 2 to the left of this cell can share only one mine with the 1",
+    ),
+    "1-2-1": (
+        ("***/121", 2, (0, 1), "pair", [(1, 0), (1, 1), (1, 2)]),
+        "make the 1-2-1 pattern.",
+    ),
+    "1-2-2-1, upright": (
+        ("1*/2*/2*/1*", 2, (0, 1), "pair", [(0, 0), (1, 0), (2, 0), (3, 0)]),
+        "make the 1-2-2-1 pattern.",
+    ),
+    "three numbers at once": (
+        ("01**/12**/****/****", 4, (2, 2), "enumeration", [(0, 1), (1, 0), (1, 1)]),
+        "work through the highlighted 1, 1 and 2",
+    ),
+    "every mine found": (
+        ("01**", 1, (0, 3), "mine_count", [(0, 1)]),
+        "The numbers already pin down every mine on the board",
+    ),
+    "too few mines": (
+        ("1**1**", 2, (0, 5), "mine_count", [(0, 0), (0, 3)]),
+        "the board has exactly one mine. If this cell were a mine, too few would be left",
+    ),
+    "too many mines": (
+        ("*1*1*", 2, (0, 2), "mine_count", [(0, 1), (0, 3)]),
+        "exactly two mines. If this cell were a mine, no way of placing all the rest would fit",
+    ),
+    "a coin toss": (
+        ("01*/01*", 1, (0, 2), "guess", []),
+        "chance of a mine is 50%. It is a coin toss that no later number can settle",
+    ),
+}
+
+
+@pytest.mark.parametrize(("case", "words"), CASES.values(), ids=CASES)
+def test_a_hint_explains_itself(case, words):
+    board, mines, *expected = case
+    given = hint_on(board, mines)
+    assert [given.point, given.technique, given.evidence] == expected
+    assert words in given.explanation
+
+
+def test_a_chance_is_never_rounded_to_a_certainty():
+    assert [percent(p) for p in (0.004, 0.126, 0.996)] == ["under 1%", "13%", "over 99%"]

@@ -1,0 +1,100 @@
+import pickle
+
+from service.engine.game import new_game
+from service.engine.grid import members
+from service.engine.log import Action, Entry, Move
+from service.engine.moves import play
+from service.engine.showing import show
+from service.solver.analysis import analyse
+from service.solver.review import review
+from tests.engine.boards import game_on
+from tests.solver.games import EXPERT, Table, scattered
+
+
+def reviewed(game, *moves):
+    log = []
+    for action, row, col in moves:
+        game, entries = play(game, Move(Action(action), row, col), 0, bytes)
+        log += [entry for entry in entries if entry.opened]
+    return review(show(game, 0, show_mines=False).view, game.rules, log)
+
+
+def verdicts(result):
+    return [(move.mine_probability, move.verdict) for move in result.moves]
+
+
+def test_a_protected_first_reveal_is_safe():
+    result = reviewed(new_game("game", EXPERT, 0, seed=1), ("flag", 0, 0), ("reveal", 4, 5))
+    assert result == ([(2, (4, 5), 0.0, "safe")], None)
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_an_unprotected_first_reveal_is_a_forced_guess():
+    assert reviewed(game_on("1000"), ("reveal", 0, 0)) == (
+        [(1, (0, 0), 0.25, "forced_guess")],
+        "unlucky",
+    )
+
+
+def test_losing_a_coin_toss_is_unlucky():
+    result = reviewed(game_on("001/000"), ("reveal", 0, 0), ("reveal", 0, 2))
+    assert verdicts(result) == [(1 / 6, "forced_guess"), (0.5, "forced_guess")]
+    assert result.loss == "unlucky"
+
+
+def test_opening_a_provable_mine_is_a_blunder():
+    result = reviewed(game_on("00100"), ("reveal", 0, 0), ("reveal", 0, 2))
+    assert (verdicts(result)[-1], result.loss) == ((1.0, "blunder"), "avoidable")
+
+
+def test_a_guess_is_needless_while_a_safe_cell_exists():
+    result = reviewed(game_on("10000"), ("reveal", 0, 1), ("reveal", 0, 0))
+    assert (verdicts(result)[-1], result.loss) == ((0.5, "needless_guess"), "avoidable")
+
+
+def test_a_chord_is_judged_by_its_riskiest_cell():
+    moves = ("reveal", 0, 0), ("reveal", 1, 0), ("reveal", 1, 1), ("flag", 1, 2), ("chord", 1, 1)
+    result = reviewed(game_on("010/000/000"), *moves)
+    assert result.moves[-1] == (5, (1, 1), 1.0, "blunder")
+
+
+def test_what_a_chord_spreads_to_is_no_part_of_its_risk():
+    result = reviewed(game_on("1000010"), ("reveal", 0, 1), ("flag", 0, 0), ("chord", 0, 1))
+    assert verdicts(result)[-1] == (0.5, "forced_guess")
+
+
+def entry_for(table, cell, version):
+    before = table.opened
+    table.reveal(1 << cell)
+    return Entry(version, Action.REVEAL, cell, 0, table.opened ^ before)
+
+
+def test_every_move_has_the_odds_that_an_analysis_gave_at_the_time():
+    for seed in range(3):
+        table = Table(EXPERT, Table.seeded(EXPERT, seed).layout)
+        entries, expected = [entry_for(table, 0, 1)], [(0.0, "safe")]
+        while not table.over:
+            cell = next(members(table.layout.safe ^ table.opened))
+            row, col = EXPERT.grid.point(cell)
+            analysis = analyse(table.view)
+            risk = analysis.probabilities[row][col]
+            guess = "needless_guess" if analysis.safe else "forced_guess"
+            expected.append((risk, guess if risk else "safe"))
+            entries.append(entry_for(table, cell, len(entries) + 1))
+        assert verdicts(review(table.view, EXPERT, entries)) == expected
+
+
+def test_the_losing_move_is_judged_after_the_budget_for_the_others_is_gone():
+    plan = scattered(100, 100, 2000, opened=400, seed=1)
+    table = Table(plan.rules, plan.layout)
+    numbers = members(plan.opened & ~plan.layout.zeros)
+    entries = [entry_for(table, cell, version) for version, cell in enumerate(numbers, 1)]
+    mine = next(members(table.layout.mines))
+    row, col = plan.rules.grid.point(mine)
+    risk = analyse(table.view).probabilities[row][col]
+    entries.append(entry_for(table, mine, len(entries) + 1))
+    result = review(table.view, plan.rules, entries)
+    assert verdicts(result)[0] == (0.2, "forced_guess")
+    assert verdicts(result)[-2] == (None, "unknown")
+    assert result.moves[-1].mine_probability == risk
+    assert result.loss is not None
