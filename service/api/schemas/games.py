@@ -28,14 +28,23 @@ class Result(Reply):
     """`solved_bbbv` divided by `clicks`."""
 
 
-class GameSummary(Reply):
-    """A game without its board."""
-
+class _Head(Reply):
     id: str
     """Whoever has the id may watch the game, and play it if it has no owner."""
     status: Status
     version: int
     """Starts at 0 and rises by one with each log entry. Keep the highest that you have seen."""
+
+
+# A class of its own puts the board near the top of a reply, where a person looks for it.
+class _Board(_Head):
+    board: list[str]
+    """One string a row; `board[row][col]` is a `CellSymbol`."""
+
+
+class GameSummary(_Head):
+    """A game without its board."""
+
     preset: Annotated[
         str | None, open_string("The preset with this size and mine count, else null.", Preset)
     ]
@@ -74,11 +83,8 @@ class GameSummary(Reply):
     """Null until the game is over. A server that hides mines gives it for wins only."""
 
 
-class Game(GameSummary):
+class Game(GameSummary, _Board):
     """All that a player may see of a game."""
-
-    board: list[str]
-    """One string a row; `board[row][col]` is a `CellSymbol`."""
 
 
 class GamePage(Reply):
