@@ -1,12 +1,13 @@
 """The five cell moves, alone or in a batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from service.engine.game import Game, Step
 from service.engine.grid import Cell, CellSet
 from service.engine.laying import lay_mines, seed_key
-from service.engine.log import Action, Entry, Move
+from service.engine.log import MAX_LOG_ENTRIES, Action, Entry, Move
 from service.engine.ranking import Unranked
 from service.engine.status import OVER, Status
 from service.errors import Code, Refusal
@@ -33,25 +34,46 @@ def play_batch(
     """Plays all the moves or none. Also tells how many it went through before the game ended."""
     cells = []
     for index, move in enumerate(moves):
-        try:
+        with _blaming(index):
             cells.append(game.rules.grid.cell(move.row, move.col))
-        except Refusal as refusal:
-            refusal.move_index = index
-            raise
     _require_turn(game, expected_version)
+    _require_batch_fits(game, moves, cells)
 
     after = game if game.owner and game.owner.bot else game.unranked(Unranked.BATCHED)
     entries: list[Entry] = []
     applied = 0
     while applied < len(moves) and after.status not in OVER:
-        try:
+        with _blaming(applied):
             after, logged = _apply(after, moves[applied].action, cells[applied], now, entropy)
-        except Refusal as refusal:
-            refusal.move_index = applied
-            raise
         entries += logged
         applied += 1
     return (after if entries else game, entries), applied
+
+
+@contextmanager
+def _blaming(move_index: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.move_index = move_index
+        raise
+
+
+def _require_batch_fits(game: Game, moves: Sequence[Move], cells: list[Cell]) -> None:
+    """Counts every move as logged. Which moves are idle depends on hidden cells, and a refusal
+    takes the batch back: judged move by move, it would be a free look at the board."""
+    room = MAX_LOG_ENTRIES - game.version
+    if len(moves) <= room:
+        return
+    reveals = [index for index in range(room + 1) if moves[index].action is Action.REVEAL]
+    for index in reveals[:1]:
+        with _blaming(index):
+            _require_start(game, cells[index])
+    with _blaming(room):
+        raise Refusal(
+            Code.MOVE_LIMIT,
+            f"This game's log has room for {room} more moves. Send no more than that, or resign.",
+        )
 
 
 def _require_turn(game: Game, expected_version: int | None) -> None:

@@ -1,6 +1,5 @@
 import pytest
 
-from service.engine import game as engine_game
 from tests.support.api import invalid, ok, refused, replay
 
 
@@ -140,7 +139,7 @@ def test_a_batch_names_its_malformed_move(api):
 
 
 def test_one_refused_move_refuses_the_whole_batch(api, monkeypatch):
-    monkeypatch.setattr(engine_game, "MAX_LOG_ENTRIES", 2)
+    monkeypatch.setattr("service.engine.moves.MAX_LOG_ENTRIES", 2)
     game = api.game()
     problem = refused(game.batch(*[("flag", 0, col) for col in range(3)]), 409, "move_limit")
     assert (problem["move_index"], problem["game"], game.log()) == (2, game.created, [])

@@ -81,3 +81,14 @@ def test_the_start_cell_is_checked_before_the_log_limit():
     with pytest.raises(Refusal) as refusal:
         after(game, ("reveal", 0, 1))
     assert refusal.value.code is Code.START_REQUIRED
+
+
+@pytest.mark.parametrize("layout", ["00010001", "01000001", "10000001"])
+def test_a_batch_that_may_overfill_the_log_is_refused_whatever_is_hidden(layout):
+    game = game_on(layout)._replace(version=MAX_LOG_ENTRIES - 3)
+    probe = [Move(Action.REVEAL, 0, 0), Move(Action.FLAG, 0, 1)]
+    probe += [Move(Action.FLAG, 0, 7), Move(Action.UNFLAG, 0, 7)] * 2
+    with pytest.raises(Refusal) as refusal:
+        play_batch(game, probe, 0, secrets.token_bytes)
+    assert (refusal.value.code, refusal.value.move_index) == (Code.MOVE_LIMIT, 3)
+    assert play_batch(game, probe[:3], 0, secrets.token_bytes)[1] >= 1
