@@ -7,12 +7,14 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from starlette.types import Receive
 
-from service.api.invalid import Invalid
+from service.api.invalid import FieldCode, Invalid
 from service.errors import Code, Refusal
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BODY_BYTES = 256 * 1024
+# A full batch has 3,002. Listing what is wrong with tens of thousands would stall everyone.
+_MOST_FIELDS = 4_000
 
 
 async def read_body(receive: Receive, model: type[Model]) -> Model:
@@ -26,8 +28,11 @@ async def read_body(receive: Receive, model: type[Model]) -> Model:
         if len(raw) > MAX_BODY_BYTES:
             raise Refusal(Code.BODY_TOO_LARGE, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
         more = message.get("more_body", False)
+    fields = _parse(raw)
+    if raw.count(b":") > _MOST_FIELDS:
+        raise Invalid.at("", "It has more fields than any request takes.", FieldCode.OUT_OF_RANGE)
     try:
-        return model.model_validate(_parse(raw))
+        return model.model_validate(fields)
     except ValidationError as error:
         raise Invalid.from_pydantic(
             error.errors(include_url=False), [*model.model_fields]

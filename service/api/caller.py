@@ -28,8 +28,11 @@ def token_of(request: Request) -> str | None:
     return None
 
 
-def spend(request: Request, allowance: Allowance) -> None:
-    allowances_of(request).spend(allowance, address_of(request))
+def spend(request: Request, allowance: Allowance) -> str:
+    """Gives the address that it was charged to."""
+    address = address_of(request)
+    allowances_of(request).spend(allowance, address)
+    return address
 
 
 def address_of(request: Request) -> str:

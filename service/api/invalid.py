@@ -53,6 +53,11 @@ class Invalid(Refusal):
         return cls([(pointer, code, sentence)])
 
     @classmethod
+    def unknown_parameter(cls, name: str, known: Sequence[str]) -> "Invalid":
+        sentence = f"There is no such parameter. This route takes {', '.join(known)}."
+        return cls.at(_pointer(("query", name)), sentence, FieldCode.UNKNOWN_FIELD)
+
+    @classmethod
     def from_pydantic(
         cls, errors: Sequence[Mapping[str, Any]], fields: Sequence[str] = ()
     ) -> "Invalid":
@@ -71,15 +76,18 @@ def _fault(error: Mapping[str, Any], fields: Sequence[str]) -> Fault:
     if place[:1] == ("query",):
         # A parameter that repeats is still one parameter.
         place = place[:2]
-    pointer = "".join(
-        "/" + str(part)[:_LONGEST_NAME].replace("~", "~0").replace("/", "~1") for part in place
-    )
+    pointer = _pointer(place)
     if error["type"] == "extra_forbidden":
         return pointer, FieldCode.UNKNOWN_FIELD, _unknown(place, fields)
     code, sentence = _SENTENCES.get(error["type"], (FieldCode.INVALID, "This value is not valid."))
     if error["type"] == "enum" and not isinstance(error["input"], str):
         code = FieldCode.WRONG_TYPE
     return pointer, code, sentence.format_map(error.get("ctx", {}))
+
+
+def _pointer(place: Sequence[object]) -> str:
+    parts = (str(part)[:_LONGEST_NAME].replace("~", "~0").replace("/", "~1") for part in place)
+    return "".join(f"/{part}" for part in parts)
 
 
 def _unknown(place: Sequence[object], fields: Sequence[str]) -> str:

@@ -39,14 +39,19 @@ class Operation(APIRoute):
         usual = super().get_route_handler()
         if self.body_field is not None:
             return self._handle_with_body
-        if not _BODY_METHODS & set(self.methods or ()):
-            return usual
+        takes_empty_body = bool(_BODY_METHODS & set(self.methods or ()))
+        parameters = [field.alias for field in self.dependant.query_params]
 
-        async def refuse_fields(request: Request) -> Response:
-            await _read(request, base.Request)
+        async def refuse_unknown_fields(request: Request) -> Response:
+            if takes_empty_body:
+                await _read(request, base.Request)
+            elif parameters:
+                # A misspelt filter must not quietly give another list.
+                for name in request.query_params.keys() - parameters:
+                    raise Invalid.unknown_parameter(name, parameters)
             return await usual(request)
 
-        return refuse_fields
+        return refuse_unknown_fields
 
     async def _handle_with_body(self, request: Request) -> Response:
         """Calls `endpoint(request, body, *path parameters)`, which gives a model.

@@ -12,7 +12,8 @@ import click
 
 from service.errors import OperatorError
 
-_UNIT_MS = {"m": 60_000, "h": 3_600_000, "d": 86_400_000, "w": 604_800_000}
+# No "m": whoever means months must not get minutes.
+_UNIT_MS = {"h": 3_600_000, "d": 86_400_000, "w": 604_800_000}
 
 
 class _Commands(click.Group):
@@ -24,11 +25,9 @@ class _Commands(click.Group):
 
 
 def _age_ms(_context: click.Context, _option: click.Parameter, text: str) -> int:
-    match = re.fullmatch(
-        r"([0-9]{1,6}) *(m|h|d|w|minutes?|hours?|days?|weeks?)", text.strip().lower()
-    )
+    match = re.fullmatch(r"([0-9]{1,6}) *(h|d|w|hours?|days?|weeks?)", text.strip().lower())
     if match is None:
-        raise click.BadParameter("give a whole number and a unit, like 30m, 12h, 90d or 4w.")
+        raise click.BadParameter("give a whole number and a unit, like 12h, 90d or 4w.")
     return int(match[1]) * _UNIT_MS[match[2][0]]
 
 
@@ -114,7 +113,7 @@ def copy(source_url: str, target_url: str) -> None:
     required=True,
     metavar="AGE",
     callback=_age_ms,
-    help="How long unused, like 30m, 12h, 90d or 4w.",
+    help="How long unused, like 12h, 90d or 4w.",
 )
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
 def prune(older_than: int, dry_run: bool) -> None:

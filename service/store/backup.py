@@ -3,7 +3,8 @@
 import os
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL
@@ -20,31 +21,42 @@ def back_up(url: URL, target: Path, overwrite: bool, report: Report) -> None:
     if url.drivername != "sqlite":
         raise OperatorError("`backup` is for SQLite. Back PostgreSQL up with pg_dump.")
     require_file(url)
-    _check_target(Path(url.database or ""), target, overwrite)
+    try:
+        _check_target(Path(url.database or ""), target, overwrite)
+        with (
+            _snapshot(url) as source,
+            tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as folder,
+        ):
+            partial = Path(folder, "partial.db")
+            _copy_pages(source, partial, report)
+            _check_target(Path(url.database or ""), target, overwrite)
+            partial.replace(target)
+        _sync_folder(target.parent)
+    except OSError as error:
+        raise OperatorError(f"Cannot write {str(target)!r}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def _snapshot(url: URL) -> Iterator[sqlite3.Connection]:
+    """Within one read transaction, the service's writes cannot make the copy start again."""
     with operating_on(url) as connection:
+        connection.exec_driver_sql("BEGIN")
         if revision_of(connection) is None:
             raise OperatorError("The database is empty, so there is nothing to back up.")
-        # Within one read transaction, the service's writes cannot make the copy start again.
-        connection.exec_driver_sql("BEGIN")
-        connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").all()
         source = connection.connection.driver_connection
         assert isinstance(source, sqlite3.Connection)
         try:
-            with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as folder:
-                partial = Path(folder, "partial.db")
-                _copy_pages(source, partial, report)
-                _check_target(Path(url.database or ""), target, overwrite)
-                partial.replace(target)
-            _sync_folder(target.parent)
-        except (OSError, sqlite3.Error) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise OperatorError(f"Cannot write {str(target)!r}: {cause}.") from None
+            yield source
+        except sqlite3.Error as error:
+            raise OSError(error) from None
 
 
 def _check_target(source: Path, target: Path, overwrite: bool) -> None:
     own_files = {Path(f"{source.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}
     if target.resolve() in own_files:
         raise OperatorError(f"{str(target)!r} is part of the database itself. Name another file.")
+    if target.exists() and not target.is_file():
+        raise OperatorError(f"{str(target)!r} is not a regular file. Name another.")
     if target.exists() and not overwrite:
         raise OperatorError(f"{str(target)!r} exists. Name another file, or pass --overwrite.")
     # SQLite would apply that log to the new file, and ruin it.

@@ -18,6 +18,7 @@ from service.store.database import OUTAGES
 # share an allowance in each batch and otherwise wait, so they cannot hold up the light ones.
 LIGHT_WORK = 2_000
 HEAVY_WORK_PER_BATCH = 50_000
+_LEAST_WORK_A_MOVE = 100
 
 # A pure function of the game, the id of the player who asks (if any) and the time.
 Rule: TypeAlias = Callable[[Game, str | None, int], Step]
@@ -90,7 +91,7 @@ class _Edits:
         self.finished: list[Game] = []
 
     def apply(self, change: Change, key: int, game: Game, caller: str | None) -> object:
-        change.work = change.moves * game.rules.grid.area
+        change.work = change.moves * max(game.rules.grid.area, _LEAST_WORK_A_MOVE)
         if change.work > LIGHT_WORK:
             if self.allowance <= 0:
                 return Postponed()
@@ -116,7 +117,9 @@ def run_jobs(connection: Connection, jobs: list[Job]) -> list[object]:
     for job in jobs:
         connection.exec_driver_sql("SAVEPOINT job")
         try:
-            outcomes.append(job.run(connection))
+            # One that got its 503 during the wait for the lock must not happen after all: a
+            # sign-up would take a name whose token nobody has.
+            outcomes.append(None if job.future.done() else job.run(connection))
         except OUTAGES:
             raise
         except Exception as error:

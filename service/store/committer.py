@@ -52,7 +52,12 @@ class Committer:
                 log_outage(error)
             else:
                 log.error("batch_failed", error=type(error).__name__, cause=cause_of(error))
-            return [unavailable("The database did not take the write.") for _ in writes]
+            return [
+                unavailable(
+                    "The database did not confirm the write, which may or may not have applied."
+                )
+                for _ in writes
+            ]
         return outcomes
 
     def close(self) -> None:

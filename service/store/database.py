@@ -74,6 +74,8 @@ def open_engine(url: URL) -> Engine:
             if is_sqlite
             else {name: value for name, value in timeouts.items() if name not in url.query},
         )
+    except exc.ArgumentError:
+        raise OperatorError(f"The database URL's options cannot be read. {_URL_FORMS}") from None
     except ImportError:
         raise OperatorError(
             "PostgreSQL needs the postgres extra: pip install '.[postgres]' in the project's "
@@ -99,8 +101,8 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
     connection.execute(
         f"SET lock_timeout = '{_LOCK_WAIT_S}s';"
         "SET statement_timeout = '10s';"
-        # A node that freezes in mid-batch must let go of its games.
-        "SET idle_in_transaction_session_timeout = '10s';"
+        # A node that freezes in mid-batch must let go of its games before others give up on them.
+        f"SET idle_in_transaction_session_timeout = '{_LOCK_WAIT_S - 1}s';"
         "SET default_transaction_isolation = 'read committed';"
         # Compiling a query takes longer than any of ours runs.
         "SET jit = off;"
@@ -157,10 +159,7 @@ def cause_of(error: BaseException) -> str:
 
 
 def unavailable(cause: str = "The database is not answering.") -> Refusal:
-    return Refusal(
-        Code.UNAVAILABLE,
-        f"{cause} Try again shortly. A move may have applied: resend it with `expected_version`.",
-    )
+    return Refusal(Code.UNAVAILABLE, f"{cause} Try again shortly.")
 
 
 def log_outage(error: BaseException) -> None:

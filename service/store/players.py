@@ -40,11 +40,14 @@ def by_token(connection: Connection, token_hash: str) -> Player | None:
     return None if row is None else Player(*row)
 
 
-def lock_by_token(connection: Connection, token_hash: str) -> Player | None:
-    """The player stays, and the token stays valid, until the transaction ends."""
+def lock_by_token(connection: Connection, token_hash: str, shared: bool) -> Player | None:
+    """The player stays, and the token stays valid, until the transaction ends.
+
+    A shared lock is enough to add a game, and lets other nodes add theirs meanwhile.
+    """
     if connection.dialect.name != "sqlite":
         # The token is read again after the wait, in which another device may have revoked it.
-        locked = _BY_TOKEN.with_for_update(of=players, key_share=True)
+        locked = _BY_TOKEN.with_for_update(of=players, read=shared, key_share=not shared)
         connection.execute(locked, {"hash": token_hash}).close()
     return by_token(connection, token_hash)
 

@@ -1,5 +1,7 @@
 """Brings a database to this release's tables, through the Alembic migrations."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from alembic import command
@@ -22,8 +24,12 @@ _LOCK_WAIT_S = 600
 
 def migrate(url: URL) -> tuple[str | None, str]:
     """Gives the revisions before and after. All of it happens or none, and once only."""
+    is_sqlite = url.drivername == "sqlite"
+    if is_sqlite:
+        # It will hold mines, so a new file is for its owner only. SQLite reports any failure.
+        with suppress(OSError):
+            Path(url.database or "").touch(0o600, exist_ok=False)
     with operating_on(url) as connection:
-        is_sqlite = connection.dialect.name == "sqlite"
         with transaction(connection, _LOCK_WAIT_S):
             if not is_sqlite:
                 connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
@@ -76,7 +82,7 @@ def revision_of(connection: Connection) -> str | None:
 
 def require_file(url: URL) -> None:
     """SQLite would make an empty database in place of a mistyped one."""
-    if url.drivername == "sqlite" and not Path(url.database or "").is_file():
+    if url.drivername == "sqlite" and not os.path.isfile(url.database or ""):  # noqa: PTH113 (never raises)
         raise OperatorError(f"There is no database at {describe(url)}.")
 
 

@@ -37,10 +37,10 @@ class Writer:
         self._changes: deque[Change] = deque()
         self._postponed: deque[Change] = deque()
         self._jobs: deque[Job] = deque()
-        self._in_flight: list[Write] = []
+        self._in_flight: list[Change] | list[Job] = []
         self._idle = asyncio.Event()
         self._idle.set()
-        self._inbox: SimpleQueue[tuple[list[Change], list[Job]] | None] = SimpleQueue()
+        self._inbox: SimpleQueue[list[Any]] = SimpleQueue()
         self._thread = threading.Thread(
             target=self._work, args=(Committer(engine),), name="writer", daemon=True
         )
@@ -65,7 +65,7 @@ class Writer:
     async def close(self) -> None:
         await self._idle.wait()
         self._expiry.cancel()
-        self._inbox.put(None)
+        self._inbox.put([])
         await asyncio.to_thread(self._thread.join)
 
     def _waiting(self) -> int:
@@ -81,32 +81,38 @@ class Writer:
         return self._loop.create_future(), self._loop.time() + DEADLINE_S
 
     def _dispatch(self) -> None:
+        # Jobs lock rows in no fixed order and could deadlock with moves, so the two take turns.
+        had_changes = self._in_flight and isinstance(self._in_flight[0], Change)
+        if had_changes:
+            self._in_flight = self._take_jobs() or self._take_changes()
+        else:
+            self._in_flight = self._take_changes() or self._take_jobs()
+        metrics.writer_queue.set(self._waiting())
+        if self._in_flight:
+            metrics.writer_batch_size.observe(len(self._in_flight))
+            self._inbox.put(self._in_flight)
+        else:
+            self._idle.set()
+
+    def _take_changes(self) -> list[Change]:
         changes: list[Change] = []
         allowance = batch.HEAVY_WORK_PER_BATCH
         while allowance > 0 and (heavy := _take(self._postponed, 1)):
             allowance -= heavy[0].work
             changes += heavy
-        changes += _take(self._changes, _CHANGES_PER_BATCH)
-        jobs = _take(self._jobs, _JOBS_PER_BATCH)
-        self._in_flight = [*changes, *jobs]
-        metrics.writer_queue.set(self._waiting())
-        if self._in_flight:
-            metrics.writer_batch_size.observe(len(self._in_flight))
-            self._inbox.put((changes, jobs))
-        else:
-            self._idle.set()
+        return changes + _take(self._changes, _CHANGES_PER_BATCH)
+
+    def _take_jobs(self) -> list[Job]:
+        return _take(self._jobs, _JOBS_PER_BATCH)
 
     def _work(self, committer: Committer) -> None:
-        while turn := self._inbox.get():
-            changes, jobs = turn
-            # Apart, because jobs lock rows in no fixed order and could deadlock with moves.
-            outcomes = committer.commit(batch.apply_changes, changes) if changes else []
-            if jobs:
-                outcomes += committer.commit(batch.run_jobs, jobs)
-            self._loop.call_soon_threadsafe(self._answer, outcomes)
+        while writes := self._inbox.get():
+            run = batch.apply_changes if isinstance(writes[0], Change) else batch.run_jobs
+            self._loop.call_soon_threadsafe(self._answer, committer.commit(run, writes))
         committer.close()
 
     def _answer(self, outcomes: Sequence[object]) -> None:
+        write: Write
         for write, outcome in zip(self._in_flight, outcomes, strict=True):
             if isinstance(outcome, Applied) and outcome.after is not outcome.before:
                 self._on_change(outcome.after)
@@ -125,7 +131,9 @@ class Writer:
         now = self._loop.time()
         for write in chain(self._in_flight, self._postponed, self._changes, self._jobs):
             if write.deadline < now and not write.future.done():
-                write.future.set_exception(unavailable("The write took too long."))
+                write.future.set_exception(
+                    unavailable("The write took too long, and may still apply.")
+                )
         metrics.writer_queue.set(self._waiting())
         self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)
 

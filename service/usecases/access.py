@@ -69,9 +69,9 @@ async def require_player(context: Context, token: str | None) -> Player:
     return player
 
 
-def hold_player(connection: Connection, token: str | None) -> Player:
+def hold_player(connection: Connection, token: str | None, shared: bool = False) -> Player:
     """For a write: the caller, who stays valid until it is committed."""
-    player = None if token is None else players.lock_by_token(connection, hash_of(token))
+    player = None if token is None else players.lock_by_token(connection, hash_of(token), shared)
     if player is None:
         raise _unauthorized()
     return player

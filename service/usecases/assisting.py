@@ -23,31 +23,35 @@ T = TypeVar("T")
 _ATTEMPTS = 5
 
 
-async def hint_for(context: Context, game_id: str, token: str | None) -> tuple[Hint, int]:
+async def hint_for(
+    context: Context, client: str, game_id: str, token: str | None
+) -> tuple[Hint, int]:
     def solve(game: Game) -> Awaitable[Hint]:
-        return context.solver.run(hint, _view(game), game.rules)
+        return context.solver.run(client, hint, _view(game), game.rules)
 
     return await _assist(context, game_id, token, solve, needs_start=False)
 
 
-async def analysis_of(context: Context, game_id: str, token: str | None) -> tuple[Analysis, int]:
+async def analysis_of(
+    context: Context, client: str, game_id: str, token: str | None
+) -> tuple[Analysis, int]:
     def solve(game: Game) -> Awaitable[Analysis]:
-        return analyse_position(context, _view(game))
+        return analyse_position(context, client, _view(game))
 
     return await _assist(context, game_id, token, solve, needs_start=True)
 
 
-async def analyse_position(context: Context, view: View) -> Analysis:
-    return await context.solver.run(analyse, view)
+async def analyse_position(context: Context, client: str, view: View) -> Analysis:
+    return await context.solver.run(client, analyse, view)
 
 
-async def review_of(context: Context, game_id: str) -> Review:
+async def review_of(context: Context, client: str, game_id: str) -> Review:
     game = await load_game(context, game_id)
     if game.status not in OVER:
         early = Refusal(Code.GAME_NOT_OVER, "Only a finished game has a review. Play on or resign.")
         raise GameRefusal(early, context.show(game))
     entries = await context.store.reader.read(games.opening_moves, game_id)
-    return await context.solver.run(review, _view(game), game.rules, entries)
+    return await context.solver.run(client, review, _view(game), game.rules, entries)
 
 
 async def _assist(

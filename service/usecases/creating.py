@@ -31,7 +31,9 @@ class Order(NamedTuple):
     start: Point | None = None
 
 
-async def create_game(context: Context, token: str | None, order: Order) -> VisibleGame:
+async def create_game(
+    context: Context, client: str, token: str | None, order: Order
+) -> VisibleGame:
     grid = grid_of(order.size.rows, order.size.cols)
     rules = Rules(grid, order.size.mines, order.first_click, order.protect_flags)
     layout = None if order.layout is None else Layout.of(order.layout)
@@ -42,11 +44,11 @@ async def create_game(context: Context, token: str | None, order: Order) -> Visi
         start = grid.cell(*(order.start or (grid.rows // 2, grid.cols // 2)))
         rules = rules._replace(start=start)
         key = secrets.token_bytes(32)
-        layout = await context.solver.run(lay_no_guess, grid, rules.mines, start, key)
+        layout = await context.solver.run(client, lay_no_guess, grid, rules.mines, start, key)
     game_id = new_id()
 
     def add(connection: Connection) -> Game:
-        player = None if token is None else hold_player(connection, token)
+        player = None if token is None else hold_player(connection, token, shared=True)
         owner = None if player is None else Owner(player.id, player.bot)
         game = new_game(game_id, rules, now_ms(), owner=owner, seed=order.seed, layout=layout)
         games.add(connection, game)

@@ -13,15 +13,13 @@ import structlog
 from service import metrics
 from service.errors import Code, Refusal
 from service.processes import ctrl_c_held_back, prepare_solver_worker, timed
+from service.usecases.turns import Turns
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 # At least two, so that one hard position does not stop everyone's hints.
 WORKERS = max(2, min(4, os.cpu_count() or 1))
-MAX_WAITING = 256
-# With the solver's own budget, this keeps an answer or a refusal within five seconds.
-_WAIT_S = 2
 
 log = structlog.get_logger()
 
@@ -29,12 +27,11 @@ log = structlog.get_logger()
 class SolverPool:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
-        self._free_workers = asyncio.Semaphore(WORKERS)
-        self._waiting = 0
+        self._turns = Turns(WORKERS)
 
-    async def run(self, task: Callable[[*Args], T], *args: *Args) -> T:
-        await self._take_worker()
-        try:
+    async def run(self, client: str, task: Callable[[*Args], T], *args: *Args) -> T:
+        """`client` is the address that asks."""
+        async with self._turns.take(client):
             # Tasks are pure, so one whose worker died can simply run again.
             for _ in range(2):
                 executor = self._executor = self._executor or _start()
@@ -50,25 +47,10 @@ class SolverPool:
                     raise outcome
                 return outcome
             raise Refusal(Code.UNAVAILABLE, "The solver stopped. Try again shortly.")
-        finally:
-            self._free_workers.release()
 
     async def aclose(self) -> None:
         if self._executor is not None:
             await asyncio.to_thread(self._executor.shutdown)
-
-    async def _take_worker(self) -> None:
-        busy = Refusal(Code.UNAVAILABLE, "The solver is busy. Try again shortly.")
-        if self._waiting >= MAX_WAITING:
-            raise busy
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(_WAIT_S):
-                await self._free_workers.acquire()
-        except TimeoutError:
-            raise busy from None
-        finally:
-            self._waiting -= 1
 
     def _discard(self, broken: ProcessPoolExecutor) -> None:
         if self._executor is broken:

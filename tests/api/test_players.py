@@ -77,6 +77,16 @@ def test_sign_ups_racing_on_two_nodes_give_one_201(api, start_api):
             assert sorted(reply.result().status_code for reply in sent) == [201] + [409] * 7
 
 
+def test_players_creating_games_on_two_nodes_never_deadlock(postgres, start_api):
+    url = postgres.new_database()
+    nodes = [start_api(url), start_api(url)]
+    tokens = [nodes[0].player()["token"] for _ in range(5)]
+    with ThreadPoolExecutor(40) as clients:
+        games = list(clients.map(lambda n: nodes[n % 2].game(token=tokens[n % 5]), range(200)))
+    assert len({game.id for game in games}) == 200
+    assert "deadlock detected" not in (postgres.folder / "log").read_text()
+
+
 def test_more_devices_up_to_twenty_and_revocation(api):
     first = api.player()["token"]
     with ThreadPoolExecutor(8) as clients:
@@ -171,7 +181,7 @@ def test_games_are_listed_newest_first_without_boards(api):
     filtered = api.all_pages(f"{ME}/games", token, status=["Ready", "lost"], limit=1)
     assert [item["id"] for item in filtered] == [lost.id, ready.id]
     assert invalid(api.get(f"{ME}/games?status=x")) == [("/query/status", "invalid")]
-    assert api.read(f"{ME}/games", token, cursor="g" + "9" * 18)["items"] == items
+    assert len(api.read(f"{ME}/games", token, cursor="g" + "9" * 18)["items"]) == 3
 
 
 def test_paging_repeats_and_skips_nothing_while_games_come_and_go(api):

@@ -188,6 +188,7 @@ def test_deleting_a_game_changes_no_ranking(club):
     [
         ("custom", ("/path/preset", "invalid")),
         ("expert?period=year", ("/query/period", "invalid")),
+        ("expert?noguess=true", ("/query/noguess", "unknown_field")),
         ("expert?bots=maybe", ("/query/bots", "wrong_type")),
         ("expert?limit=101", ("/query/limit", "out_of_range")),
     ],

@@ -1,3 +1,4 @@
+import os
 import time
 
 import pytest
@@ -54,8 +55,12 @@ def test_a_backup_overwrites_nothing_unasked(sqlite_url, tmp_path):
     itself = ("backup", tmp_path / "games.db", "--overwrite")
     assert "database itself" in fails(*itself, database_url=sqlite_url)
     assert "Cannot write" in fails("backup", tmp_path / "no/folder.db", database_url=sqlite_url)
+    assert "Cannot write" in fails("backup", tmp_path / ("x" * 300), database_url=sqlite_url)
+    os.mkfifo(tmp_path / "pipe")
+    assert "regular" in fails("backup", tmp_path / "pipe", "--overwrite", database_url=sqlite_url)
     succeeds("backup", copy, "--overwrite", database_url=sqlite_url)
     assert copy.read_bytes().startswith(b"SQLite format 3")
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("*.db")} == {0o600}
 
 
 def test_after_a_copy_there_and_back_everything_answers_the_same(
@@ -132,7 +137,7 @@ def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
     assert steps == [2, 4, 5]
 
 
-@pytest.mark.parametrize("age", ["30", "3 months", "-1d", "1.5d"])
+@pytest.mark.parametrize("age", ["30", "6M", "3 months", "-1d", "1.5d"])
 def test_an_age_needs_a_known_unit(sqlite_url, age):
     done = run_command("prune", f"--older-than={age}", database_url=sqlite_url)
-    assert (done.returncode, "like 30m, 12h, 90d or 4w" in done.stderr) == (2, True)
+    assert (done.returncode, "like 12h, 90d or 4w" in done.stderr) == (2, True)

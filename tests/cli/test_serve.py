@@ -28,6 +28,7 @@ def contents(folder):
         ("trusted_proxies", "proxy\nname", "MINESWEEPER_TRUSTED_PROXIES"),
         ("database_url", "games.db", "sqlite:///FILE"),
         ("database_url", "mysql://user:hunter2@127.0.0.1/games", "not a supported database"),
+        ("database_url", "postgresql://user:hunter2@/games?port=abc", "cannot be read"),
         ("database_url", "sqlite:///:memory:", "names a file"),
         ("database_url", "sqlite:///no/such/folder/games.db", "must be writable"),
     ],

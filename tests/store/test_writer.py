@@ -9,7 +9,7 @@ from service.engine.log import Action, Move
 from service.engine.moves import play
 from service.errors import Code, Refusal
 from service.store import games, players, writer
-from service.store.database import parse_url
+from service.store.database import operating_on, parse_url, transaction
 from service.store.players import Player
 from service.store.schema import migrate
 from service.store.store import open_store
@@ -111,8 +111,9 @@ async def test_a_failed_commit_fails_them_all_and_the_next_one_works(store):
     assert await board(store) == "**#**"
 
 
-async def test_heavy_changes_do_not_hold_up_a_light_one(store):
-    await add(store, "large", "/".join(["0" * 99 + "1"] * 100))
+@pytest.mark.parametrize("rows", [1, 100])
+async def test_heavy_changes_do_not_hold_up_a_light_one(store, rows):
+    await add(store, "large", "/".join(["0" * 19 + "1"] * rows))
     finished = []
     changes = [*(flag(store, col, "large", moves=1000) for col in range(20)), flag(store, 0)]
     for change in changes:
@@ -138,3 +139,17 @@ async def test_a_stuck_database_gets_a_503_and_what_still_waited_is_dropped(stor
 async def test_a_database_error_does_not_quote_the_mines(store):
     with pytest.raises(Exception, match="parameters hidden"):
         await add(store, "small", "00001")
+
+
+async def test_a_job_that_expired_waiting_for_the_lock_never_runs(sqlite_url, monkeypatch):
+    monkeypatch.setattr(writer, "DEADLINE_S", 0.05)
+    migrate(parse_url(sqlite_url))
+    ran = []
+    async with open_store(sqlite_url) as store:
+        with (
+            operating_on(parse_url(sqlite_url)) as rival,
+            transaction(rival),
+            pytest.raises(Refusal),
+        ):
+            await store.writer.run(ran.append)
+    assert ran == []

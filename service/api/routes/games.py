@@ -44,8 +44,8 @@ async def create_game(request: Request, body: NewGame) -> Game:
     The clock starts at the first reveal, which is also when random mines are laid.
     """
     order = body.order()
-    spend(request, Allowance.GAMES)
-    game = await creating.create_game(context_of(request), token_of(request), order)
+    client = spend(request, Allowance.GAMES)
+    game = await creating.create_game(context_of(request), client, token_of(request), order)
     set_location(request, f"/v1/games/{game.id}")
     return game_reply(game)
 

@@ -21,8 +21,10 @@ _ASSISTS = (*PLAYS_GAME, Code.TOO_COMPLEX, Code.RATE_LIMITED)
 async def get_hint(request: Request, game_id: GameId) -> Hint:
     """The best cell to reveal next, and why: a safe cell with its simplest proof or, when there
     is none, the guess most likely to win. It is logged, and makes the game unranked."""
-    spend(request, Allowance.SOLVER_CALLS)
-    hint, version = await assisting.hint_for(context_of(request), game_id, token_of(request))
+    client = spend(request, Allowance.SOLVER_CALLS)
+    hint, version = await assisting.hint_for(
+        context_of(request), client, game_id, token_of(request)
+    )
     return Hint(
         row=hint.point.row,
         col=hint.point.col,
@@ -45,8 +47,10 @@ async def get_hint(request: Request, game_id: GameId) -> Hint:
 async def analyze_game(request: Request, game_id: GameId) -> GameAnalysis:
     """The exact chance of a mine under each unopened cell, from the open cells and the mine count
     alone. It is logged as a hint, and makes the game unranked."""
-    spend(request, Allowance.SOLVER_CALLS)
-    odds, version = await assisting.analysis_of(context_of(request), game_id, token_of(request))
+    client = spend(request, Allowance.SOLVER_CALLS)
+    odds, version = await assisting.analysis_of(
+        context_of(request), client, game_id, token_of(request)
+    )
     return GameAnalysis(
         probabilities=odds.probabilities,
         safe=_cells(odds.safe),
@@ -67,8 +71,10 @@ async def analyze_game(request: Request, game_id: GameId) -> GameAnalysis:
 )
 async def analyze_position(request: Request, body: Position) -> Analysis:
     """The same odds for a board that you send. It needs no game and changes nothing."""
-    spend(request, Allowance.SOLVER_CALLS)
-    odds = await assisting.analyse_position(context_of(request), View.of(body.board, body.mines))
+    client = spend(request, Allowance.SOLVER_CALLS)
+    odds = await assisting.analyse_position(
+        context_of(request), client, View.of(body.board, body.mines)
+    )
     return Analysis(
         probabilities=odds.probabilities, safe=_cells(odds.safe), mines=_cells(odds.mines)
     )
@@ -85,8 +91,8 @@ async def analyze_position(request: Request, body: Position) -> Analysis:
 async def review_game(request: Request, game_id: GameId) -> Review:
     """Judges each reveal and chord by what could be known at that moment, and tells bad luck from
     a mistake."""
-    spend(request, Allowance.SOLVER_CALLS)
-    review = await assisting.review_of(context_of(request), game_id)
+    client = spend(request, Allowance.SOLVER_CALLS)
+    review = await assisting.review_of(context_of(request), client, game_id)
     moves = [
         ReviewedMove(
             row=move.point.row,

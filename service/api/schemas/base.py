@@ -7,6 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
 Row = Annotated[StrictInt, Field(description="From 0 at the top.")]
 Col = Annotated[StrictInt, Field(description="From 0 at the left.")]
+# A game can be left running for more than 2^31 of them.
+Milliseconds = Annotated[int, Field(json_schema_extra={"format": "int64"})]
 
 any_case = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 

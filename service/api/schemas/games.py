@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from service.api.schemas.base import Cell, Reply, open_string
+from service.api.schemas.base import Cell, Milliseconds, Reply, open_string
 from service.engine.ranking import Unranked
 from service.engine.rules import FirstClick, Preset
 from service.engine.status import Status
@@ -64,7 +64,7 @@ class GameSummary(_Head):
     """`mines` less `flags`. It may be negative."""
     safe_left: int
     """Safe cells that are not open yet."""
-    elapsed_ms: int
+    elapsed_ms: Milliseconds
     """The clock at this reply: from the first reveal, less pauses, frozen at the end."""
     created_at: datetime
     started_at: datetime | None

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, StrictInt
 from typing_extensions import TypedDict
 
-from service.api.schemas.base import Col, Reply, Request, Row, any_case, open_string
+from service.api.schemas.base import Col, Milliseconds, Reply, Request, Row, any_case, open_string
 from service.api.schemas.games import Game
 from service.engine import view
 from service.engine.log import Action
@@ -73,7 +73,7 @@ class BatchMove(Request):
 class Batch(Request):
     """Moves to play in order, all or none."""
 
-    moves: Annotated[list[BatchMove], Field(min_length=1, max_length=MAX_BATCH)]
+    moves: Annotated[list[BatchMove], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
     expected_version: ExpectedVersion = None
 
 
@@ -109,7 +109,7 @@ class LogEntry(Reply):
     row: int | None
     """Null unless it is a cell move."""
     col: int | None
-    elapsed_ms: int
+    elapsed_ms: Milliseconds
     """The game's clock at that moment."""
     changed: list[CellChange]
 

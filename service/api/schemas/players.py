@@ -4,13 +4,17 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Annotated
 
-from pydantic import AfterValidator, StrictBool
+from pydantic import AfterValidator, StrictBool, WithJsonSchema
 
-from service.api.schemas.base import Reply, Request, open_string
+from service.api.schemas.base import Milliseconds, Reply, Request, open_string
 from service.engine.rules import Preset
-from service.usecases.names import checked_name
+from service.usecases.names import MAX_NAME_LENGTH, checked_name
 
-Name = Annotated[str, AfterValidator(checked_name)]
+Name = Annotated[
+    str,
+    AfterValidator(checked_name),
+    WithJsonSchema({"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH}),
+]
 
 
 class NewPlayer(Request):
@@ -60,7 +64,7 @@ class PresetStats(Reply):
     won: int
     win_rate: float
     """`won` divided by `played`."""
-    best_ms: int | None
+    best_ms: Milliseconds | None
     """The fastest ranked win. Null without one."""
     streak: int
     """Wins since the last loss."""
@@ -91,7 +95,7 @@ class LeaderboardEntry(Reply):
     """Text from a user: escape it before you put it in a page."""
     game_id: str | None
     """Null once the game is deleted."""
-    elapsed_ms: int
+    elapsed_ms: Milliseconds
     bbbv: int
     finished_at: datetime
 
