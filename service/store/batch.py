@@ -11,7 +11,7 @@ from service.clock import now_ms
 from service.engine.game import Game, Step
 from service.engine.status import OVER
 from service.errors import Refusal
-from service.store import games, players, results, rows
+from service.store import games, players, results, rows, saving
 from service.store.database import OUTAGES
 
 # A change's work is its moves times the cells of its board. Light ones always run. Heavy ones
@@ -58,7 +58,7 @@ class Postponed:
 
 def apply_changes(connection: Connection, changes: list[Change]) -> list[object]:
     """Gives each change's outcome: `Applied`, `Postponed` or an exception."""
-    locked = games.lock(connection, list({change.game_id for change in changes}))
+    locked = saving.lock(connection, list({change.game_id for change in changes}))
     stored = {row[1]: row for row in locked}
     hashes = list({change.token_hash for change in changes if change.token_hash})
     holders = players.holders(connection, hashes) if hashes else {}
@@ -74,7 +74,7 @@ def apply_changes(connection: Connection, changes: list[Change]) -> list[object]
         except Exception as error:
             outcomes.append(error)
     if edits.entries:
-        games.save(connection, list(edits.states.values()), edits.entries)
+        saving.save(connection, list(edits.states.values()), edits.entries)
         results.add(connection, edits.finished)
     return outcomes
 
@@ -102,7 +102,7 @@ class _Edits:
             return Applied(game, game, self.now, refusal)
         if entries:
             state = rows.changing_values(after)
-            state["game_key"] = key
+            state["key"] = key
             self.entries += [rows.entry_values(key, entry) for entry in entries]
             self.states[key] = state
             self.games[game.id] = after

@@ -10,8 +10,8 @@ from service.store.batch import Write
 from service.store.database import (
     OUTAGES,
     cause_of,
-    compete_for_lock,
     log_outage,
+    prepare_for_writing,
     transaction,
     unavailable,
 )
@@ -39,7 +39,7 @@ class Committer:
         try:
             if self._connection is None:
                 self._connection = self._engine.connect()
-                compete_for_lock(self._connection)
+                prepare_for_writing(self._connection)
             with transaction(self._connection):
                 outcomes = run(self._connection, writes)
                 committing = True

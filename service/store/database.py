@@ -118,23 +118,50 @@ def transaction(connection: Connection, wait_s: float = _LOCK_WAIT_S) -> Iterato
         if connection.dialect.name == "sqlite":
             execute_when_unlocked(connection, "BEGIN IMMEDIATE", wait_s)
         else:
-            connection.exec_driver_sql("BEGIN")
+            with driver_cursor(connection) as cursor:
+                cursor.execute("BEGIN")
         yield
 
 
-def compete_for_lock(connection: Connection) -> None:
-    """SQLite's own waiting backs off to ten tries a second, which a busy neighbour can starve.
-    Without it, `transaction` asks for the lock every millisecond."""
+@contextmanager
+def driver_cursor(connection: Connection) -> Iterator[Any]:
+    """The driver's own cursor, kept for reuse. Its errors come out as SQLAlchemy's would."""
+    pooled = connection.connection
+    if (cursor := pooled.info.get("cursor")) is None:
+        cursor = pooled.info["cursor"] = pooled.cursor()
+    dialect = connection.dialect
+    try:
+        yield cursor
+    except dialect.loaded_dbapi.Error as error:
+        lost = dialect.is_disconnect(error, pooled, cursor)
+        if lost:
+            connection.invalidate()
+        raise exc.DBAPIError.instance(
+            None, None, error, dialect.loaded_dbapi.Error, connection_invalidated=lost
+        ) from None
+
+
+def prepare_for_writing(connection: Connection) -> None:
+    """For a connection that runs many small write transactions."""
     if connection.dialect.name == "sqlite":
+        # SQLite's own waiting backs off to ten tries a second, which a busy neighbour can
+        # starve. Without it, `transaction` asks for the lock every millisecond.
         connection.exec_driver_sql("PRAGMA busy_timeout = 0").close()
-        connection.commit()
+    else:
+        # Every write finds its rows by a key. A plan made while a table was small would scan it.
+        connection.exec_driver_sql(
+            "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
+            "SET plan_cache_mode = force_generic_plan"
+        )
+    connection.commit()
 
 
 def execute_when_unlocked(connection: Connection, statement: str, wait_s: float) -> None:
     deadline = time.monotonic() + wait_s
     while True:
         try:
-            connection.exec_driver_sql(statement).close()
+            with driver_cursor(connection) as cursor:
+                cursor.execute(statement).fetchall()
             return
         except exc.OperationalError as error:
             busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")

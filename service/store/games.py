@@ -1,9 +1,9 @@
 """Queries on games and their logs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select
 
 from service.engine.game import Game
 from service.engine.log import Action, Entry
@@ -19,12 +19,8 @@ _DELETED_ENTRIES = 5_000
 
 _BY_ID = select(games).where(games.c.id == bindparam("id"))
 _BY_IDS = select(games).where(one_of(games.c.id, "ids"))
-# Everyone locks games in the order of their ids, so no two transactions wait for each other.
-_LOCKED = _BY_IDS.order_by(games.c.id).with_for_update(key_share=True)
 _VERSIONS = select(games.c.id, games.c.version).where(one_of(games.c.id, "ids"))
 _INSERT = insert(games).inline()
-_UPDATE = update(games).where(games.c.key == bindparam("game_key"))
-_APPEND = insert(moves).inline()
 
 
 def not_found() -> Refusal:
@@ -45,15 +41,6 @@ def get_many(connection: Connection, ids: list[str]) -> list[Game]:
 
 def versions(connection: Connection, ids: list[str]) -> dict[str, int]:
     return dict(connection.execute(_VERSIONS, {"ids": ids}).all())
-
-
-def lock(connection: Connection, ids: list[str]) -> Sequence[Row[*tuple[Any, ...]]]:
-    return connection.execute(_LOCKED, {"ids": ids}).all()
-
-
-def save(connection: Connection, states: list[rows.Values], entries: list[rows.Values]) -> None:
-    connection.execute(_UPDATE, states)
-    connection.execute(_APPEND, entries)
 
 
 def log_page(

@@ -8,7 +8,7 @@ from sqlalchemy import URL, ColumnElement, Connection, exists, func, select
 
 from service.store import games as game_queries
 from service.store import players as player_queries
-from service.store.database import Report, compete_for_lock, operating_on, transaction
+from service.store.database import Report, operating_on, prepare_for_writing, transaction
 from service.store.schema import require_current, require_file
 from service.store.tables import games, players, results
 
@@ -33,7 +33,7 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[
         guest_count = connection.execute(guests).scalar_one()
         if dry_run:
             return game_count, guest_count
-        compete_for_lock(connection)
+        prepare_for_writing(connection)
         removed_games = removed_guests = 0
         for count in _remove_games(connection, old_game):
             removed_games += count

@@ -84,8 +84,8 @@ def game_from(row: Sequence[Any]) -> Game:
     grid = grid_of(height, width)
     return Game(
         id=game_id,
-        rules=Rules(grid, mines, FirstClick(first_click), protect_flags, start),
-        owner=None if player_id is None else Owner(player_id, bot),
+        rules=Rules(grid, mines, FirstClick(first_click), bool(protect_flags), start),
+        owner=None if player_id is None else Owner(player_id, bool(bot)),
         seed=seed,
         chosen_board=chosen_board,
         created_at=created_at,

@@ -97,15 +97,14 @@ class Table:
     def __init__(self, server, games=500):
         self.server = server
         self.games = [server.api.game(preset="expert", seed=seed) for seed in range(games)]
-        for game in self.games:
-            game.do("reveal", 0, 0)
+        self._versions = [game.do("reveal", 0, 0)["version"] for game in self.games]
         self._scripts = [_script(seed) for seed in range(games)]
 
     def play(self, connections=CONNECTIONS, seconds=ROUND_S):
         """One run of wrk, checked against the logs and the server's own count of 200s."""
         # wrk would start again from the top, so it gets more than it can send.
         turns = 8_000 * seconds // len(self.games)
-        before, answered = self._versions(), self._answered()
+        before, answered = self._versions, self._answered()
         lines = [
             f"{game.path}/{script(version - 1 + turn)}"
             for turn in range(turns)
@@ -115,13 +114,11 @@ class Table:
         run = wrk(self.server.url, [lines[0], *lines], connections, seconds)
         # Moves in flight when wrk stops are logged and answered, but wrk does not count them.
         wait_for(lambda: self._metric("writer_queue") == 0)
-        logged = sum(self._versions()) - sum(before)
+        self._versions = [game.read()["version"] for game in self.games]
+        logged = sum(self._versions) - sum(before)
         assert logged == self._answered() - answered, "a 200 without a log entry"
         assert run.count <= logged <= run.count + connections
         return run
-
-    def _versions(self):
-        return [game.read()["version"] for game in self.games]
 
     def _answered(self):
         return self._metric("requests_total", method="POST", status="200")

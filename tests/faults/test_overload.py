@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from service.store import writer
 from service.store.database import operating_on, parse_url, transaction
-from service.store.games import lock
+from service.store.saving import lock
 from tests.support.api import refused
 from tests.support.server import wait_for
 
