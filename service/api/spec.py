@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
+from service.api.invalid import FieldCode, Invalid
 from service.api.problems import KINDS, MEDIA_TYPE, RETRIED_STATUSES, problem_for
 from service.api.routing import Auth, Operation
 from service.api.schemas.moves import CellSymbol
@@ -44,7 +45,7 @@ def build_spec(app: FastAPI) -> Json:
         tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
         separate_input_output_schemas=False,
     )
-    replies = json.loads((resources / "examples.json").read_text("utf-8"))
+    recorded = json.loads((resources / "examples.json").read_text("utf-8"))
     schemas = _tidy_schemas(spec["components"]["schemas"])
     for route in app.routes:
         if isinstance(route, Operation):
@@ -52,9 +53,9 @@ def build_spec(app: FastAPI) -> Json:
             operation = spec["paths"][route.path][method.lower()]
             operation["security"] = _SECURITY[route.auth]
             _describe_request(operation, route, schemas)
-            _describe_success(operation, replies.get(route.operation_id), schemas)
+            _describe_success(operation, recorded.get(route.operation_id), schemas)
             operation["responses"].pop("422", None)
-            operation["responses"] |= _refusals(route.codes)
+            operation["responses"] |= _refusals(route.codes, recorded)
     bearer = {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players`."}
     spec["components"] = {"schemas": schemas, "securitySchemes": {"bearer": bearer}}
     return spec
@@ -107,13 +108,12 @@ def _describe_success(operation: Json, example: object, schemas: Json) -> None:
         reply["headers"] = {"Location": _header("The path of what was made.", "string")}
 
 
-def _refusals(codes: tuple[Code, ...]) -> Json:
+def _refusals(codes: tuple[Code, ...], recorded: Json) -> Json:
     replies: Json = {}
     in_order = [code for code in KINDS if code in codes]
     for status, group in groupby(in_order, lambda code: KINDS[code].status):
         same_status = list(group)
-        first = Refusal(same_status[0], KINDS[same_status[0]].meaning)
-        example = problem_for(first).model_dump(mode="json", exclude_unset=True)
+        example = _problem_example(same_status[0], recorded)
         replies[str(status)] = reply = {
             "description": "\n".join(f"- `{code}`: {KINDS[code].meaning}" for code in same_status),
             "content": {MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "Problem"}, "example": example}},
@@ -121,6 +121,16 @@ def _refusals(codes: tuple[Code, ...]) -> Json:
         if status in RETRIED_STATUSES:
             reply["headers"] = {"Retry-After": _header("Seconds to wait.", "integer")}
     return replies
+
+
+def _problem_example(code: Code, recorded: Json) -> Json:
+    refusal = Refusal(code, KINDS[code].meaning)
+    if code is Code.INVALID_REQUEST:
+        refusal = Invalid.at("/width", "There is no such field.", FieldCode.UNKNOWN_FIELD)
+    example = problem_for(refusal).model_dump(mode="json", exclude_unset=True)
+    if operation_id := {Code.GAME_OVER: "resign", Code.GAME_NOT_OVER: "getGame"}.get(code):
+        example["game"] = recorded[operation_id]
+    return example
 
 
 def _header(description: str, kind: str) -> Json:
