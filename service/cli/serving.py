@@ -13,6 +13,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from service import metrics
+from service.cli.protocol import HttpProtocol
 from service.errors import OperatorError
 from service.logs import configure_logging
 from service.settings import load_settings, unknown_variables
@@ -67,6 +68,7 @@ def server_config(factory: Callable[[], object] | str, workers: int = 1) -> uvic
         factory=True,
         workers=workers,
         lifespan="on",
+        http=HttpProtocol,
         ws="none",
         log_config=None,
         access_log=False,

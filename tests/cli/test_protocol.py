@@ -1,0 +1,38 @@
+"""An offer to upgrade, as Java's HttpClient and `curl --http2` make it, changes nothing."""
+
+import socket
+
+import pytest
+
+from tests.support.api import ok
+
+OFFER = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
+BODY = b'{"preset": "expert"}'
+HEAD = (
+    b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 20\r\n"
+    b"Upgrade: h2c\r\nConnection: upgrade"
+)
+
+
+def exchange(api, sent):
+    with socket.create_connection(("127.0.0.1", api.base_url.port), timeout=10) as connection:
+        connection.sendall(sent)
+        with connection.makefile("rb") as replies:
+            return replies.read()
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_the_body_still_arrives(api, chunked):
+    for _ in range(2):
+        content = iter([BODY[:5], BODY[5:]]) if chunked else BODY
+        assert ok(api.post("/v1/games", content=content, headers=OFFER), 201)["preset"] == "expert"
+
+
+def test_requests_in_one_packet_are_each_answered_once(api):
+    replies = exchange(api, HEAD + b"\r\n\r\n" + BODY + HEAD + b", close\r\n\r\n" + BODY)
+    assert replies.count(b"HTTP/1.1 ") == replies.count(b'"preset":"expert"') == 2
+
+
+@pytest.mark.parametrize("sent", [b"CONNECT x:1 HTTP/1.1\r\nHost: x\r\n\r\n", b"no http\r\n\r\n"])
+def test_what_is_no_request_for_us_is_refused(api, sent):
+    assert exchange(api, sent).startswith(b"HTTP/1.1 400")
