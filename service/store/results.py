@@ -39,9 +39,9 @@ def add(connection: Connection, finished: list[Game]) -> None:
             "finished_at": game.finished_at,
         }
         result = best | {"game_id": game.id, "won": won, "bbbv": game.score.bbbv}
-        key = connection.scalar(insert(results).returning(results.c.key), result)
-        if ranked_ms is not None:
-            _keep_if_faster(connection, best | {"result_key": key})
+        key = connection.execute(insert(results), result).inserted_primary_key
+        if key and ranked_ms is not None:
+            _keep_if_faster(connection, best | {"result_key": key[0]})
 
 
 def _keep_if_faster(connection: Connection, best: dict[str, object]) -> None:

@@ -121,7 +121,8 @@ class Table:
         return run
 
     def _answered(self):
-        return self._metric("requests_total", method="POST", status="200")
+        routes = (f"/v1/games/{{id}}/{move}" for move in ("reveal", "flag", "question", "unflag"))
+        return sum(self._metric("requests_total", route=route, status="200") for route in routes)
 
     def _metric(self, name, **labels):
         families = text_string_to_metric_families(self.server.api.get("/metrics").text)
