@@ -102,23 +102,31 @@ class Table:
 
     def play(self, connections=CONNECTIONS, seconds=ROUND_S):
         """One run of wrk, checked against the logs and the server's own count of 200s."""
-        # wrk would start again from the top, so it gets more than it can send.
-        turns = 8_000 * seconds // len(self.games)
-        before, answered = self._versions, self._answered()
-        lines = [
-            f"{game.path}/{script(version - 1 + turn)}"
-            for turn in range(turns)
-            for game, script, version in zip(self.games, self._scripts, before, strict=True)
-        ]
-        # wrk drops its first request, which it takes only to check the script.
-        run = wrk(self.server.url, [lines[0], *lines], connections, seconds)
-        # Moves in flight when wrk stops are logged and answered, but wrk does not count them.
-        wait_for(lambda: self._metric("writer_queue") == 0)
-        self._versions = [game.read()["version"] for game in self.games]
-        logged = sum(self._versions) - sum(before)
+        answered = self._answered()
+        run = wrk(self.server.url, self.next_moves(seconds), connections, seconds)
+        logged = self.catch_up()
         assert logged == self._answered() - answered, "a 200 without a log entry"
+        # Moves in flight when wrk stops are logged and answered, but wrk does not count them.
         assert run.count <= logged <= run.count + connections
         return run
+
+    def next_moves(self, seconds):
+        """More than wrk can send in that time, since it would start again from the top."""
+        tables = list(zip(self.games, self._scripts, self._versions, strict=True))
+        lines = [
+            f"{game.path}/{script(version - 1 + turn)}"
+            for turn in range(8_000 * seconds // len(self.games))
+            for game, script, version in tables
+        ]
+        # wrk drops its first request, which it takes only to check the script.
+        return [lines[0], *lines]
+
+    def catch_up(self):
+        """By how much the logs have grown since the last time."""
+        wait_for(lambda: self._metric("writer_queue") == 0)
+        before = sum(self._versions)
+        self._versions = [game.read()["version"] for game in self.games]
+        return sum(self._versions) - before
 
     def _answered(self):
         routes = (f"/v1/games/{{id}}/{move}" for move in ("reveal", "flag", "question", "unflag"))

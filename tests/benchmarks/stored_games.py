@@ -32,7 +32,7 @@ def main(new_database):
     urls = [fill(new_database(), count) for count in (100_000, 1_000_000)]
     with Server(urls[0]) as small, Server(urls[1]) as large:
         tables = Table(small), Table(large)
-        rates = [[table.play().rate for table in tables] for _ in range(ROUNDS)]
+        rates = [[table.play().rate for table in tables] for _ in range(2 * ROUNDS + 1)]
         memory = [peak_memory_mb(server.process.pid) for server in (small, large)]
     print("moves/s: {:,.0f} and {:,.0f}".format(*map(median, zip(*rates, strict=True))))
     report("speed with ten times the games", [more / fewer for fewer, more in rates], 0.9)

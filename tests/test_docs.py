@@ -1,0 +1,52 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from service.cli.main import main
+from service.errors import Code
+from service.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(page):
+    return (ROOT / page).read_text("utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_readmes_curl_game_runs_as_printed(start_api, sqlite_url):
+    [script] = re.findall(r"```sh\n(ID=.*?)```", text_of("README.md"), re.DOTALL)
+    address = start_api(sqlite_url).base_url.netloc.decode()
+    said = subprocess.check_output(
+        ["sh", "-ec", script.replace("127.0.0.1:8000", address)], text=True
+    )
+    assert '{"row":4,"col":4,"symbol":"0"}' in said
+    assert re.search(r"^4 \| (. ){4}  ", said, re.MULTILINE)
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = re.findall(r"&& (\.uv/bin/uv run .*pytest)", text_of("README.md"))
+    assert command in text_of(".ci/run")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings
+            ]
+
+
+def test_every_setting_command_and_error_code_is_documented():
+    names = [f"`MINESWEEPER_{name.upper()}`" for name in Settings.model_fields]
+    names += [f"`minesweeper {name}" for name in main.commands]
+    assert [name for name in names if name not in text_of("docs/configuration.md")] == []
+    assert [code for code in Code if f"`{code}`" not in text_of("docs/api.md")] == []
