@@ -204,14 +204,7 @@ def operating_on(url: URL) -> Iterator[Connection]:
             yield connection
     except (exc.DBAPIError, sqlite3.Error) as error:
         raise OperatorError(
-            f"Cannot use the database {describe(url)}: {cause_of(error)}.{_mend(error)}"
+            f"Cannot use the database {describe(url)}: {cause_of(error)}."
         ) from None
     finally:
         engine.dispose()
-
-
-def _mend(error: Exception) -> str:
-    name = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
-    if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
-        return " Its folder must exist, and the folder and the file must be writable."
-    return ""

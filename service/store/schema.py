@@ -26,17 +26,13 @@ def migrate(url: URL) -> tuple[str | None, str]:
     """Gives the revisions before and after. All of it happens or none, and once only."""
     is_sqlite = url.drivername == "sqlite"
     if is_sqlite:
-        # It will hold mines, so a new file is for its owner only. SQLite reports any failure.
-        with suppress(OSError):
-            Path(url.database or "").touch(0o600, exist_ok=False)
+        _claim_file(url)
     with operating_on(url) as connection:
         with transaction(connection, _LOCK_WAIT_S):
             if not is_sqlite:
                 connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
             before = revision_of(connection)
             command.upgrade(alembic_config(connection), "head")
-            if is_sqlite:
-                _prove_writable(connection)
         # Only now, when the file is known to be ours.
         if is_sqlite:
             execute_when_unlocked(connection, "PRAGMA journal_mode = WAL", _LOCK_WAIT_S)
@@ -94,6 +90,14 @@ def require_current(connection: Connection) -> None:
         )
 
 
-def _prove_writable(connection: Connection) -> None:
-    # SQLite opens a read-only file without complaint, and even lets a transaction begin on it.
-    connection.exec_driver_sql(f"UPDATE {VERSION_TABLE} SET version_num = version_num")
+def _claim_file(url: URL) -> None:
+    path = Path(url.database or "")
+    # It will hold mines, so a new file is for its owner only.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
+    # SQLite would open a read-only file without complaint, and fail at the first move.
+    if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+        raise OperatorError(
+            f"Cannot write the database {describe(url)}. "
+            "Its folder must exist, and the folder and the file must be writable."
+        )

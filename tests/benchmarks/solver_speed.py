@@ -1,6 +1,6 @@
 """Times the solver beside ms-toollib (Rust), on the same positions in the same run.
 
-Run it with `uv run python -m tests.benchmarks.solver_speed`. It fails if a median is slower.
+It fails if a median is slower.
 """
 
 import random

@@ -1,7 +1,7 @@
 """Plays seeded expert games with the hint's guess, and again with the lowest probability.
 
-Run it with `uv run python -m tests.benchmarks.win_rate [GAMES]`. It fails if the hints win under
-39%, or lead by no more than the interval. Seeds count from 0: tune on those from 1,000,000.
+An argument sets the number of games. It fails if the hints win under 39%, or lead by no more than
+the interval. Seeds count from 0: tune on those from 1,000,000.
 """
 
 import math

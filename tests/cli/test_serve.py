@@ -2,6 +2,8 @@
 
 import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -86,3 +88,25 @@ def test_games_outlive_a_restart_and_a_stop_is_clean(database_url):
     with Server(database_url) as server:
         game.api = server.api
         assert game.do("reveal", 0, 4)["status"] == "won"
+
+
+# Root may write anywhere, so this gives that up once the program is loaded.
+AS_NOBODY = """
+import os, service.cli.main, service.cli.operating, sqlalchemy.dialects.sqlite
+if os.geteuid() == 0:
+    os.setuid(65534)
+service.cli.main.main(["migrate"])
+"""
+
+
+@pytest.mark.parametrize(("folder_mode", "file_mode"), [(0o555, 0o666), (0o777, 0o444)])
+def test_a_folder_or_a_file_that_cannot_be_written(tmp_path, folder_mode, file_mode):
+    assert run_command("migrate", cwd=tmp_path).returncode == 0
+    before = contents(tmp_path)
+    (tmp_path / "minesweeper.db").chmod(file_mode)
+    tmp_path.chmod(folder_mode)
+    command = [sys.executable, "-c", AS_NOBODY]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    tmp_path.chmod(0o700)
+    assert "must be writable" in one_line(done)
+    assert contents(tmp_path) == before
