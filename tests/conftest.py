@@ -1,5 +1,6 @@
 import logging
 import os
+from collections import Counter
 from contextlib import ExitStack, contextmanager
 
 import pytest
@@ -29,6 +30,13 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = report.longrepr[2]
     return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    # pytest's own list has a line for each test, and hundreds share one reason.
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"{reason} ({count} in all)", yellow=True)
 
 
 @pytest.fixture

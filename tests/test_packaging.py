@@ -36,8 +36,8 @@ def wheel_from_the_sdist(folder):
 
 
 def git_url(_folder):
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is no git checkout")
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
+        pytest.skip("git is not installed, or this is no checkout")
     return f"git+{ROOT.as_uri()}"
 
 
