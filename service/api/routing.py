@@ -45,10 +45,9 @@ class Operation(APIRoute):
         async def refuse_unknown_fields(request: Request) -> Response:
             if takes_empty_body:
                 await _read(request, base.Request)
-            elif parameters:
+            elif parameters and (unknown := request.query_params.keys() - parameters):
                 # A misspelt filter must not quietly give another list.
-                for name in request.query_params.keys() - parameters:
-                    raise Invalid.unknown_parameter(name, parameters)
+                raise Invalid.unknown_parameter(unknown.pop(), parameters)
             return await usual(request)
 
         return refuse_unknown_fields

@@ -66,9 +66,9 @@ def _require_batch_fits(game: Game, moves: Sequence[Move], cells: list[Cell]) ->
     if len(moves) <= room:
         return
     reveals = [index for index in range(room + 1) if moves[index].action is Action.REVEAL]
-    for index in reveals[:1]:
-        with _blaming(index):
-            _require_start(game, cells[index])
+    if reveals:
+        with _blaming(reveals[0]):
+            _require_start(game, cells[reveals[0]])
     with _blaming(room):
         raise Refusal(
             Code.MOVE_LIMIT,

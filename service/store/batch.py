@@ -27,7 +27,6 @@ Rule: TypeAlias = Callable[[Game, str | None, int], Step]
 class Applied(NamedTuple):
     before: Game
     after: Game
-    now: int
     refusal: Refusal | None = None
 
 
@@ -99,7 +98,7 @@ class _Edits:
         try:
             after, entries = change.rule(game, caller, self.now)
         except Refusal as refusal:
-            return Applied(game, game, self.now, refusal)
+            return Applied(game, game, refusal)
         if entries:
             state = rows.changing_values(after)
             state["key"] = key
@@ -108,7 +107,7 @@ class _Edits:
             self.games[game.id] = after
             if after.status in OVER:
                 self.finished.append(after)
-        return Applied(game, after, self.now)
+        return Applied(game, after)
 
 
 def run_jobs(connection: Connection, jobs: list[Job]) -> list[object]:

@@ -19,8 +19,8 @@ class Context:
     store: Store
     solver: SolverPool
 
-    def show(self, game: Game, now: int | None = None) -> VisibleGame:
-        return show(game, now or now_ms(), self.settings.show_mines)
+    def show(self, game: Game) -> VisibleGame:
+        return show(game, now_ms(), self.settings.show_mines)
 
     async def check_database(self) -> None:
         await self.store.reader.read(ping)
