@@ -2,8 +2,8 @@
 
 from alembic import context
 
-from service.store.schema import VERSION_TABLE
-from service.store.tables import metadata
+from service.db.migrate import VERSION_TABLE
+from service.db.tables import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

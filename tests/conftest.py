@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from service.cli.embedded import embedded_service
-from service.logs import configure_logging
+from service.runtime.logs import configure_logging
 from service.settings import Settings
 from tests.support.api import Api
 from tests.support.postgres import find_programs, running_cluster

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from service.api.app import create_app
-from service.cli.serving import listen, server_config, url_of
+from service.app import create_app
+from service.cli.server import listen, server_config, url_of
+from service.db.connections import parse_url
+from service.db.migrate import migrate
 from service.settings import Settings
-from service.store.database import parse_url
-from service.store.schema import migrate
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def main() -> None:
 )
 def serve(host: str, port: int, workers: int) -> None:
     """Migrate the database, then serve the API and Swagger UI."""
-    from service.cli import serving
+    from service.cli import server as serving
 
     serving.serve(host, port, workers)
 
@@ -70,7 +70,7 @@ def openapi() -> None:
     """Print the OpenAPI document."""
     import json
 
-    from service.api.app import create_app
+    from service.app import create_app
     from service.settings import Settings
 
     click.echo(json.dumps(create_app(Settings.model_construct()).openapi(), indent=2))
@@ -79,7 +79,7 @@ def openapi() -> None:
 @main.command()
 def migrate() -> None:
     """Bring the database up to this release. `serve` does so too."""
-    from service.cli import operating
+    from service.cli import maintenance as operating
 
     operating.migrate()
 
@@ -89,7 +89,7 @@ def migrate() -> None:
 @click.option("--overwrite", is_flag=True, help="Replace FILE if it exists.")
 def backup(file: Path, overwrite: bool) -> None:
     """Copy the SQLite database to FILE, also while it is in use."""
-    from service.cli import operating
+    from service.cli import maintenance as operating
 
     operating.backup(file, overwrite)
 
@@ -102,7 +102,7 @@ def copy(source_url: str, target_url: str) -> None:
 
     It copies the source as it is at the start, so stop the service first if you are moving.
     """
-    from service.cli import operating
+    from service.cli import maintenance as operating
 
     operating.copy(source_url, target_url)
 
@@ -118,6 +118,6 @@ def copy(source_url: str, target_url: str) -> None:
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
 def prune(older_than: int, dry_run: bool) -> None:
     """Remove old ownerless games, and idle guests with their games."""
-    from service.cli import operating
+    from service.cli import maintenance as operating
 
     operating.prune(older_than, dry_run)

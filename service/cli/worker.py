@@ -11,9 +11,9 @@ from types import FrameType
 
 from fastapi import FastAPI
 
-from service.api.app import create_app
-from service.logs import configure_logging
-from service.processes import when_parent_dies
+from service.app import create_app
+from service.runtime.child_processes import when_parent_dies
+from service.runtime.logs import configure_logging
 from service.settings import load_settings
 
 # With the supervisor's half second, this keeps the promise to end within ten.

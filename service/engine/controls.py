@@ -1,8 +1,8 @@
 """The logged actions that name no cell: pause, resume, resign and taking a hint."""
 
-from service.engine.game import Game, Step
 from service.engine.log import Action, Entry
 from service.engine.ranking import Unranked
+from service.engine.state import Game, Step
 from service.engine.status import Status
 
 

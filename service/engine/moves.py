@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from service.engine.game import Game, Step
 from service.engine.grid import Cell, CellSet
-from service.engine.laying import lay_mines, seed_key
 from service.engine.log import MAX_LOG_ENTRIES, Action, Entry, Move
+from service.engine.mine_placement import lay_mines, seed_key
 from service.engine.ranking import Unranked
+from service.engine.state import Game, Step
 from service.engine.status import OVER, Status
 from service.errors import Code, Refusal
 

@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from service.engine.rules import Preset
+from service.engine.options import Preset
 
 
 class Unranked(StrEnum):

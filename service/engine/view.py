@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from service.engine.grid import Grid, grid_of
 from service.engine.log import Action
+from service.engine.options import Rules
 from service.engine.ranking import Unranked
-from service.engine.rules import Rules
 from service.engine.status import Status
 
 HIDDEN = "*"

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from service.engine.grid import Cell, CellSet, Grid, Point, members
-from service.engine.rules import FirstClick, Rules
+from service.engine.options import FirstClick, Rules
 from service.engine.view import View
 from service.solver import explanations as explain
 from service.solver.analysis import require_odds

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from service.engine.grid import CellSet, Point, members
 from service.engine.log import Action, Entry
-from service.engine.rules import FirstClick, Rules
+from service.engine.options import FirstClick, Rules
 from service.engine.view import View
 from service.solver.analysis import require_odds
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget

@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from service.store.database import operating_on, parse_url
-from service.store.schema import migrate
-from service.store.tables import games
+from service.db.connections import operating_on, parse_url
+from service.db.migrate import migrate
+from service.db.tables import games
 
 # Gives `n` from 1 to a count, on both databases.
 NUMBERS = "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {})"

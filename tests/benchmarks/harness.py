@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.engine.game import new_game
 from service.engine.grid import grid_of, members
-from service.engine.rules import Rules
+from service.engine.options import Rules
+from service.engine.state import new_game
 from tests.engine.boards import after
 from tests.support.postgres import free_port, running_cluster
 from tests.support.server import wait_for

@@ -3,8 +3,8 @@
 import time
 from statistics import median
 
-from service.clock import now_ms
-from service.usecases.access import hash_of
+from service.features.players.auth import hash_of
+from service.runtime.clock import now_ms
 from tests.benchmarks.filling import NUMBERS, clone_first_game, filling
 from tests.benchmarks.harness import Table, databases, meanwhile, report
 from tests.support.server import Server

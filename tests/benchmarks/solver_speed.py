@@ -14,7 +14,7 @@ import ms_toollib
 
 from service.engine.grid import grid_of
 from service.errors import Refusal
-from service.noguess.generator import lay_no_guess
+from service.generator.no_guess import lay_no_guess
 from service.solver.analysis import analyse
 from service.solver.hints import hint
 from tests.solver.games import EXPERT, expert_positions, for_toollib, scattered

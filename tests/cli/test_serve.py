@@ -92,7 +92,7 @@ def test_games_outlive_a_restart_and_a_stop_is_clean(database_url):
 
 # Root may write anywhere, so this gives that up once the program is loaded.
 AS_NOBODY = """
-import os, service.cli.main, service.cli.operating, sqlalchemy.dialects.sqlite
+import os, service.cli.main, service.cli.maintenance, sqlalchemy.dialects.sqlite
 if os.geteuid() == 0:
     os.setuid(65534)
 service.cli.main.main(["migrate"])

@@ -2,12 +2,12 @@
 
 import secrets
 
-from service.engine.game import new_game
 from service.engine.layout import Layout
 from service.engine.log import Action, Move
 from service.engine.moves import play
-from service.engine.rules import FirstClick, Rules
-from service.engine.showing import show
+from service.engine.options import FirstClick, Rules
+from service.engine.state import new_game
+from service.engine.visibility import show
 
 
 def game_on(layout, protect_flags=False, owner=None):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from service.engine.controls import resign
 from service.engine.log import Action, Move
 from service.engine.moves import play, play_batch
-from service.engine.showing import changes, show, show_log
 from service.engine.status import OVER, Status
+from service.engine.visibility import changes, show, show_log
 from tests.engine.boards import after, drawn, game_on, winding
 from tests.engine.naive import NaiveGame
 

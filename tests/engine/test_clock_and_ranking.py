@@ -3,13 +3,13 @@ import secrets
 import pytest
 
 from service.engine.controls import pause, resign, resume, take_hint
-from service.engine.game import Owner, new_game
 from service.engine.grid import grid_of
 from service.engine.layout import Layout
 from service.engine.log import MAX_LOG_ENTRIES, Action, Move
 from service.engine.moves import play_batch
+from service.engine.options import FirstClick, Preset, Rules
 from service.engine.ranking import is_lucky
-from service.engine.rules import FirstClick, Preset, Rules
+from service.engine.state import Owner, new_game
 from service.errors import Code, Refusal
 from tests.engine.boards import after, game_on
 

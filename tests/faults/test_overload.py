@@ -1,8 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from service.store import writer
-from service.store.database import operating_on, parse_url, transaction
-from service.store.saving import lock
+from service.db import group_commit as writer
+from service.db.connections import operating_on, parse_url, transaction
+from service.features.games.update_sql import lock
 from tests.support.api import refused
 from tests.support.server import wait_for
 

@@ -2,12 +2,12 @@
 
 import random
 
-from service.engine.game import new_game
 from service.engine.grid import grid_of, members
-from service.engine.laying import lay_mines, seed_key
-from service.engine.rules import FirstClick, Rules
-from service.engine.showing import show
+from service.engine.mine_placement import lay_mines, seed_key
+from service.engine.options import FirstClick, Rules
+from service.engine.state import new_game
 from service.engine.view import View
+from service.engine.visibility import show
 from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.hints import hint
 from service.solver.lookahead import safest

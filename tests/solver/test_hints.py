@@ -6,7 +6,7 @@ import pytest
 
 from service.engine.grid import grid_of, members
 from service.engine.layout import Layout
-from service.engine.rules import FirstClick, Rules
+from service.engine.options import FirstClick, Rules
 from service.engine.view import View
 from service.errors import Code, Refusal
 from service.solver.analysis import analyse

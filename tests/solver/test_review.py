@@ -1,10 +1,10 @@
 import pickle
 
-from service.engine.game import new_game
 from service.engine.grid import members
 from service.engine.log import Action, Entry, Move
 from service.engine.moves import play
-from service.engine.showing import show
+from service.engine.state import new_game
+from service.engine.visibility import show
 from service.solver.analysis import analyse
 from service.solver.review import review
 from tests.engine.boards import game_on

@@ -1,8 +1,8 @@
 """Positions that are hard for the solver."""
 
 from service.engine.grid import grid_of
-from service.engine.laying import lay_mines, seed_key
-from service.engine.rules import Rules
+from service.engine.mine_placement import lay_mines, seed_key
+from service.engine.options import Rules
 from tests.engine.boards import layout_rows
 from tests.support.api import ok
 

@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
-from service.api.schemas.moves import MoveAction
+from service.features.games.move_schemas import MoveAction
 
 # Off every board. Longer numbers are read as this, since `int` refuses thousands of digits.
 _HUGE = 10**9

@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 import httpx
 
+from service.cli.play.client import TIMEOUT, Client, NoReply, ProblemError, UnexpectedReply
 from service.cli.play.terminal import printable
-from service.client import TIMEOUT, Client, NoReply, ProblemError, UnexpectedReply
 from service.errors import OperatorError
 
 
@@ -63,7 +63,7 @@ def parse_address(typed: str) -> httpx.URL:
 def _own_service() -> Iterator[str]:
     # With --url the game need not wait for the server's libraries to load.
     from service.cli.embedded import embedded_service
-    from service.logs import configure_logging
+    from service.runtime.logs import configure_logging
     from service.settings import Settings
 
     configure_logging(logging.CRITICAL)

@@ -6,9 +6,9 @@ from math import ceil
 
 from click import style
 
-from service.api.schemas.solver import Analysis, Hint
-from service.board_text import board_text
 from service.engine import view
+from service.features.coach.schemas import Analysis, Hint
+from service.formats.board_text import board_text
 
 Place = tuple[int, int]
 

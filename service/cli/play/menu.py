@@ -1,9 +1,9 @@
 """Asks which game to play."""
 
-from service.api.schemas.new_game import NewGame
 from service.cli.play import terminal
 from service.cli.play.commands import QUIT_WORDS, BadLine, tokens
-from service.engine.rules import MAX_SIDE, FirstClick, Preset, most_mines
+from service.engine.options import MAX_SIDE, FirstClick, Preset, most_mines
+from service.features.games.new_game import NewGame
 
 # Two lines, so that a finished board stays on the screen above them.
 _SIZES = """\

@@ -1,11 +1,11 @@
 """What the game tells the player."""
 
-from service.api.schemas.games import Game
-from service.api.schemas.moves import MoveAction
-from service.api.schemas.solver import Hint, Review
 from service.cli.play.commands import Move
 from service.cli.play.drawing import HINTED, percent
 from service.engine import view
+from service.features.coach.schemas import Hint, Review
+from service.features.games.move_schemas import MoveAction
+from service.features.games.schemas import Game
 from service.solver.review import Verdict
 
 OPENING = "3 4 reveals row 3, column 4. f 3 4 flags it. h hint, o odds, q leave, ? help."

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from service.api.schemas.games import Game
-from service.api.schemas.moves import MoveAction
-from service.api.schemas.problems import Problem
 from service.cli.play import drawing, messages, terminal
+from service.cli.play.client import Client, ProblemError
 from service.cli.play.commands import BadLine, Command, Move, parse
-from service.client import Client, ProblemError
 from service.engine.status import OVER, Status
 from service.errors import Code
+from service.features.games.move_schemas import MoveAction
+from service.features.games.schemas import Game
+from service.web.problem_schemas import Problem
 
 
 class Round:

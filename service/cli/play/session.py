@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from service.cli.play import menu, terminal
+from service.cli.play.client import Client, ProblemError
 from service.cli.play.connection import connect
 from service.cli.play.round import Round
-from service.client import Client, ProblemError
 from service.errors import Code
 
 # Windows has no SIGHUP.

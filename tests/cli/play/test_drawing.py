@@ -1,8 +1,8 @@
 import pytest
 from click import unstyle
 
-from service.api.schemas.solver import Analysis
 from service.cli.play.drawing import draw_board, draw_odds
+from service.features.coach.schemas import Analysis
 
 ODDS = Analysis(
     probabilities=[[None, 0, 1, 0.001, 0.1, 0.5, 0.999]],

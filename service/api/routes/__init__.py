@@ -1,1 +1,0 @@
-"""The routes. A docstring here is the operation's description in the spec."""

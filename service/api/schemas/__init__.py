@@ -1,1 +1,0 @@
-"""What requests and replies look like. Docstrings here appear in the spec."""

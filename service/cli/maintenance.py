@@ -1,0 +1,84 @@
+"""The operator's commands: what they print."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+from sqlalchemy import URL
+
+from service.db import migrate as schema
+from service.db.backup import back_up
+from service.db.connections import Report, describe, parse_url
+from service.db.copy import copy_all
+from service.db.prune import prune_before
+from service.runtime.clock import now_ms
+from service.settings import load_settings
+
+
+def migrate() -> None:
+    database = _database()
+    before, after = schema.migrate(database)
+    change = "is already at" if before == after else "is now at"
+    click.echo(f"The database {describe(database)} {change} revision {after}.")
+
+
+def backup(file: Path, overwrite: bool) -> None:
+    database = _database()
+    with _progress() as report:
+        back_up(database, file, overwrite, report)
+    click.echo(f"Copied {describe(database)} to {str(file)!r} ({file.stat().st_size:,} bytes).")
+
+
+def copy(source_url: str, target_url: str) -> None:
+    source, target = parse_url(source_url), parse_url(target_url)
+    with _progress() as report:
+        counts = copy_all(source, target, report)
+    listed = ", ".join(f"{table} {count:,}" for table, count in counts.items())
+    click.echo(f"Copied {describe(source)} to {describe(target)}. Rows: {listed}.")
+
+
+def prune(age_ms: int, dry_run: bool) -> None:
+    with _progress() as report:
+        games, guests = prune_before(_database(), now_ms() - age_ms, dry_run, report)
+    verb = "Would remove" if dry_run else "Removed"
+    click.echo(f"{verb} {_count(games, 'ownerless game')} and {_count(guests, 'idle guest')}.")
+
+
+def _database() -> URL:
+    return parse_url(load_settings().database_url)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def _progress() -> Iterator[Report]:
+    """Bars on a terminal. In a log, a line every few seconds."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    with Progress(console=Console(stderr=True), transient=True) as bars:
+
+        def report(stage: str, done: int, total: int) -> None:
+            known = (task.id for task in bars.tasks if task.description == stage)
+            task = next(known, None)
+            bars.update(bars.add_task(stage) if task is None else task, completed=done, total=total)
+
+        yield report
+
+
+def _progress_lines() -> Report:
+    last_line_at = now_ms()
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last_line_at
+        if now_ms() - last_line_at >= 2_000:
+            last_line_at = now_ms()
+            click.echo(f"{stage}: {done:,} of {total:,}", err=True)
+
+    return report

@@ -1,0 +1,96 @@
+"""A typed client of the HTTP API, with the calls that the terminal game makes."""
+
+from typing import TypeVar
+from urllib.parse import quote
+
+import httpx
+from pydantic import ValidationError
+
+from service.features.coach.schemas import GameAnalysis, Hint, Review
+from service.features.games.move_schemas import CellMove, MoveAction, MoveResult
+from service.features.games.new_game import NewGame
+from service.features.games.schemas import Game
+from service.features.server.schemas import Config
+from service.web.problem_schemas import Problem
+from service.web.schemas import Reply, Request
+
+R = TypeVar("R", bound=Reply)
+
+# The slowest replies are the solver's, which take up to five seconds.
+TIMEOUT = httpx.Timeout(15, connect=5)
+
+
+class ProblemError(Exception):
+    """The service turned the request down."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.detail)
+        self.problem = problem
+
+
+class NoReply(Exception):
+    """The server could not be reached, hung up or stayed silent. A move may have applied."""
+
+
+class UnexpectedReply(Exception):
+    """Something answered, but not as the API does."""
+
+
+class Client:
+    """`http` has the service's address as its `base_url`. Rows and columns count from 0."""
+
+    def __init__(self, http: httpx.Client) -> None:
+        self._http = http
+
+    def config(self) -> Config:
+        return self._call(Config, "GET", "/v1/config")
+
+    def create_game(self, order: NewGame) -> Game:
+        return self._call(Game, "POST", "/v1/games", order)
+
+    def move(self, game_id: str, action: MoveAction, row: int, col: int) -> MoveResult:
+        return self._call(MoveResult, "POST", _path(game_id, action), CellMove(row=row, col=col))
+
+    def resign(self, game_id: str) -> Game:
+        return self._call(Game, "POST", _path(game_id, "resign"))
+
+    def hint(self, game_id: str) -> Hint:
+        return self._call(Hint, "POST", _path(game_id, "hint"))
+
+    def analysis(self, game_id: str) -> GameAnalysis:
+        return self._call(GameAnalysis, "POST", _path(game_id, "analysis"))
+
+    def review(self, game_id: str) -> Review:
+        return self._call(Review, "GET", _path(game_id, "review"))
+
+    def _call(self, model: type[R], method: str, path: str, body: Request | None = None) -> R:
+        fields = None if body is None else body.model_dump(mode="json", exclude_none=True)
+        try:
+            response = self._http.request(method, path, json=fields)
+        except httpx.RequestError as error:
+            raise NoReply(str(error) or type(error).__name__) from error
+        if response.is_success:
+            return _read(model, response)
+        if response.has_redirect_location:
+            raise UnexpectedReply(f"a redirect to {response.headers['location']}")
+        raise ProblemError(_read(Problem, response))
+
+
+def _path(game_id: str, action: str) -> str:
+    return f"/v1/games/{quote(game_id, safe='')}/{action}"
+
+
+def _read(model: type[R], response: httpx.Response) -> R:
+    try:
+        reply = model.model_validate_json(response.content)
+    except ValidationError as error:
+        kind = response.headers.get("content-type", "no content type").partition(";")[0]
+        raise UnexpectedReply(f"HTTP {response.status_code}, {kind}") from error
+    game = reply.game if isinstance(reply, Problem) else reply
+    if isinstance(game, Game) and not _board_fits(game):
+        raise UnexpectedReply("a board that is not the size of its game")
+    return reply
+
+
+def _board_fits(game: Game) -> bool:
+    return len(game.board) == game.rows > 0 and all(len(row) == game.cols > 0 for row in game.board)

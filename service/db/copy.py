@@ -1,0 +1,79 @@
+"""Copies all data from one database into an empty one, of either kind."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import URL, Connection, Row, Table, exc, func, insert, select, tuple_
+
+from service.db.connections import Report, cause_of, describe, operating_on, transaction
+from service.db.migrate import migrate, require_current, require_file, revision_of
+from service.db.tables import games, metadata, results
+from service.errors import OperatorError
+
+_ROWS_PER_STEP = 5_000
+
+
+def copy_all(source_url: URL, target_url: URL, report: Report) -> dict[str, int]:
+    """Reads one snapshot and writes one transaction, so the target gets all of it or nothing."""
+    require_file(source_url)
+    with operating_on(source_url) as source:
+        require_current(source)
+        # Checked before it is migrated too: a database with data is not ours to change.
+        with operating_on(target_url) as target:
+            if revision_of(target) is not None:
+                _require_empty(target)
+        migrate(target_url)
+        is_sqlite = source.dialect.name == "sqlite"
+        source.exec_driver_sql("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        with operating_on(target_url) as target, transaction(target):
+            if target.dialect.name == "postgresql":
+                target.exec_driver_sql(f"LOCK {', '.join(metadata.tables)} IN EXCLUSIVE MODE")
+            _require_empty(target)
+            counts = {
+                table.name: _copy_table(table, source, target, report)
+                for table in metadata.sorted_tables
+            }
+            if target.dialect.name == "postgresql":
+                _settle_postgresql(target)
+            return counts
+
+
+def _require_empty(target: Connection) -> None:
+    # Every other table hangs from these two.
+    for name in ("players", "games"):
+        if target.scalar(select(1).select_from(metadata.tables[name]).limit(1)):
+            raise OperatorError(
+                f"The database {describe(target.engine.url)} already holds {name}. "
+                "`copy` needs an empty one."
+            )
+
+
+def _copy_table(table: Table, source: Connection, target: Connection, report: Report) -> int:
+    total = source.execute(select(func.count()).select_from(table)).scalar_one()
+    done = 0
+    for rows in _pages(table, source):
+        target.execute(insert(table), [row._asdict() for row in rows])
+        done += len(rows)
+        report(table.name, done, total)
+    return done
+
+
+def _pages(table: Table, source: Connection) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
+    key = list(table.primary_key)
+    query = first = select(table).order_by(*key).limit(_ROWS_PER_STEP)
+    try:
+        while rows := source.execute(query).all():
+            yield rows
+            last = tuple(rows[-1]._mapping[column] for column in key)
+            query = first.where(tuple_(*key) > last)
+    except exc.DBAPIError as error:
+        # Otherwise the target, which is open too, would get the blame.
+        name = describe(source.engine.url)
+        raise OperatorError(f"Cannot read the database {name}: {cause_of(error)}.") from None
+
+
+def _settle_postgresql(target: Connection) -> None:
+    for table in (games, results):
+        sequence = func.pg_get_serial_sequence(table.name, "key")
+        target.execute(select(func.setval(sequence, func.max(table.c.key))))
+    target.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")

@@ -1,0 +1,103 @@
+"""Brings a database to this release's tables, through the Alembic migrations."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, func, inspect, select
+
+from service.db.connections import describe, execute_when_unlocked, operating_on, transaction
+from service.db.tables import metadata
+from service.errors import OperatorError
+
+VERSION_TABLE = "minesweeper_version"
+
+# Any number will do, as long as every release uses the same.
+_ADVISORY_LOCK = 0x4D494E4553
+# Another process may be in the middle of a long migration.
+_LOCK_WAIT_S = 600
+
+
+def migrate(url: URL) -> tuple[str | None, str]:
+    """Gives the revisions before and after. All of it happens or none, and once only."""
+    is_sqlite = url.drivername == "sqlite"
+    if is_sqlite:
+        _claim_file(url)
+    with operating_on(url) as connection:
+        with transaction(connection, _LOCK_WAIT_S):
+            if not is_sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+            before = revision_of(connection)
+            command.upgrade(alembic_config(connection), "head")
+        # Only now, when the file is known to be ours.
+        if is_sqlite:
+            execute_when_unlocked(connection, "PRAGMA journal_mode = WAL", _LOCK_WAIT_S)
+        return before, newest_revision()
+
+
+def alembic_config(connection: Connection | None = None) -> Config:
+    package = Path(__file__).resolve().parent.parent
+    # A wheel holds the migrations inside the package, a checkout beside it.
+    folder = package / "migrations"
+    if not folder.is_dir():
+        folder = package.parent / "migrations"
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(folder).replace("%", "%%"))
+    return config
+
+
+def newest_revision() -> str:
+    return ScriptDirectory.from_config(alembic_config()).get_heads()[0]
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for a database that is still empty. Refuses one that is not ours to change."""
+    name = describe(connection.engine.url)
+    context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+    revision = context.get_current_revision()
+    if revision is None:
+        tables = set(inspect(connection).get_table_names()) - {VERSION_TABLE}
+        # A PostgreSQL database may be shared with others. A SQLite file is one program's.
+        if tables if connection.dialect.name == "sqlite" else tables & set(metadata.tables):
+            raise OperatorError(
+                f"The database {name} holds another program's tables. Name a new one."
+            )
+        return None
+    scripts = ScriptDirectory.from_config(alembic_config()).walk_revisions()
+    if revision not in {script.revision for script in scripts}:
+        raise OperatorError(
+            f"The database {name} was written by a newer release (revision {revision!r}). "
+            "Upgrade minesweeper-service."
+        )
+    return revision
+
+
+def require_file(url: URL) -> None:
+    """SQLite would make an empty database in place of a mistyped one."""
+    if url.drivername == "sqlite" and not os.path.isfile(url.database or ""):  # noqa: PTH113 (never raises)
+        raise OperatorError(f"There is no database at {describe(url)}.")
+
+
+def require_current(connection: Connection) -> None:
+    if revision_of(connection) != newest_revision():
+        raise OperatorError(
+            f"The database {describe(connection.engine.url)} is empty or from an older release. "
+            "Run `minesweeper migrate` on it first."
+        )
+
+
+def _claim_file(url: URL) -> None:
+    path = Path(url.database or "")
+    # It will hold mines, so a new file is for its owner only.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
+    # SQLite would open a read-only file without complaint, and fail at the first move.
+    if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+        raise OperatorError(
+            f"Cannot write the database {describe(url)}. "
+            "Its folder must exist, and the folder and the file must be writable."
+        )

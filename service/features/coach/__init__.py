@@ -1,0 +1,1 @@
+"""Hints, analyses and reviews from the solver."""

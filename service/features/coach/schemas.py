@@ -1,0 +1,78 @@
+"""Hints, analyses and reviews."""
+
+from typing import Annotated
+
+from pydantic import Field, StrictInt
+
+from service.engine.options import MAX_SIDE
+from service.features.games.board_fields import BoardRows
+from service.solver.hints import Technique
+from service.solver.review import Loss, Verdict
+from service.web.schemas import Cell, Reply, Request, open_string
+
+
+class Position(Request):
+    """Any board to analyse."""
+
+    board: BoardRows
+    """One string a row, in the symbols of a Game's `board`. Only digits count as open."""
+    mines: Annotated[StrictInt, Field(ge=0, le=MAX_SIDE**2)]
+    """All the mines on the board, flagged or not."""
+
+
+class Hint(Cell):
+    """The best cell to reveal next. It may carry a wrong flag: the solver trusts none."""
+
+    mine_probability: float
+    """0 unless `technique` is `guess`."""
+    technique: Annotated[str, open_string("The simplest proof that the cell is safe.", Technique)]
+    evidence: list[Cell]
+    """The numbers that prove it, for you to highlight."""
+    explanation: str
+    """The reason in plain English."""
+    version: int
+    """The game's version, with this hint logged."""
+
+
+class Analysis(Reply):
+    """Exact odds, when every layout that fits the open cells is equally likely."""
+
+    probabilities: list[list[float | None]]
+    """`[row][col]` is the chance of a mine there. Null on an open cell."""
+    safe: list[Cell]
+    """Unopened cells that are certainly safe."""
+    mines: list[Cell]
+    """Cells that are certainly mines."""
+
+
+class GameAnalysis(Analysis):
+    """The odds in a game."""
+
+    version: int
+    """The game's version, with this analysis logged."""
+
+
+class ReviewedMove(Cell):
+    """A reveal or a chord, judged by what could be known when it was made."""
+
+    version: int
+    mine_probability: float | None
+    """The risk that was taken; for a chord, that of its riskiest cell. Null when `unknown`."""
+    verdict: Annotated[
+        str,
+        open_string(
+            "A guess is needless when some cell was provably safe. A blunder opens a provable "
+            "mine. A move past the solver's budget is unknown.",
+            Verdict,
+        ),
+    ]
+
+
+class Review(Reply):
+    """A finished game, move by move."""
+
+    moves: list[ReviewedMove]
+    loss: Annotated[
+        str | None,
+        open_string("Whether the losing move was a forced guess or not. Else null.", Loss),
+    ]

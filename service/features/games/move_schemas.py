@@ -1,0 +1,126 @@
+"""Moves, what they change, and the log."""
+
+from enum import StrEnum, auto
+from typing import Annotated
+
+from pydantic import Field, StrictInt
+from typing_extensions import TypedDict
+
+from service.engine import view
+from service.engine.log import Action
+from service.features.games.schemas import Game
+from service.web.schemas import Col, Milliseconds, Reply, Request, Row, any_case, open_string
+
+MAX_BATCH = 1_000
+
+ExpectedVersion = Annotated[
+    Annotated[StrictInt, Field(ge=0)] | None,
+    Field(
+        description="Apply only if the game is at this version, else answer `version_conflict`. "
+        "It makes a retry safe. Default: apply at any version."
+    ),
+]
+
+
+class MoveAction(StrEnum):
+    """The five cell moves."""
+
+    REVEAL = auto()
+    CHORD = auto()
+    FLAG = auto()
+    QUESTION = auto()
+    UNFLAG = auto()
+
+
+class CellSymbol(StrEnum):
+    """`*` hidden, `#` flagged, `?` question-marked, `0` to `8` open with that many mines around,
+    `X` an opened mine. Only after a loss or a resignation: `M` an unflagged mine, `!` a flag on a
+    safe cell."""
+
+    HIDDEN = view.HIDDEN
+    FLAG = view.FLAG
+    QUESTION = view.QUESTION
+    ZERO = "0"
+    ONE = "1"
+    TWO = "2"
+    THREE = "3"
+    FOUR = "4"
+    FIVE = "5"
+    SIX = "6"
+    SEVEN = "7"
+    EIGHT = "8"
+    EXPLODED = view.EXPLODED
+    MINE = view.MINE
+    WRONG_FLAG = view.WRONG_FLAG
+
+
+class CellMove(Request):
+    """The cell to play."""
+
+    row: Row
+    col: Col
+    expected_version: ExpectedVersion = None
+
+
+class BatchMove(Request):
+    """One move of a batch."""
+
+    action: Annotated[MoveAction, any_case]
+    row: Row
+    col: Col
+
+
+class Batch(Request):
+    """Moves to play in order, all or none."""
+
+    moves: Annotated[list[BatchMove], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
+    expected_version: ExpectedVersion = None
+
+
+# Not a model: one reveal can change ten thousand cells, and dicts are several times cheaper.
+class CellChange(TypedDict):
+    """A cell and how it looks now."""
+
+    row: int
+    col: int
+    symbol: CellSymbol
+
+
+class MoveResult(Game):
+    """The game after a move."""
+
+    changed: list[CellChange]
+    """Every cell that looks different now, in row order. Empty if the move changed nothing."""
+
+
+class BatchResult(MoveResult):
+    """The game after a batch. `changed` is the net change."""
+
+    applied: int
+    """How many moves were gone through, idle ones too. Fewer than sent if the game ended."""
+
+
+class LogEntry(Reply):
+    """One change to a game."""
+
+    version: int
+    """The game's version after it."""
+    action: Annotated[str, open_string("What was done.", Action)]
+    row: int | None
+    """Null unless it is a cell move."""
+    col: int | None
+    elapsed_ms: Milliseconds
+    """The game's clock at that moment."""
+    changed: list[CellChange]
+
+
+class LogPage(Reply):
+    """Log entries, oldest first."""
+
+    items: list[LogEntry]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+
+def change_fields(changes: list[view.Change]) -> list[dict[str, object]]:
+    return [{"row": row, "col": col, "symbol": symbol} for row, col, symbol in changes]

@@ -1,0 +1,53 @@
+"""What the server says about itself."""
+
+from service.web.schemas import Reply
+
+
+class PresetSize(Reply):
+    """A standard board."""
+
+    rows: int
+    cols: int
+    mines: int
+
+
+class Limits(Reply):
+    """Bounds on requests and games."""
+
+    max_side: int
+    """The most rows, and the most columns."""
+    max_body_bytes: int
+    max_batch: int
+    """The most moves in a batch."""
+    max_log_entries: int
+    """After this many, a game can only be resigned."""
+
+
+class RateLimits(Reply):
+    """Allowances for each client address. Moves are never limited."""
+
+    games_per_minute: int
+    players_per_minute: int
+    solver_calls_per_minute: int
+    """Hints, analyses and reviews."""
+    streams_per_client: int
+    """Event streams that may be open at once."""
+
+
+class Config(Reply):
+    """This server's presets, limits and settings."""
+
+    presets: dict[str, PresetSize]
+    """By name."""
+    limits: Limits
+    rate_limits: RateLimits | None
+    """Null when they are off."""
+    show_mines: bool
+    """Whether a lost or resigned game shows its mines."""
+
+
+class Health(Reply):
+    """The database answers."""
+
+    status: str
+    """Always `ok`."""

@@ -1,1 +1,0 @@
-"""What a request does: check access, call the rules, save. Only visible state goes out."""

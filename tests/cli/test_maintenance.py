@@ -1,0 +1,147 @@
+import os
+import time
+
+import pytest
+
+from service.db.connections import parse_url
+from service.db.prune import prune_before
+from service.features.games import repository as game_queries
+from tests.support.api import bearer, ok
+from tests.support.load import Load
+from tests.support.population import answers, populate
+from tests.support.server import Server, run_command
+
+DAY_MS = 86_400_000
+
+
+def succeeds(*arguments, **settings):
+    done = run_command(*arguments, **settings)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def fails(*arguments, **settings):
+    done = run_command(*arguments, **settings)
+    assert done.returncode == 1
+    [line] = done.stderr.splitlines()
+    return line
+
+
+def test_a_backup_taken_under_load_opens_whole(sqlite_url, tmp_path, start_api):
+    copy = tmp_path / "copy.db"
+    with Server(sqlite_url) as server:
+        questions = populate(server.api)
+        expected = answers(server.api, questions)
+        with Load([server]) as load:
+            load.wait_for_moves()
+            answered_before = list(load.answered)
+            succeeds("backup", copy, database_url=sqlite_url)
+            load.wait_for_moves()
+        assert set(load.statuses) == {200}
+    assert [path.name for path in tmp_path.glob("*copy*")] == ["copy.db"]
+    restored = start_api(f"sqlite:///{copy}")
+    assert answers(restored, questions) == expected
+    load.check(restored, answered_before)
+
+
+def test_a_backup_overwrites_nothing_unasked(sqlite_url, tmp_path):
+    copy = tmp_path / "copy.db"
+    assert "no database" in fails("backup", copy, database_url=sqlite_url)
+    assert list(tmp_path.iterdir()) == []
+    succeeds("migrate", database_url=sqlite_url)
+    copy.write_text("precious")
+    assert "--overwrite" in fails("backup", copy, database_url=sqlite_url)
+    assert copy.read_text() == "precious"
+    itself = ("backup", tmp_path / "games.db", "--overwrite")
+    assert "database itself" in fails(*itself, database_url=sqlite_url)
+    assert "Cannot write" in fails("backup", tmp_path / "no/folder.db", database_url=sqlite_url)
+    assert "Cannot write" in fails("backup", tmp_path / ("x" * 300), database_url=sqlite_url)
+    os.mkfifo(tmp_path / "pipe")
+    assert "regular" in fails("backup", tmp_path / "pipe", "--overwrite", database_url=sqlite_url)
+    succeeds("backup", copy, "--overwrite", database_url=sqlite_url)
+    assert copy.read_bytes().startswith(b"SQLite format 3")
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("*.db")} == {0o600}
+
+
+def test_after_a_copy_there_and_back_everything_answers_the_same(
+    sqlite_url, database_url, tmp_path, start_api
+):
+    source = start_api(sqlite_url)
+    questions = [*populate(source), ("/v1/leaderboards/beginner?no_guess=true&period=day", None)]
+    # More rows than one step of the copy takes.
+    long_game = source.game()
+    for _ in range(6):
+        ok(long_game.batch(*[("flag", 0, 0), ("unflag", 0, 0)] * 500))
+    questions.append((f"{long_game.path}/moves?limit=1000&cursor=m4500", None))
+    back = f"sqlite:///{tmp_path}/back.db"
+
+    assert "players 3" in succeeds("copy", sqlite_url, database_url)
+    succeeds("copy", database_url, back)
+
+    copied = start_api(database_url)
+    expected = answers(source, questions)
+    assert answers(copied, questions) == answers(start_api(back), questions) == expected
+    # New rows get keys after the copied ones.
+    assert copied.game(token=copied.player()["token"], no_guess=True).win_by_logic()["result"]
+    assert "needs an empty one" in fails("copy", sqlite_url, database_url)
+    assert "no database" in fails("copy", f"sqlite:///{tmp_path}/typo.db", database_url)
+
+
+def test_prune_removes_only_what_is_old_and_nobodys(database_url, start_api, monkeypatch):
+    api = start_api(database_url)
+    with monkeypatch.context() as past:
+        for module in (
+            "features.games.updates",
+            "features.games.creation",
+            "features.players.service",
+        ):
+            past.setattr(f"service.{module}.now_ms", lambda: int(time.time() * 1000) - 40 * DAY_MS)
+        idle, playing, finishing = (api.player()["token"] for _ in range(3))
+        named = api.player(name="kept")["token"]
+        doomed = [api.game(), api.game(), api.game(token=idle)]
+        doomed[0].do("flag", 0, 0)
+        revived, named_game, old_of_playing = (
+            api.game(),
+            api.game(token=named),
+            api.game(token=playing),
+        )
+    revived.do("flag", 0, 0)
+    finished = api.game(token=finishing, no_guess=True)
+    finished.win_by_logic()
+    ok(finished.delete(), 204)
+    kept = [revived, named_game, old_of_playing, api.game(token=playing), api.game()]
+    newcomer = api.player()["token"]
+
+    said = succeeds("prune", "--older-than", "30d", "--dry-run", database_url=database_url)
+    assert said == "Would remove 2 ownerless games and 1 idle guest.\n"
+    assert all(api.get(game.path).status_code == 200 for game in doomed)
+    said = succeeds("prune", "--older-than", "30 Days", database_url=database_url)
+    assert said == "Removed 2 ownerless games and 1 idle guest.\n"
+
+    assert [api.get(game.path).status_code for game in doomed + kept] == [404] * 3 + [200] * 5
+    tokens = (idle, playing, finishing, named, newcomer)
+    statuses = [api.get("/v1/players/me", headers=bearer(token)).status_code for token in tokens]
+    assert statuses == [401, 200, 200, 200, 200]
+
+
+def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
+    database_url, start_api, monkeypatch
+):
+    monkeypatch.setattr(game_queries, "_DELETED_GAMES", 2)
+    api = start_api(database_url)
+    games = [api.game() for _ in range(6)]
+    time.sleep(0.01)
+    steps = []
+
+    def report(_stage, done, _total):
+        steps.append(done)
+        games[-1].do("flag", 0, 0)
+
+    assert prune_before(parse_url(database_url), int(time.time() * 1000), False, report) == (5, 0)
+    assert steps == [2, 4, 5]
+
+
+@pytest.mark.parametrize("age", ["30", "6M", "3 months", "-1d", "1.5d"])
+def test_an_age_needs_a_known_unit(sqlite_url, age):
+    done = run_command("prune", f"--older-than={age}", database_url=sqlite_url)
+    assert (done.returncode, "like 12h, 90d or 4w" in done.stderr) == (2, True)

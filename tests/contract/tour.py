@@ -1,0 +1,121 @@
+"""Sends each operation's first example, as Swagger UI would, to a game in the status it needs.
+
+The replies become the spec's examples. To record them again and rewrite the spec:
+
+    uv run --group test python -m tests.contract.tour
+"""
+
+import itertools
+import json
+import logging
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from unittest.mock import patch
+
+from service.cli.embedded import embedded_service
+from service.engine.mine_placement import lay_mines, seed_key
+from service.runtime.logs import configure_logging
+from service.settings import Settings
+from tests.support.api import Api, bearer
+from tests.support.server import run_command
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "service/web/examples.json"
+SPEC = ROOT / "openapi/openapi.json"
+
+# On this board, the first reveal at the top left opens a small area.
+SEED = 4
+GAME_IDS = ["Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9eZr3TgA"]
+
+
+def first_example(operation):
+    content = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    return content and next(iter(content["examples"].values()))["value"]
+
+
+class Tour:
+    def __init__(self, api):
+        self.api = api
+        self.operations = {
+            operation["operationId"]: (method, path, operation)
+            for path, methods in api.read("/openapi.json")["paths"].items()
+            for method, operation in methods.items()
+        }
+        self.now = 1_777_896_000_000
+        self.token = None
+        self.game_id = None
+        self.replies = {}
+
+    def send(self, *operation_ids):
+        for operation_id in operation_ids:
+            method, path, operation = self.operations[operation_id]
+            response = self.api.request(
+                method,
+                path.format(id=self.game_id, preset="beginner"),
+                json=first_example(operation),
+                headers=bearer(self.token),
+            )
+            assert response.is_success, (operation_id, response.text)
+            is_json = response.headers.get("content-type") == "application/json"
+            self.replies[operation_id] = response.json() if is_json else response.text
+            self.now += 1_250
+        return self.replies[operation_id]
+
+    def run(self):
+        self.token = self.send("createPlayer")["token"]
+        self.api.patch("/v1/players/me", json={"name": "Sweeper"}, headers=bearer(self.token))
+        self.game_id = self.send("createGame")["id"]
+        self.send("playMoves", "deleteGame")
+        self.game_id = self.send("createGame")["id"]
+        self.send("flag", "question", "unflag", "reveal", "chord", "getGame", "getBoardText")
+        self.send("listMoves", "getHint", "analyzeGame", "analyzePosition")
+        self.send("pause", "resume", "resign", "reviewGame", "watchGame", "listMyGames")
+        self.win_again(self.replies["resign"]["board"])
+        self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
+        self.send("revokeOtherTokens", "deleteMe", "getConfig", "getHealth", "getMetrics")
+        # The rest of the metrics are timings.
+        self.replies["getMetrics"] = "".join(self.replies["getMetrics"].splitlines(True)[:2])
+        assert self.replies.keys() == self.operations.keys(), "an operation is not on the tour"
+        return {name: reply for name, reply in sorted(self.replies.items()) if reply}
+
+    def win_again(self, shown):
+        game = self.api.game(token=self.token)
+        reply = game.created
+        for row, col in itertools.product(range(9), repeat=2):
+            if shown[row][col] != "M" and reply["board"][row][col] == "*":
+                reply = game.do("reveal", row, col)
+                self.now += 830
+
+
+def record():
+    """With the clock, the ids and the board pinned, each tour gives the same replies."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        url = stack.enter_context(
+            embedded_service(Settings(database_url=f"sqlite:///{folder}/tour.db"))
+        )
+        tour = Tour(stack.enter_context(Api(url)))
+        pinned = {
+            "engine.moves.lay_mines": lambda rules, cell, _: lay_mines(rules, cell, seed_key(SEED)),
+            "features.games.creation.new_id": iter(GAME_IDS).__next__,
+            "features.players.service.new_id": lambda: "Lk8vN2xYc5TgHw0aJd7RmQ",
+            "features.players.service.new_token": (f"mst_EXAMPLE{n}" for n in (1, 2)).__next__,
+        }
+        for module in (
+            "features.games.updates",
+            "features.context",
+            "features.games.creation",
+            "features.players.service",
+        ):
+            pinned[f"{module}.now_ms"] = lambda: tour.now
+        for name, stand_in in pinned.items():
+            stack.enter_context(patch(f"service.{name}", stand_in))
+        return tour.run()
+
+
+if __name__ == "__main__":
+    configure_logging(logging.WARNING)
+    lines = [f"  {json.dumps(name)}: {json.dumps(reply)}" for name, reply in record().items()]
+    EXAMPLES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    SPEC.write_text(run_command("openapi").stdout)

@@ -1,0 +1,43 @@
+"""Databases as past releases wrote them, each with the replies that it gave.
+
+Never change one. After a release that adds a migration, add its own:
+
+    uv run --group test python -m tests.db.record_release
+"""
+
+import json
+import logging
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from service.cli.embedded import embedded_service
+from service.db.migrate import newest_revision
+from service.runtime.logs import configure_logging
+from service.settings import Settings
+from tests.support.api import Api
+from tests.support.population import answers, populate
+
+FOLDER = Path(__file__).with_name("released")
+
+
+def write_fixture():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "games.db")
+        with embedded_service(Settings(database_url=f"sqlite:///{path}")) as url, Api(url) as api:
+            questions = populate(api)
+            replies = answers(api, questions)
+        with closing(sqlite3.connect(path)) as database:
+            dump = "\n".join(database.iterdump())
+    FOLDER.mkdir(exist_ok=True)
+    with (FOLDER / f"{newest_revision()}.sql").open("x", encoding="utf-8") as file:
+        file.write(dump + "\n")
+    with (FOLDER / f"{newest_revision()}.jsonl").open("x") as file:
+        for (path, token), reply in zip(questions, replies, strict=True):
+            file.write(json.dumps({"path": path, "token": token, "reply": reply}) + "\n")
+
+
+if __name__ == "__main__":
+    configure_logging(logging.WARNING)
+    write_fixture()

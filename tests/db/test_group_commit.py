@@ -1,0 +1,157 @@
+import asyncio
+import secrets
+import threading
+
+import pytest
+from sqlalchemy import event, select
+
+from service.db import group_commit as writer
+from service.db.connections import operating_on, parse_url, transaction
+from service.db.database import open_store
+from service.db.migrate import migrate
+from service.db.tables import players as players_table
+from service.engine.log import Action, Move
+from service.engine.moves import play
+from service.errors import Code, Refusal
+from service.features.games import repository as games
+from service.features.players import repository as players
+from service.features.players.repository import Player
+from tests.engine.boards import drawn, game_on
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+async def store(database_url):
+    migrate(parse_url(database_url))
+    async with open_store(database_url) as opened:
+        await add(opened, "small", "00001")
+        yield opened
+
+
+def add(store, game_id, layout):
+    game = game_on(layout)._replace(id=game_id)
+    return store.writer.run(lambda connection: games.add(connection, game))
+
+
+def flag(store, col, game_id="small", moves=1):
+    def rule(game, _caller, now):
+        return play(game, Move(Action.FLAG, 0, col), now, secrets.token_bytes)
+
+    return store.writer.change(game_id, None, rule, moves)
+
+
+async def board(store):
+    return drawn(await store.reader.read(games.get, "small"))
+
+
+async def test_commits_are_synced_to_disk(store):
+    def settings(connection):
+        if connection.dialect.name == "postgresql":
+            return [connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"]
+        wanted = {"synchronous": 2, "journal_mode": "wal", "foreign_keys": 1}
+        return [connection.exec_driver_sql(f"PRAGMA {k}").scalar() == v for k, v in wanted.items()]
+
+    assert all(await store.writer.run(settings))
+
+
+async def test_waiting_changes_share_one_commit_and_are_answered_after_it(store):
+    answered_at_commit = []
+    flags = [flag(store, col) for col in range(5)]
+    engine = store.reader._engine
+    event.listen(engine, "commit", lambda _: answered_at_commit.append([f.done() for f in flags]))
+    assert [applied.after.version for applied in await asyncio.gather(*flags)] == [1, 2, 3, 4, 5]
+    assert answered_at_commit == [[False] * 5]
+
+
+async def test_a_refusal_a_bug_or_a_hang_up_fails_no_neighbour(store):
+    abandoned = flag(store, 4)
+    abandoned.cancel()
+    first, refused, bug, missing, last = await asyncio.gather(
+        flag(store, 0),
+        flag(store, 99),
+        store.writer.change("small", None, lambda *_: 1 / 0),
+        flag(store, 0, "missing"),
+        flag(store, 1),
+        return_exceptions=True,
+    )
+    assert (refused.refusal.code, missing.code) == (Code.OUT_OF_BOUNDS, Code.GAME_NOT_FOUND)
+    assert isinstance(bug, ZeroDivisionError)
+    assert (first.after.version, last.after.version, await board(store)) == (1, 2, "##***")
+
+
+async def test_a_job_that_fails_leaves_nothing_and_spares_the_others(store):
+    def sign_up(name, then=lambda: None):
+        def job(connection):
+            players.add(
+                connection, Player(secrets.token_hex(), name, False, 0), name, secrets.token_hex()
+            )
+            then()
+
+        return store.writer.run(job)
+
+    outcomes = await asyncio.gather(
+        sign_up("a"),
+        sign_up("a"),
+        sign_up("b", lambda: 1 / 0),
+        sign_up("c"),
+        return_exceptions=True,
+    )
+    assert [type(outcome) for outcome in outcomes[1:3]] == [Refusal, ZeroDivisionError]
+    names = select(players_table.c.name).order_by("name")
+    assert await store.reader.read(lambda connection: connection.scalars(names).all()) == ["a", "c"]
+
+
+async def test_a_failed_commit_fails_them_all_and_the_next_one_works(store):
+    def fail(_connection):
+        raise OSError("the disk is gone")
+
+    event.listen(store.reader._engine, "commit", fail, once=True)
+    outcomes = await asyncio.gather(flag(store, 0), flag(store, 1), return_exceptions=True)
+    assert [outcome.code for outcome in outcomes] == [Code.UNAVAILABLE] * 2
+    await flag(store, 2)
+    assert await board(store) == "**#**"
+
+
+@pytest.mark.parametrize("rows", [1, 100])
+async def test_heavy_changes_do_not_hold_up_a_light_one(store, rows):
+    await add(store, "large", "/".join(["0" * 19 + "1"] * rows))
+    finished = []
+    changes = [*(flag(store, col, "large", moves=1000) for col in range(20)), flag(store, 0)]
+    for change in changes:
+        change.add_done_callback(lambda done: finished.append(done.result().after))
+    await asyncio.gather(*changes)
+    assert [game.id for game in finished].index("small") == 1
+    assert [game.version for game in finished if game.id == "large"] == list(range(1, 21))
+
+
+async def test_a_stuck_database_gets_a_503_and_what_still_waited_is_dropped(store, monkeypatch):
+    monkeypatch.setattr(writer, "DEADLINE_S", 0.05)
+    entered, release = threading.Event(), threading.Event()
+    stuck = asyncio.ensure_future(store.writer.run(lambda _: (entered.set(), release.wait(30))))
+    await asyncio.to_thread(entered.wait)
+    outcomes = await asyncio.gather(stuck, flag(store, 0), return_exceptions=True)
+    assert [outcome.code for outcome in outcomes] == [Code.UNAVAILABLE] * 2
+    monkeypatch.undo()
+    release.set()
+    await flag(store, 1)
+    assert await board(store) == "*#***"
+
+
+async def test_a_database_error_does_not_quote_the_mines(store):
+    with pytest.raises(Exception, match="parameters hidden"):
+        await add(store, "small", "00001")
+
+
+async def test_a_job_that_expired_waiting_for_the_lock_never_runs(sqlite_url, monkeypatch):
+    monkeypatch.setattr(writer, "DEADLINE_S", 0.05)
+    migrate(parse_url(sqlite_url))
+    ran = []
+    async with open_store(sqlite_url) as store:
+        with (
+            operating_on(parse_url(sqlite_url)) as rival,
+            transaction(rival),
+            pytest.raises(Refusal),
+        ):
+            await store.writer.run(ran.append)
+    assert ran == []

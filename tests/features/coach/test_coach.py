@@ -1,0 +1,125 @@
+import pytest
+
+from service.engine.log import Action, Move
+from service.features.coach import service as assisting
+from service.features.games import move_service as playing
+from tests.support.api import invalid, ok, refused
+from tests.support.positions import scattered_game
+
+
+def test_a_hint_is_logged_once_until_something_else_happens(api):
+    game = api.game("0010/0000/0001")
+    game.do("reveal", 2, 0)
+    hint = game.do("hint")
+    assert (hint["version"], hint["mine_probability"]) == (2, 0)
+    assert hint["evidence"]
+    assert game.do("hint") == hint
+    assert game.do("analysis")["version"] == 2
+    game.do("flag", hint["row"], hint["col"])
+    assert game.do("hint") == hint | {"version": 4}, "a wrong flag changes no hint"
+    assert game.read()["hints"] == 2
+    assert game.do("reveal", hint["row"], hint["col"])["status"] == "playing"
+
+
+def test_before_the_first_reveal_there_is_a_hint_but_no_analysis(api):
+    game = api.game()
+    refused(game.send("analysis"), 409, "game_not_started")
+    assert game.do("hint")["technique"] == "first_click"
+    assert api.game("0010").do("hint")["technique"] == "guess"
+    assert (game.read()["status"], game.read()["elapsed_ms"]) == ("ready", 0)
+
+
+def test_an_analysis_of_a_game_equals_that_of_its_position(api):
+    game = api.game("000100")
+    board = game.do("reveal", 0, 2)["board"]
+    odds = {
+        "probabilities": [[0, 0.5, None, 0.5, 0, 0]],
+        "safe": [{"row": 0, "col": col} for col in (0, 4, 5)],
+        "mines": [],
+    }
+    assert ok(api.post("/v1/analysis", json={"board": board, "mines": 1})) == odds
+    assert game.do("analysis") == odds | {"version": 2}
+
+
+def test_positions_that_cannot_be_are_refused(api):
+    def analyse(board, mines):
+        return api.post("/v1/analysis", json={"board": board, "mines": mines})
+
+    refused(analyse(["2*"], 1), 422, "impossible_position")
+    refused(analyse(["**"], 3), 422, "impossible_position")
+    for board in (["9*"], ["1*", "*"], ["1 *"]):
+        assert invalid(analyse(board, 1)) == [("/board", "invalid")]
+
+
+def test_a_position_past_the_budget_is_refused_and_not_logged(api):
+    game = scattered_game(api, step=2)
+    version = game.read()["version"]
+    refused(game.send("analysis"), 422, "too_complex")
+    assert (game.read()["version"], game.read()["hints"]) == (version, 0)
+
+
+def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatch):
+    game = api.game("1000001000")
+    game.do("reveal", 0, 1)
+    real, raced = assisting.change_game, []
+
+    async def after_a_rivals_move(context, *rest):
+        if not raced:
+            raced.append(
+                await playing.play(context, game.id, None, Move(Action.REVEAL, 0, 3), None)
+            )
+        return await real(context, *rest)
+
+    monkeypatch.setattr(assisting, "change_game", after_a_rivals_move)
+    analysis = game.do("analysis")
+    assert (analysis["version"], analysis["probabilities"][0][3]) == (3, None)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"preset": "beginner"},
+        {"preset": "intermediate", "start": {"row": 15, "col": 0}, "first_click": "opening"},
+    ],
+)
+def test_hints_alone_win_a_no_guess_game(api, fields):
+    game = api.game(no_guess=True, **fields)
+    start = game.created["start"]
+    assert (game.created["first_click"], start) == ("opening", fields.get("start", start))
+    hint = game.do("hint")
+    assert start == {"row": hint["row"], "col": hint["col"]}
+    while game.do("reveal", hint["row"], hint["col"])["status"] == "playing":
+        hint = game.do("hint")
+        assert hint["technique"] != "guess"
+    review = api.read(f"{game.path}/review")
+    assert ({move["verdict"] for move in review["moves"]}, review["loss"]) == ({"safe"}, None)
+    assert game.read()["status"] == "won"
+    refused(game.send("hint"), 409, "game_over")
+
+
+def test_a_no_guess_game_must_begin_at_its_start(api):
+    game = api.game(no_guess=True, start={"row": 0, "col": 0})
+    assert refused(game.send("reveal", 4, 4), 409, "start_required")["game"] == game.created
+    problem = refused(game.batch(("flag", 8, 8), ("reveal", 4, 4)), 409, "start_required")
+    assert (problem["move_index"], game.read()) == (1, game.created)
+    off_the_board = {"no_guess": True, "start": {"row": 9, "col": 0}}
+    refused(api.post("/v1/games", json=off_the_board), 422, "out_of_bounds")
+
+
+@pytest.mark.parametrize(
+    ("layout", "first", "last", "risk", "verdict", "loss"),
+    [
+        ("001", 1, 2, 0.5, "forced_guess", "unlucky"),
+        ("00100", 1, 2, 0.5, "needless_guess", "avoidable"),
+        ("00100", 0, 2, 1, "blunder", "avoidable"),
+    ],
+)
+def test_a_review_tells_bad_luck_from_a_mistake(api, layout, first, last, risk, verdict, loss):
+    game = api.game(layout)
+    game.do("reveal", 0, first)
+    assert refused(api.get(f"{game.path}/review"), 409, "game_not_over")["game"]["version"] == 1
+    game.do("question", 0, last)
+    game.do("reveal", 0, last)
+    review = api.read(f"{game.path}/review")
+    losing = {"version": 3, "row": 0, "col": last, "mine_probability": risk, "verdict": verdict}
+    assert (review["moves"][1:], review["loss"]) == ([losing], loss)

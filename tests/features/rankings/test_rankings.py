@@ -1,0 +1,202 @@
+import pytest
+
+from service.engine.layout import Layout
+from tests.support.api import bearer, invalid, ok
+
+# Two openings, so two reveals win it. The other board is won by one, which is lucky.
+TWO_CLICKS = ["000010000"] * 8 + ["000011000"]
+ONE_CLICK = ["0" * 9] * 7 + ["100000000", "1" * 9]
+DAY_MS = 86_400_000
+
+
+class Club:
+    """A server of its own, whose clock and random boards the test decides."""
+
+    def __init__(self, api, monkeypatch):
+        self.api = api
+        self.now = 1_800_000_000_000
+        self.board = TWO_CLICKS
+        monkeypatch.setattr("service.engine.moves.lay_mines", lambda *_: Layout.of(self.board))
+        for module in (
+            "features.games.updates",
+            "features.games.creation",
+            "features.rankings.service",
+            "features.context",
+        ):
+            monkeypatch.setattr(f"service.{module}.now_ms", lambda: self.now)
+
+    def join(self, name=None, **fields):
+        return self.api.player(name=name, **fields)["token"]
+
+    def start(self, token, **fields):
+        game = self.api.game(token=token, **fields)
+        game.do("reveal", 0, 0)
+        return game
+
+    def win(self, token, ms, **fields):
+        game = self.start(token, **fields)
+        self.now += ms
+        assert game.do("reveal", 0, 8)["status"] == "won"
+        return game
+
+    def top(self, **query):
+        items = self.api.read("/v1/leaderboards/beginner", **query)["items"]
+        assert [item["rank"] for item in items] == list(range(1, len(items) + 1))
+        return [(item["name"], item["elapsed_ms"]) for item in items]
+
+    def stats(self, token):
+        return self.api.read("/v1/players/me/stats", token)["items"]
+
+
+@pytest.fixture
+def club(start_api, database_url, monkeypatch):
+    return Club(start_api(database_url), monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("owned", "fields", "reason"),
+    [
+        (True, {}, None),
+        (True, {"rows": 9, "cols": 9, "mines": 10, "no_guess": True}, None),
+        (False, {"layout": "01"}, "anonymous"),
+        (True, {"layout": "01"}, "layout"),
+        (True, {"rows": 5, "cols": 5, "mines": 5, "seed": 0}, "seeded"),
+        (True, {"rows": 5, "cols": 5, "mines": 5}, "custom"),
+    ],
+)
+def test_reasons_that_hold_from_the_start(api, owned, fields, reason):
+    game = api.game(token=api.player()["token"] if owned else None, **fields).created
+    assert (game["ranked"], game["unranked_reason"]) == (reason is None, reason)
+
+
+def test_reasons_that_arise_in_play_never_change(club):
+    token = club.join("player")
+    for spoil, reason in [
+        (lambda game: (game.do("pause"), game.do("resume")), "paused"),
+        (lambda game: game.do("hint"), "assisted"),
+        (lambda game: game.do("analysis"), "assisted"),
+        (lambda game: game.batch(("flag", 0, 4)), "batched"),
+    ]:
+        game = club.start(token)
+        assert ok(game.batch(("reveal", 0, 0)))["ranked"], "a batch that logs nothing is harmless"
+        spoil(game)
+        game.do("hint")
+        assert ok(game.batch(("reveal", 0, 8)))["unranked_reason"] == reason
+    club.board = ONE_CLICK
+    assert club.start(token).read()["unranked_reason"] == "lucky"
+    assert club.top() == []
+    assert [(item["won"], item["best_ms"]) for item in club.stats(token)] == [(5, None)]
+
+
+def test_each_player_ranks_once_and_ties_go_to_the_earlier(club):
+    tokens = {name: club.join(name) for name in "abcd"}
+    for name, ms in [("a", 900), ("c", 500), ("b", 500), ("a", 300), ("a", 700), ("c", 500)]:
+        club.win(tokens[name], ms)
+    last = club.win(tokens["d"], 950).read()
+    for period in ("all", "week", "day"):
+        assert club.top(period=period) == [("a", 300), ("c", 500), ("b", 500), ("d", 950)]
+        board = club.api.read("/v1/leaderboards/Beginner", tokens["d"], limit=2, period=period)
+        assert (len(board["items"]), board["total"]) == (2, 4)
+        assert board["me"] == {
+            "rank": 4,
+            "player_id": last["player_id"],
+            "name": "d",
+            "game_id": last["id"],
+            "elapsed_ms": 950,
+            "bbbv": last["result"]["bbbv"],
+            "finished_at": last["finished_at"],
+        }
+
+
+def test_a_period_holds_only_its_own_wins(club):
+    token = club.join("a")
+    for ms, days_later in [(100, 5), (200, 3), (300, 0)]:
+        club.win(token, ms)
+        club.now += days_later * DAY_MS
+    tops = [club.top(period=period) for period in ("all", "WEEK", "day")]
+    assert tops == [[("a", 100)], [("a", 200)], [("a", 300)]]
+
+
+def test_bots_rules_and_guests_are_kept_apart(club):
+    guest, person, bot = club.join(), club.join("person"), club.join("bot", bot=True)
+    club.win(guest, 100)
+    club.win(person, 200)
+    club.win(person, 50, first_click="opening")
+    ok(club.start(bot).batch(("reveal", 0, 8)))
+    assert club.top() == [("person", 200)]
+    assert club.top(bots=True) == [("bot", 0)]
+    assert club.top(first_click="Opening") == [("person", 50)]
+    assert club.top(no_guess=True) == []
+    assert club.api.read("/v1/leaderboards/beginner", guest)["me"] is None
+    assert club.api.read("/v1/leaderboards/expert") == {"items": [], "total": 0, "me": None}
+    ok(club.api.patch("/v1/players/me", json={"name": "named"}, headers=bearer(guest)))
+    assert club.top() == [("named", 100), ("person", 200)]
+
+
+def test_a_no_guess_win_enters_the_no_guess_board(api):
+    token = api.player(name="logician")["token"]
+    won = api.game(token=token, preset="expert", no_guess=True).win_by_logic()
+    me = api.read("/v1/leaderboards/expert", token, no_guess=True)["me"]
+    assert (me["game_id"], me["elapsed_ms"]) == (won["id"], won["elapsed_ms"])
+    assert api.read("/v1/leaderboards/expert", token, first_click="opening")["me"] is None
+
+
+def test_statistics_count_streaks_over_preset_games_only(club):
+    token = club.join()
+    for ms in (500, 400, 600):
+        club.win(token, ms)
+    club.start(token).do("resign")
+    club.win(token, 800)
+    club.start(token).do("reveal", 0, 4)
+    assert [(item["streak"], item["best_streak"]) for item in club.stats(token)] == [(0, 3)]
+    club.win(token, 700)
+    club.win(token, 900)
+    club.start(token)
+    club.win(token, 1, seed=1)
+    club.win(token, 1, layout="/".join(TWO_CLICKS))
+    assert club.stats(token) == [
+        {
+            "preset": "beginner",
+            "no_guess": False,
+            "played": 8,
+            "won": 6,
+            "win_rate": 0.75,
+            "best_ms": 400,
+            "streak": 2,
+            "best_streak": 3,
+        }
+    ]
+
+
+def test_statistics_have_an_item_for_each_kind_played(api):
+    token = api.player()["token"]
+    for preset, no_guess in [("expert", True), ("expert", False), ("intermediate", False)]:
+        game = api.game(token=token, preset=preset, no_guess=no_guess)
+        game.do("reveal", **game.created["start"] or {"row": 0, "col": 0})
+        game.do("resign")
+    items = api.read("/v1/players/me/stats", token)["items"]
+    kinds = [(item["preset"], item["no_guess"], item["played"], item["won"]) for item in items]
+    assert kinds == [("intermediate", False, 1, 0), ("expert", False, 1, 0), ("expert", True, 1, 0)]
+
+
+def test_deleting_a_game_changes_no_ranking(club):
+    token = club.join("a")
+    game = club.win(token, 100)
+    stats, me = club.stats(token), club.api.read("/v1/leaderboards/beginner", token)["me"]
+    ok(game.delete(), 204)
+    assert club.stats(token) == stats
+    assert club.api.read("/v1/leaderboards/beginner", token)["me"] == me | {"game_id": None}
+
+
+@pytest.mark.parametrize(
+    ("path", "error"),
+    [
+        ("custom", ("/path/preset", "invalid")),
+        ("expert?period=year", ("/query/period", "invalid")),
+        ("expert?noguess=true", ("/query/noguess", "unknown_field")),
+        ("expert?bots=maybe", ("/query/bots", "wrong_type")),
+        ("expert?limit=101", ("/query/limit", "out_of_range")),
+    ],
+)
+def test_a_bad_filter_is_named(api, path, error):
+    assert invalid(api.get(f"/v1/leaderboards/{path}")) == [error]

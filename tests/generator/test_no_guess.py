@@ -1,0 +1,88 @@
+import random
+
+import pytest
+
+from service.engine.grid import grid_of
+from service.engine.mine_placement import lay_mines, seed_key
+from service.engine.options import FirstClick, Rules, most_mines
+from service.errors import Code, Refusal
+from service.generator.no_guess import lay_no_guess
+from service.generator.playthrough import play_on
+from service.solver.budget import REQUEST_WORK, Budget
+from service.solver.hints import Technique
+from tests.solver.games import Table
+
+
+def key(seed):
+    return random.Random(seed).randbytes(32)
+
+
+def assert_won_by_hints(rows, cols, mines, start, seed):
+    grid = grid_of(rows, cols)
+    rules = Rules(grid, mines, FirstClick.OPENING, start=grid.cell(*start))
+    layout = lay_no_guess(grid, mines, rules.start, key(seed))
+    assert layout.mines.bit_count() == mines
+    assert layout.mines & ~grid.cells == layout.mines & grid.around(1 << rules.start) == 0
+    table = Table(rules, layout)
+    assert all(given.technique is not Technique.GUESS for given in table.hints())
+    assert table.won
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "mines", "start", "boards"),
+    [
+        (9, 9, 10, (4, 4), 50),
+        (16, 16, 40, (15, 3), 10),
+        (16, 30, 99, (8, 15), 10),
+        (16, 30, 170, (0, 0), 5),
+        (100, 100, 2000, (50, 50), 1),
+        (1, 4, 1, (0, 0), 5),
+        (1, 4, 1, (0, 2), 1),
+        (100, 1, 20, (50, 0), 2),
+        (2, 40, 12, (1, 39), 2),
+        (9, 9, 72, (0, 0), 2),
+        (9, 9, 72, (4, 4), 1),
+    ],
+)
+def test_hints_win_every_board_without_a_guess(rows, cols, mines, start, boards):
+    for seed in range(boards):
+        assert_won_by_hints(rows, cols, mines, start, seed)
+
+
+def test_any_small_size_density_and_start():
+    for seed in range(60):
+        dice = random.Random(seed)
+        rows, cols = dice.randint(4, 8), dice.randint(4, 8)
+        mines = dice.randint(1, most_mines(rows, cols, FirstClick.OPENING))
+        assert_won_by_hints(rows, cols, mines, (dice.randrange(rows), dice.randrange(cols)), seed)
+
+
+def test_a_size_that_always_ends_in_a_coin_toss_is_refused():
+    with pytest.raises(Refusal) as caught:
+        lay_no_guess(grid_of(2, 5), 1, 0, key(0))
+    assert caught.value.code is Code.NO_GUESS_UNAVAILABLE
+
+
+@pytest.mark.parametrize("mines", [99, 170])
+def test_the_key_alone_decides_the_board(mines):
+    first, again, other = (lay_no_guess(grid_of(16, 30), mines, 0, key(n)) for n in (1, 1, 2))
+    assert first.mines == again.mines != other.mines
+
+
+@pytest.mark.parametrize(("rows", "cols", "mines"), [(8, 8, 12), (12, 3, 6), (6, 2, 2), (9, 1, 2)])
+def test_the_playthrough_gets_exactly_as_far_as_single_and_pair_hints(rows, cols, mines):
+    grid = grid_of(rows, cols)
+    rules = Rules(grid, mines, FirstClick.OPENING, start=0)
+    stuck = 0
+    for seed in range(80):
+        table = Table(rules, lay_mines(rules, 0, seed_key(seed)))
+        undecided = play_on(
+            grid, table.layout.mines, grid.cells ^ grid.around(1), Budget(REQUEST_WORK)
+        )
+        for given in table.hints():
+            if undecided and given.technique not in ("first_click", "single", "pair"):
+                break
+            assert given.technique is not Technique.GUESS
+        assert table.opened == table.layout.safe & ~undecided
+        stuck += bool(undecided)
+    assert 0 < stuck < 80
