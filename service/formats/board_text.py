@@ -20,8 +20,8 @@ def board_text(
     """Rows and columns are numbered from `first`, and `cols` draws only those columns.
 
     Cells are as wide as the last column's number unless `cell_width` says otherwise. A number
-    that does not fit is written downwards. `cell` may add colour codes, which take no room.
-    Nor do brackets: they stand in the gaps, one pair to a run of cells, like `[1 2 1]`.
+    that does not fit is written vertically. `cell` may add colour codes, which have no width.
+    Brackets replace the spaces around each run of `bracketed` cells, like `[1 2 1]`.
     """
     cols = cols or range(len(board[0]))
     numbers = [str(first + col) for col in cols]
@@ -35,15 +35,15 @@ def board_text(
             " ".join(number.rjust(digits)[place].rjust(width) for number in numbers)
             for place in range(digits)
         ]
-    rule = f"{'':{margin}} +{'-' * ((width + 1) * len(numbers) + 1)}+"
-    lines = [*(f"{'':{margin}}   {heading}" for heading in headings), rule]
+    border = f"{'':{margin}} +{'-' * ((width + 1) * len(numbers) + 1)}+"
+    lines = [*(f"{'':{margin}}   {heading}" for heading in headings), border]
     for row, symbols in enumerate(board):
         cells = [(cell(row, col, symbols[col]), (row, col) in bracketed) for col in cols]
-        lines.append(f"{first + row:{margin}} |{_spaced(cells, width)}|")
-    return "\n".join([*lines, rule, ""])
+        lines.append(f"{first + row:{margin}} |{_join_cells(cells, width)}|")
+    return "\n".join([*lines, border, ""])
 
 
-def _spaced(cells: list[tuple[str, bool]], width: int) -> str:
+def _join_cells(cells: list[tuple[str, bool]], width: int) -> str:
     line, in_brackets = "", False
     for text, bracketed in cells:
         gap = " " * (width + 1 - len(unstyle(text)))

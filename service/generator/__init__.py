@@ -1,1 +1,1 @@
-"""Lays boards that need no guess. Pure; the one place that joins a layout to deductions."""
+"""Generates no-guess boards. It does no I/O. Unlike the solver, it can see the mines."""

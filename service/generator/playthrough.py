@@ -1,29 +1,34 @@
 """Plays a known layout with the hints' `single` and `pair` techniques, on the whole board at once.
 
-Knowing the layout replaces arithmetic. One number decides its cells exactly when they are all
-safe or all mines. Two numbers decide the cells that they do not share exactly when those of one
-are all mines and those of the other all safe.
+The layout is known, so no counting is needed. One clue decides its undecided neighbours exactly
+when they are all safe or all mines. Two clues decide the cells that they do not share exactly
+when those of one are all mines and those of the other are all safe.
 """
 
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from service.engine.grid import CellSet, Grid
+from service.engine.grid import Bitboard, Grid
 from service.solver.budget import Budget
 
+_DIRECTIONS = [direction for direction in product((-1, 0, 1), repeat=2) if direction != (0, 0)]
 
-def play_on(grid: Grid, mines: CellSet, undecided: CellSet, budget: Budget) -> CellSet:
-    """The cells that logic leaves undecided. All other safe cells are open."""
+
+def play_until_stuck(grid: Grid, mines: Bitboard, undecided: Bitboard, budget: Budget) -> Bitboard:
+    """The cells that stay undecided: 0 if the board is solved. All other safe cells are open."""
     around, safe = grid.around, grid.cells ^ mines
-    step_work = 22 + grid.area // 150
+    # The work units for one round of `single`: three calls of `around` and a few masks.
+    round_work = 22 + grid.area // 150
     while undecided & mines and undecided & safe:
-        budget.spend(step_work)
+        budget.spend(round_work)
         opened = safe & ~undecided
+        # A clue next to both an undecided mine and an undecided safe cell decides nothing alone.
         mixed = around(undecided & mines) & around(undecided & safe)
         decided = around(opened & ~mixed) & undecided
         if not decided:
-            budget.spend(25 * step_work)
+            # A round of `pair` is estimated at 25 rounds of `single`, so it runs only when needed.
+            budget.spend(25 * round_work)
             decided = _decided_by_pairs(grid, opened & mixed, undecided & mines, undecided & safe)
         if not decided:
             return undecided
@@ -33,49 +38,55 @@ def play_on(grid: Grid, mines: CellSet, undecided: CellSet, budget: Budget) -> C
 
 
 class _Overlap(NamedTuple):
-    """Two numbers: the step from the first to the second, and from each to its own neighbours."""
+    """One relative position of two clues. An offset is a difference between cell indexes."""
 
-    apart: int
+    # The offset from the first clue to the second.
+    distance: int
+    # The offsets from each clue to the neighbours that the other clue does not have.
     first_only: list[int]
     second_only: list[int]
 
 
-def _decided_by_pairs(grid: Grid, numbers: CellSet, mines: CellSet, safe: CellSet) -> CellSet:
-    # A margin below bit 0 lets every step be a shift in the same direction.
+def _decided_by_pairs(grid: Grid, clues: Bitboard, mines: Bitboard, safe: Bitboard) -> Bitboard:
+    """Tests all pairs with the same relative position at once. `mines` and `safe` are undecided."""
+    # Python cannot shift by a negative offset, so a margin is added first and removed later.
     margin = grid.stride + 1
-    steps = [row * grid.stride + col for row, col in _NEIGHBOURS]
-    sees_safe = {step: safe << margin >> margin + step for step in steps}
-    sees_mine = {step: mines << margin >> margin + step for step in steps}
+    offsets = [row * grid.stride + col for row, col in _DIRECTIONS]
+    # Bit c of `safe_at[offset]` is set if the cell `c + offset` is in `safe`.
+    safe_at = {offset: safe << margin >> (margin + offset) for offset in offsets}
+    mine_at = {offset: mines << margin >> (margin + offset) for offset in offsets}
     decided = 0
-    for apart, first_only, second_only in _overlaps(grid.stride):
-        pairs = numbers & numbers >> apart
+    for distance, first_only, second_only in _overlaps(grid.stride):
+        # A pair is stored at the bit of its first clue.
+        pairs = clues & clues >> distance
         if not pairs:
             continue
+        # Whether a clue's unshared neighbours include a safe cell, and whether they include a mine.
         first_safe = first_mine = second_safe = second_mine = 0
-        for step in first_only:
-            first_safe |= sees_safe[step]
-            first_mine |= sees_mine[step]
-        for step in second_only:
-            second_safe |= sees_safe[step]
-            second_mine |= sees_mine[step]
-        tight = pairs & ~((first_safe | second_mine >> apart) & (first_mine | second_safe >> apart))
-        if tight:
-            for step in first_only:
-                decided |= tight << margin + step
-            for step in second_only:
-                decided |= tight << margin + apart + step
+        for offset in first_only:
+            first_safe |= safe_at[offset]
+            first_mine |= mine_at[offset]
+        for offset in second_only:
+            second_safe |= safe_at[offset]
+            second_mine |= mine_at[offset]
+        # A pair decides if one side has no safe cell and the other has no mine, in either order.
+        fails_forward = first_safe | second_mine >> distance
+        fails_reversed = first_mine | second_safe >> distance
+        if deciding := pairs & ~(fails_forward & fails_reversed):
+            for offset in first_only:
+                decided |= deciding << (margin + offset)
+            for offset in second_only:
+                decided |= deciding << (margin + distance + offset)
     return decided >> margin & (mines | safe)
-
-
-_NEIGHBOURS = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 
 
 @lru_cache(maxsize=128)
 def _overlaps(stride: int) -> list[_Overlap]:
-    """Each way in which a later cell can share neighbours with an earlier one."""
-    steps = {row * stride + col for row, col in _NEIGHBOURS}
+    """Each way in which a cell can share neighbours with a cell of higher index."""
+    offsets = {row * stride + col for row, col in _DIRECTIONS}
     overlaps = []
-    for apart in {one + other for one in steps for other in steps if one + other > 0}:
-        first_only = [step for step in steps if step - apart not in steps]
-        overlaps.append(_Overlap(apart, first_only, [-step for step in first_only]))
+    for distance in {one + other for one in offsets for other in offsets if one + other > 0}:
+        first_only = [offset for offset in offsets if offset - distance not in offsets]
+        # The second clue's side is the mirror image of the first's.
+        overlaps.append(_Overlap(distance, first_only, [-offset for offset in first_only]))
     return overlaps

@@ -1,4 +1,4 @@
-"""The exact chance of a mine under every unopened cell."""
+"""The exact probability of a mine in every hidden cell."""
 
 from typing import NamedTuple
 
@@ -6,53 +6,53 @@ from service.engine.grid import Point, members
 from service.engine.view import NUMBERS, View
 from service.errors import Code, Refusal
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget, too_complex
-from service.solver.odds import Counter, Odds
-from service.solver.position import Position
-from service.solver.region import Group
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter, Odds
+from service.solver.region import CellGroup
 
 
-class Analysis(NamedTuple):
+class SolverAnalysis(NamedTuple):
     # None on open cells.
     probabilities: list[list[float | None]]
     safe: list[Point]
     mines: list[Point]
 
 
-def analyse(view: View) -> Analysis:
-    """Only digits count as open: no flag is trusted."""
+def analyse(view: View) -> SolverAnalysis:
+    """Only digits count as open cells. Flags are ignored."""
     try:
-        odds = require_odds(Position.of(view), Counter(Budget(REQUEST_WORK)))
+        odds = require_odds(KnownBoard.of(view), LayoutCounter(Budget(REQUEST_WORK)))
     except OverBudget:
         raise too_complex() from None
 
-    grid, position = view.grid, odds.position
-    return Analysis(
+    grid, board = view.grid, odds.board
+    return SolverAnalysis(
         _probabilities(view, odds),
-        [grid.point(cell) for cell in members(position.safe)],
-        [grid.point(cell) for cell in members(position.mines)],
+        [grid.point(cell) for cell in members(board.safe)],
+        [grid.point(cell) for cell in members(board.mines)],
     )
 
 
 def _probabilities(view: View, odds: Odds) -> list[list[float | None]]:
-    grid, position = view.grid, odds.position
-    groups = [*odds.groups, Group(position.safe, 0), Group(position.mines, odds.layouts)]
-    # Most cells are in one group, and painting it as the background saves walking through it.
+    grid, board = view.grid, odds.board
+    groups = [*odds.groups, CellGroup(board.safe, 0), CellGroup(board.mines, odds.total_layouts)]
+    # Most cells are in one group. Using it as the default avoids a loop over its cells.
     groups.sort(key=lambda group: group.cells.bit_count())
-    background = groups.pop().mined / odds.layouts
-    by_cell = [None if symbol in NUMBERS else background for symbol in view.symbols]
-    for cells, mined in groups:
-        probability = mined / odds.layouts
+    default = groups.pop().mine_layouts / odds.total_layouts
+    by_cell = [None if symbol in NUMBERS else default for symbol in view.symbols]
+    for cells, mine_layouts in groups:
+        probability = mine_layouts / odds.total_layouts
         for cell in members(cells):
             by_cell[cell] = probability
     return [by_cell[first : first + grid.cols] for first in range(0, len(by_cell), grid.stride)]
 
 
-def require_odds(position: Position, counter: Counter) -> Odds:
-    odds = counter.odds(position)
+def require_odds(board: KnownBoard, counter: LayoutCounter) -> Odds:
+    odds = counter.odds(board)
     if odds is None:
         raise Refusal(
             Code.IMPOSSIBLE_POSITION,
-            f"No layout fits these numbers with a mine count of {position.mine_count}. "
+            f"No layout fits these numbers with a mine count of {board.mine_count}. "
             "Check the numbers, and count every mine on the board, flagged or not.",
         )
     return odds

@@ -1,33 +1,41 @@
-"""A limit on work. It counts steps and not time, so a position always gets the same answer."""
+"""A limit on work. It counts work units, not time, so a position always gets the same answer.
+
+A unit is 0.1 to 0.2 microseconds of CPU time. Each call to `spend` passes an estimate: the number
+of loop iterations times a rough cost for one. A term that grows with the board's area or with a
+bit length is there because operations on Python ints get slower as the ints get longer.
+
+Changing an estimate can change which positions are too complex, which guess is chosen, and which
+no-guess board a key gives.
+"""
 
 from service.errors import Code, Refusal
 
-# What one request may spend. A unit is 0.1 to 0.2 microseconds.
+# The limit for one request, in work units.
 REQUEST_WORK = 16_000_000
 
 
 class OverBudget(Exception):
-    """The work was stopped unfinished."""
+    """The budget ran out before the work was finished."""
 
 
 class Budget:
-    def __init__(self, work: int, within: "Budget | None" = None) -> None:
-        """What is spent from this budget is also spent from the one that it is `within`."""
+    def __init__(self, work: int, parent: "Budget | None" = None) -> None:
+        """Work spent from this budget is also spent from its `parent`."""
         self._left = work
-        self._within = within
+        self._parent = parent
 
     def spend(self, work: int) -> None:
-        """Call it before doing the work. Work that is refused costs nothing."""
+        """Call this before doing the work. If it raises `OverBudget`, nothing is spent."""
         if work > self._left:
             raise OverBudget
-        if self._within:
-            self._within.spend(work)
+        if self._parent:
+            self._parent.spend(work)
         self._left -= work
 
 
 def too_complex() -> Refusal:
     return Refusal(
         Code.TOO_COMPLEX,
-        "This position has too many loosely linked numbers to count its layouts exactly. "
-        "Open more cells next to the open ones, then ask again.",
+        "This position has too many scattered numbers to compute exact probabilities. "
+        "Open more cells next to the open ones, then try again.",
     )

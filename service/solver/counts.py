@@ -1,50 +1,60 @@
-"""A number from 0 to 8 for every cell at once, so that one step works on the whole board."""
+"""Bit-sliced counters: a number from 0 to 8 for every cell, stored as four bitboards.
+
+Each bitboard holds one binary digit of all the numbers, so a few bitwise operations add or compare
+the numbers of the whole board.
+"""
 
 from typing import NamedTuple
 
-from service.engine.grid import Cell, CellSet, Grid
+from service.engine.grid import Bitboard, CellIndex, Grid
 
 
-class Counts(NamedTuple):
-    """Each field holds the cells whose number has that binary digit."""
+class CellCounts(NamedTuple):
+    """A cell whose number is 5 (binary 0101) is in `ones` and in `fours`."""
 
-    ones: CellSet
-    twos: CellSet
-    fours: CellSet
-    eights: CellSet
+    ones: Bitboard
+    twos: Bitboard
+    fours: Bitboard
+    eights: Bitboard
 
-    def at(self, cell: Cell) -> int:
+    def at(self, cell: CellIndex) -> int:
         ones, twos, fours, eights = self
         bit = 1 << cell
         return (ones & bit | (twos & bit) << 1 | (fours & bit) << 2 | (eights & bit) << 3) >> cell
 
-    def with_number(self, cell: Cell, number: int) -> "Counts":
-        """Puts `number` on a cell that has none."""
-        return Counts(*(cells | (number >> digit & 1) << cell for digit, cells in enumerate(self)))
+    def with_number(self, cell: CellIndex, number: int) -> "CellCounts":
+        """A copy with `number` on `cell`, which must hold 0 now."""
+        return CellCounts(
+            *(cells | (number >> digit & 1) << cell for digit, cells in enumerate(self))
+        )
 
-    def differing(self, other: "Counts") -> CellSet:
+    def differing(self, other: "CellCounts") -> Bitboard:
+        """The cells whose number is not the same in `other`."""
         return self[0] ^ other[0] | self[1] ^ other[1] | self[2] ^ other[2] | self[3] ^ other[3]
 
-    def lowest(self, cells: CellSet) -> CellSet:
+    def lowest(self, cells: Bitboard) -> Bitboard:
         """Those of `cells` that have the lowest number."""
+        # From the highest digit down, keep the cells where the digit is 0, if there are any.
         for with_digit in reversed(self):
             cells = cells & ~with_digit or cells
         return cells
 
 
-def count_neighbours(grid: Grid, cells: CellSet) -> Counts:
-    """How many of `cells` each cell touches. Bits off the board hold nonsense."""
+def count_neighbours(grid: Grid, cells: Bitboard) -> CellCounts:
+    """For each cell, how many of its neighbours are in `cells`. Ignore the bits off the board."""
+    # Two sums within each row: left + right (0 to 2), and left + centre + right (0 to 3).
     left, right = cells << 1, cells >> 1
-    beside_ones, beside_twos = left ^ right, left & right
-    row_ones, row_twos = beside_ones ^ cells, beside_twos | beside_ones & cells
+    sides_ones, sides_twos = left ^ right, left & right
+    row_ones, row_twos = sides_ones ^ cells, sides_twos | sides_ones & cells
+    # The total is the first sum plus the second sum of the rows above and below, digit by digit.
     stride = grid.stride
-    ones, carried = _add(beside_ones, row_ones << stride, row_ones >> stride)
-    twos, fours = _add(beside_twos, row_twos << stride, row_twos >> stride)
-    carried_on = twos & carried
-    return Counts(ones, twos ^ carried, fours ^ carried_on, fours & carried_on)
+    ones, carry_to_twos = _full_adder(sides_ones, row_ones << stride, row_ones >> stride)
+    twos, fours = _full_adder(sides_twos, row_twos << stride, row_twos >> stride)
+    carry_to_fours = twos & carry_to_twos
+    return CellCounts(ones, twos ^ carry_to_twos, fours ^ carry_to_fours, fours & carry_to_fours)
 
 
-def _add(a: CellSet, b: CellSet, c: CellSet) -> tuple[CellSet, CellSet]:
-    """The sum and the carry of three bits, for every cell."""
+def _full_adder(a: Bitboard, b: Bitboard, c: Bitboard) -> tuple[Bitboard, Bitboard]:
+    """The sum bit and the carry bit of a + b + c, for every cell."""
     partial = a ^ b
     return partial ^ c, a & b | partial & c

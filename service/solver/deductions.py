@@ -1,114 +1,145 @@
-"""Proofs that a person can follow: one number at a time, or two numbers that overlap.
+"""Proofs that a person can follow: one clue, two overlapping clues, or a well-known pattern.
 
-They take time in proportion to the frontier, so they need no budget.
+Their time is proportional to the size of the frontier, so they need no budget.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from service.engine.grid import Cell, CellSet, members
-from service.solver.position import Clue, Position
+from service.engine.grid import Bitboard, CellIndex, members
+from service.solver.known_board import Constraint, KnownBoard
+
+# The mines that each clue in the line needs, and the index of a clue that faces a safe cell.
+_WALL_PATTERNS = {(1, 2, 1): 1, (1, 2, 2, 1): 0}
 
 
-class Pair(NamedTuple):
-    """`needy` must put so many mines where the two overlap that `sated` can have no others.
+class PairProof(NamedTuple):
+    """`mine_side` needs so many mines in the shared cells that `safe_side` can have no others.
 
-    So the cells that `sated` has to itself are safe, and those of `needy` are mines.
+    So the cells only in `safe_side` are safe, and the cells only in `mine_side` are mines.
     """
 
-    cell: Cell
-    needy: Clue
-    sated: Clue
-    evidence: CellSet
+    cell: CellIndex
+    mine_side: Constraint
+    safe_side: Constraint
+    evidence: Bitboard
 
 
-class Single(NamedTuple):
-    """All the mines of `number` are known, so its other neighbours are safe."""
+class SingleProof(NamedTuple):
+    """All the mines of `clue` are known, so its other neighbours are safe."""
 
-    cell: Cell
-    number: Cell
-    evidence: CellSet
-    # The proof of one of those mines, if it took a pair.
-    pair: Pair | None
+    cell: CellIndex
+    clue: CellIndex
+    evidence: Bitboard
+    # The proof of one of those mines, if that needed a pair.
+    pair: PairProof | None
+
+
+class WallProof(NamedTuple):
+    """The pattern 1-2-1 or 1-2-2-1 along a wall: a straight line of undecided cells."""
+
+    cell: CellIndex
+    clues: list[CellIndex]
+    evidence: Bitboard
 
 
 class Deductions:
-    """Proves mines until a safe cell follows, and remembers which numbers proved each mine."""
+    """Proves mines until a safe cell follows, and records which clues proved each mine."""
 
-    def __init__(self, position: Position) -> None:
-        self._grid = position.grid
-        # Numbers with only as many hidden neighbours as they show.
-        self._full = position.matching(position.hidden)
-        self._proven_by_pair: dict[Cell, Pair] = {}
-        self.position = position.knowing(mines=self._grid.around(self._full) & position.hidden)
+    def __init__(self, board: KnownBoard) -> None:
+        self._grid = board.grid
+        # The clues whose hidden neighbours must all be mines.
+        self._all_mine_clues = board.clues_satisfied_by(board.hidden)
+        self._proven_by_pair: dict[CellIndex, PairProof] = {}
+        self.board = board.with_known(mines=self._grid.around(self._all_mine_clues) & board.hidden)
 
-    def single(self) -> Single | None:
-        position, around = self.position, self._grid.around
-        sated = position.matching(position.mines) & around(position.undecided)
-        if not sated:
+    def single(self) -> SingleProof | None:
+        board, around = self.board, self._grid.around
+        satisfied = board.clues_satisfied_by(board.mines) & around(board.undecided)
+        if not satisfied:
             return None
-        number = next(members(position.numbers.lowest(sated)))
-        near = around(1 << number)
-        cell = next(members(near & position.undecided))
+        clue = next(members(board.numbers.lowest(satisfied)))
+        near = around(1 << clue)
+        cell = next(members(near & board.undecided))
         pair = next(filter(None, map(self._proven_by_pair.get, members(near))), None)
-        return Single(cell, number, 1 << number | self.support(near), pair)
+        return SingleProof(cell, clue, 1 << clue | self.evidence_for_mines(near), pair)
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[PairProof]:
         """The pairs that prove a cell safe.
 
-        While there are none, it adds the mines that pairs prove. So an empty answer may leave
-        a new `single`.
+        While there are none, it adds the mines that pairs prove to `board`. So after an empty
+        result, `single` may find a new proof.
         """
         around = self._grid.around
-        changed = self.position.opened
+        changed = self.board.opened
         while changed:
-            safe_pairs, mines = [], 0
-            for needy, sated in self._tight_pairs(changed):
-                safe, cornered = sated.cells & ~needy.cells, needy.cells & ~sated.cells
-                if safe:
-                    safe_pairs.append(self._pair(next(members(safe)), needy, sated))
-                for mine in members(cornered & ~mines):
-                    self._proven_by_pair[mine] = self._pair(mine, needy, sated)
+            proofs, mines = [], 0
+            for mine_side, safe_side in self._deciding_pairs(changed):
+                if safe := safe_side.cells & ~mine_side.cells:
+                    proofs.append(self._pair_proof(next(members(safe)), mine_side, safe_side))
+                for mine in members(mine_side.cells & ~safe_side.cells & ~mines):
+                    self._proven_by_pair[mine] = self._pair_proof(mine, mine_side, safe_side)
                     mines |= 1 << mine
-            if safe_pairs:
-                return safe_pairs
-            self.position = self.position.knowing(mines=mines)
+            if proofs:
+                return proofs
+            self.board = self.board.with_known(mines=mines)
             if self.single():
                 break
             changed = around(mines)
         return []
 
-    def support(self, cells: CellSet) -> CellSet:
-        """A few numbers that prove the known mines among `cells`."""
+    def walls(self) -> Iterator[WallProof]:
+        board, grid = self.board, self._grid
+        frontier_clues = board.opened & grid.around(board.undecided)
+        by_clue = {clue: board.constraint(clue) for clue in members(frontier_clues)}
+        for first in by_clue:
+            for along, across in (1, grid.stride), (grid.stride, 1):
+                for pattern, facing_safe in _WALL_PATTERNS.items():
+                    line = [first + along * place for place in range(len(pattern))]
+                    if tuple(by_clue[clue].needed for clue in line if clue in by_clue) != pattern:
+                        continue
+                    clues = sum(1 << clue for clue in line)
+                    # The 2s must touch the whole wall, and no other undecided cell.
+                    next_to_twos = by_clue[line[1]].cells | by_clue[line[-2]].cells
+                    for side, wall in (across, clues << across), (-across, clues >> across):
+                        if next_to_twos == wall and wall.bit_count() == len(line):
+                            evidence = clues | self.evidence_for_mines(grid.around(clues))
+                            yield WallProof(line[facing_safe] + side, line, evidence)
+
+    def evidence_for_mines(self, cells: Bitboard) -> Bitboard:
+        """A few clues that prove the known mines among `cells`, found by greedy set cover."""
         around = self._grid.around
-        mines, evidence = cells & self.position.mines, 0
+        mines, evidence = cells & self.board.mines, 0
         while mines:
             mine = next(members(mines))
             if mine in self._proven_by_pair:
                 evidence |= self._proven_by_pair[mine].evidence
                 mines ^= 1 << mine
                 continue
-            provers = members(around(1 << mine) & self._full)
-            prover = max(provers, key=lambda number: (around(1 << number) & mines).bit_count())
-            evidence |= 1 << prover
-            mines &= ~around(1 << prover)
+            candidates = members(around(1 << mine) & self._all_mine_clues)
+            best = max(candidates, key=lambda clue: (around(1 << clue) & mines).bit_count())
+            evidence |= 1 << best
+            mines &= ~around(1 << best)
         return evidence
 
-    def _pair(self, cell: Cell, needy: Clue, sated: Clue) -> Pair:
-        # The argument holds whether or not the mines next to `needy` are known.
-        only_sated = self._grid.around(1 << sated.number) & ~self._grid.around(1 << needy.number)
-        evidence = 1 << needy.number | 1 << sated.number | self.support(only_sated)
-        return Pair(cell, needy, sated, evidence)
+    def _pair_proof(
+        self, cell: CellIndex, mine_side: Constraint, safe_side: Constraint
+    ) -> PairProof:
+        # The proof holds whether or not the mines next to `mine_side` are known.
+        around = self._grid.around
+        safe_side_only = around(1 << safe_side.clue) & ~around(1 << mine_side.clue)
+        clues = 1 << mine_side.clue | 1 << safe_side.clue
+        evidence = clues | self.evidence_for_mines(safe_side_only)
+        return PairProof(cell, mine_side, safe_side, evidence)
 
-    def _tight_pairs(self, changed: CellSet) -> Iterator[tuple[Clue, Clue]]:
-        """Overlapping clues at or near `changed`, where the first owes so much more than the
-        second that all the cells which it has to itself are mines."""
-        position, around = self.position, self._grid.around
-        nearby = around(around(changed)) & position.opened & around(position.undecided)
-        clues = {number: position.clue(number) for number in members(nearby)}
-        for needy in clues.values():
-            for number in members(around(needy.cells) & nearby):
-                sated = clues[number]
-                own = needy.cells & ~sated.cells
-                if needy.owed - sated.owed == own.bit_count() and needy.cells != sated.cells:
-                    yield needy, sated
+    def _deciding_pairs(self, changed: Bitboard) -> Iterator[tuple[Constraint, Constraint]]:
+        """Each (`mine_side`, `safe_side`) of a `PairProof` at or near the `changed` cells."""
+        board, around = self.board, self._grid.around
+        nearby = around(around(changed)) & board.opened & around(board.undecided)
+        by_clue = {clue: board.constraint(clue) for clue in members(nearby)}
+        for first in by_clue.values():
+            for clue in members(around(first.cells) & nearby):
+                second = by_clue[clue]
+                unshared = (first.cells & ~second.cells).bit_count()
+                if first.needed - second.needed == unshared and first.cells != second.cells:
+                    yield first, second

@@ -1,43 +1,49 @@
-"""Finds the guess that wins the most layouts, by playing all of them out."""
+"""Finds the guess that wins in the most layouts, by searching the whole game tree.
+
+A node of the tree is the set of layouts that are still possible. Opening a cell loses the layouts
+with a mine there, and splits the others by the number shown. The search uses branch and bound,
+with memoization.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from service.engine.grid import Cell, CellSet, Grid, members
+from service.engine.grid import Bitboard, CellIndex, Grid, members
 from service.solver.budget import Budget
-from service.solver.position import Position
+from service.solver.known_board import KnownBoard
 from service.solver.region import Region, placements
 
-# Bit n stands for the nth layout.
+# A bitset: bit n stands for the nth layout.
 LayoutSet: TypeAlias = int
 
 
-class _Option(NamedTuple):
-    cell: Cell
+class _Candidate(NamedTuple):
+    cell: CellIndex
     safe_in: LayoutSet
     # `safe_in`, split by the number that the cell shows.
     outcomes: list[LayoutSet]
 
 
-def all_layouts(position: Position, regions: Sequence[Region]) -> list[CellSet]:
-    """Every way to put the mines that are left on the undecided cells."""
-    interior = position.undecided & ~position.grid.around(position.opened)
-    # Bit n of `fits[i]` says that the interior and the regions before i can hold n mines.
+def all_layouts(board: KnownBoard, regions: Sequence[Region]) -> list[Bitboard]:
+    """Every way to place the remaining mines on the undecided cells."""
+    interior = board.undecided & ~board.grid.around(board.opened)
+    # Subset sum: bit n of `fits[i]` is set if the interior and the regions before i can hold
+    # exactly n mines. With it, no partial layout is built that cannot be completed.
     fits = [(2 << interior.bit_count()) - 1]
     for region in regions:
-        fitting = 0
+        totals = 0
         for mines in region.ways:
-            fitting |= fits[-1] << mines
-        fits.append(fitting)
+            totals |= fits[-1] << mines
+        fits.append(totals)
 
-    by_mines_left = {position.mines_left: [0]}
-    for region, rest in zip(reversed(regions), reversed(fits[:-1]), strict=True):
-        extended: dict[int, list[CellSet]] = {}
+    by_mines_left = {board.mines_left: [0]}
+    for region, rest_fits in zip(reversed(regions), reversed(fits[:-1]), strict=True):
+        extended: dict[int, list[Bitboard]] = {}
         for left, layouts in by_mines_left.items():
             for mines in region.ways:
-                if mines <= left and rest >> left - mines & 1:
+                if mines <= left and rest_fits >> (left - mines) & 1:
                     extended.setdefault(left - mines, []).extend(
-                        layout | own for own in region.layouts(mines) for layout in layouts
+                        layout | added for added in region.layouts(mines) for layout in layouts
                     )
         by_mines_left = extended
     return [
@@ -48,65 +54,75 @@ def all_layouts(position: Position, regions: Sequence[Region]) -> list[CellSet]:
     ]
 
 
-def best_play(position: Position, layouts: Sequence[CellSet], budget: Budget) -> tuple[Cell, int]:
+def solve_endgame(
+    board: KnownBoard, layouts: Sequence[Bitboard], budget: Budget
+) -> tuple[CellIndex, int]:
     """The best cell to open, and how many of the `layouts` perfect play then wins."""
-    grid, cells = position.grid, position.undecided
+    grid, cells = board.grid, board.undecided
+    # Building the candidates takes a few bitboard operations for each cell in each layout.
     budget.spend(cells.bit_count() * len(layouts) * (3 + grid.area // 1000))
-    options = [_option(grid, cell, layouts) for cell in members(cells)]
-    options.sort(key=lambda option: -option.safe_in.bit_count())
-    return _Search(budget).best_guess(options)
+    candidates = [_candidate(grid, cell, layouts) for cell in members(cells)]
+    candidates.sort(key=lambda candidate: -candidate.safe_in.bit_count())
+    return _EndgameSearch(budget).best_guess(candidates)
 
 
-def _option(grid: Grid, cell: Cell, layouts: Sequence[CellSet]) -> _Option:
+def _candidate(grid: Grid, cell: CellIndex, layouts: Sequence[Bitboard]) -> _Candidate:
     near, bit = grid.neighbours(cell), 1 << cell
     by_number = [0] * 9
     for index, layout in enumerate(layouts):
         if not layout & bit:
             by_number[(layout & near).bit_count()] |= 1 << index
-    return _Option(cell, sum(by_number), [outcome for outcome in by_number if outcome])
+    return _Candidate(cell, sum(by_number), [outcome for outcome in by_number if outcome])
 
 
-class _Search:
+class _EndgameSearch:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._known_wins: dict[LayoutSet, int] = {}
+        self._memo: dict[LayoutSet, int] = {}
 
-    def best_guess(self, options: list[_Option]) -> tuple[Cell, int]:
-        """`options` come safest first. Any play wins at least the one layout that it bets on."""
-        best, most = options[0].cell, 1
-        for cell, safe_in, outcomes in options:
-            hope = safe_in.bit_count()
-            if hope <= most:
+    def best_guess(self, candidates: list[_Candidate]) -> tuple[CellIndex, int]:
+        """The best cell and its wins. `candidates` must be sorted safest first."""
+        # Assuming one layout and playing for it always wins that one.
+        best, max_wins = candidates[0].cell, 1
+        for cell, safe_in, outcomes in candidates:
+            # At best, a cell wins every layout in which it is safe. Later cells are no safer.
+            upper_bound = safe_in.bit_count()
+            if upper_bound <= max_wins:
                 break
-            # A cell that can show only one number is a risk that buys nothing.
+            # A cell that can show only one number is a risk that gives no information.
             if len(outcomes) == 1:
                 continue
+            # Subtract the losses of each outcome. After the last one, the bound is exact.
             for outcome in outcomes:
-                hope -= outcome.bit_count() - self._wins(outcome, options)
-                if hope <= most:
+                upper_bound -= outcome.bit_count() - self._wins(outcome, candidates)
+                if upper_bound <= max_wins:
                     break
             else:
-                best, most = cell, hope
-        return best, most
+                best, max_wins = cell, upper_bound
+        return best, max_wins
 
-    def _wins(self, layouts: LayoutSet, options: list[_Option]) -> int:
-        if not layouts & layouts - 1:
+    def _wins(self, layouts: LayoutSet, candidates: list[_Candidate]) -> int:
+        """How many of `layouts` perfect play wins."""
+        # With only one bit set, the layout is known.
+        if not layouts & (layouts - 1):
             return 1
-        if layouts not in self._known_wins:
-            self._known_wins[layouts] = self._play_on(layouts, options)
-        return self._known_wins[layouts]
+        if layouts not in self._memo:
+            self._memo[layouts] = self._search(layouts, candidates)
+        return self._memo[layouts]
 
-    def _play_on(self, layouts: LayoutSet, options: list[_Option]) -> int:
-        self._budget.spend(20 + 8 * len(options))
-        for _, safe_in, outcomes in options:
+    def _search(self, layouts: LayoutSet, candidates: list[_Candidate]) -> int:
+        # A fixed cost for the node, plus splitting `layouts` by each candidate.
+        self._budget.spend(20 + 8 * len(candidates))
+        # A safe cell that gives information costs nothing, so no other move needs to be tried.
+        for _, safe_in, outcomes in candidates:
             if safe_in & layouts == layouts:
                 parts = [part for outcome in outcomes if (part := outcome & layouts)]
                 if len(parts) > 1:
-                    return sum([self._wins(part, options) for part in parts])
-        telling = []
-        for cell, safe_in, outcomes in options:
+                    return sum([self._wins(part, candidates) for part in parts])
+        informative = []
+        for cell, safe_in, outcomes in candidates:
             parts = [part for outcome in outcomes if (part := outcome & layouts)]
             if len(parts) > 1:
-                telling.append(_Option(cell, safe_in & layouts, parts))
-        telling.sort(key=lambda option: -option.safe_in.bit_count())
-        return self.best_guess(telling)[1] if telling else 1
+                informative.append(_Candidate(cell, safe_in & layouts, parts))
+        informative.sort(key=lambda candidate: -candidate.safe_in.bit_count())
+        return self.best_guess(informative)[1] if informative else 1

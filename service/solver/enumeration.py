@@ -1,115 +1,119 @@
-"""Proofs by trying every layout, cut down to the few numbers that they need."""
+"""Proofs by counting every layout, with the evidence reduced to the clues that they need."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from service.engine.grid import Cell, CellSet, Grid, members
+from service.engine.grid import Bitboard, CellIndex, Grid, members
 from service.solver.budget import Budget, OverBudget
 from service.solver.deductions import Deductions
-from service.solver.frontier import split
-from service.solver.odds import Counter, Odds
-from service.solver.position import Position
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter, Odds
+from service.solver.region import split_frontier
 
-# How many safe cells are compared for the shortest proof, and what shortening them may cost.
-_CELLS_COMPARED = 4
-_SHORTENING_WORK = 2_000_000
-# The proofs of a handful of certain mines help. Those of dozens would light up the whole board.
-_MOST_MINES_SHOWN = 5
-
-
-class Enumeration(NamedTuple):
-    """With a mine on `cell`, the numbers of `evidence` could not all be right."""
-
-    cell: Cell
-    evidence: CellSet
+# How many safe cells are compared to find the shortest proof.
+_MAX_CELLS_COMPARED = 4
+# The work units for minimizing one hint's evidence. If they run out, the proof is just longer.
+_MINIMIZE_WORK = 2_000_000
+# The evidence for a few known mines helps. For dozens, it would highlight the whole board.
+_MAX_MINES_SHOWN = 5
 
 
-class MineCount(NamedTuple):
-    """With a mine on `cell`, the numbers of `evidence` would need another number of mines."""
+class EnumerationProof(NamedTuple):
+    """With a mine on `cell`, the clues in `evidence` could not all be satisfied."""
 
-    cell: Cell
-    evidence: CellSet
+    cell: CellIndex
+    evidence: Bitboard
+
+
+class MineCountProof(NamedTuple):
+    """With a mine on `cell`, the clues in `evidence` would need a different mine count."""
+
+    cell: CellIndex
+    evidence: Bitboard
     needs_too_many: bool
 
 
-def by_enumeration(deductions: Deductions, counter: Counter) -> Enumeration | None:
-    """Small regions go first: their proofs are shorter, and a large one may be past the budget."""
-    position = deductions.position
-    for clues in sorted(split(position, counter.budget), key=len):
-        region = counter.region(clues)
+def prove_by_enumeration(deductions: Deductions, counter: LayoutCounter) -> EnumerationProof | None:
+    """Tries small regions first: their proofs are shorter, and a large one may be over budget."""
+    board = deductions.board
+    for constraints in sorted(split_frontier(board, counter.budget), key=len):
+        region = counter.region(constraints)
         if not region.ways:
             return None
+        # Equal weights leave the mine count out of the proof.
         groups = region.groups(dict.fromkeys(region.ways, 1), counter.budget)
-        if safe := sum(cells for cells, mined in groups if not mined):
-            numbers = sum(1 << clue.number for clue in clues)
-            numbers |= deductions.support(position.grid.around(numbers))
-            shortening = Counter(Budget(_SHORTENING_WORK, within=counter.budget))
-            proofs = _enumerations(position._replace(mines=0), safe, numbers, shortening)
+        if safe := sum(cells for cells, mine_layouts in groups if not mine_layouts):
+            clues = sum(1 << constraint.clue for constraint in constraints)
+            clues |= deductions.evidence_for_mines(board.grid.around(clues))
+            limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=counter.budget))
+            proofs = _enumeration_proofs(board._replace(mines=0), safe, clues, limited)
             return min(proofs, key=lambda proof: proof.evidence.bit_count())
     return None
 
 
-def _enumerations(
-    position: Position, safe: CellSet, numbers: CellSet, counter: Counter
-) -> Iterator[Enumeration]:
-    def contradicts(supposed: Position) -> bool:
-        return counter.regions(supposed.settled(counter.budget)) is None
+def _enumeration_proofs(
+    board: KnownBoard, safe: Bitboard, clues: Bitboard, counter: LayoutCounter
+) -> Iterator[EnumerationProof]:
+    def is_impossible(assumed: KnownBoard) -> bool:
+        return counter.regions(assumed.propagate(counter.budget)) is None
 
-    for cell in islice(members(safe), _CELLS_COMPARED):
-        yield Enumeration(cell, _shorten(position, cell, numbers, contradicts))
-
-
-def by_mine_count(deductions: Deductions, odds: Odds, counter: Counter) -> MineCount:
-    """For a position with safe cells that the numbers alone do not prove."""
-    position, grid = deductions.position, deductions.position.grid
-    frontier = grid.around(position.opened)
-    # A cell away from the numbers has the plainest reason: they use up all the mines.
-    cell = next(members(odds.position.safe & ~frontier or odds.position.safe))
-    numbers = position.opened & grid.around(position.undecided)
-    shortening = Counter(Budget(_SHORTENING_WORK, within=counter.budget))
-    evidence = _shorten(position, cell, numbers, lambda supposed: not shortening.odds(supposed))
-
-    supposed = _supposing(position, cell, evidence).settled(counter.budget)
-    fewest = sum(min(region.ways) for region in counter.regions(supposed) or [])
-    if position.mines.bit_count() <= _MOST_MINES_SHOWN:
-        evidence |= deductions.support(position.mines)
-    return MineCount(cell, evidence, needs_too_many=fewest > supposed.mines_left)
+    for cell in islice(members(safe), _MAX_CELLS_COMPARED):
+        yield EnumerationProof(cell, _minimize_evidence(board, cell, clues, is_impossible))
 
 
-def _supposing(position: Position, cell: Cell, numbers: CellSet) -> Position:
-    """With a mine on `cell`, and the other open cells known only to be safe."""
-    unread = position._replace(opened=numbers, safe=position.opened ^ numbers)
-    return unread.knowing(mines=1 << cell)
+def prove_by_mine_count(
+    deductions: Deductions, odds: Odds, counter: LayoutCounter
+) -> MineCountProof:
+    """For a board with safe cells that the clues alone do not prove."""
+    board, grid = deductions.board, deductions.board.grid
+    # An interior cell has the simplest reason: the clues use up all the mines.
+    cell = next(members(odds.board.safe & ~grid.around(board.opened) or odds.board.safe))
+    clues = board.opened & grid.around(board.undecided)
+    limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=counter.budget))
+    evidence = _minimize_evidence(board, cell, clues, lambda assumed: not limited.odds(assumed))
+
+    assumed = _assume_mine(board, cell, evidence).propagate(counter.budget)
+    min_mines = sum(min(region.ways) for region in counter.regions(assumed) or [])
+    if board.mines.bit_count() <= _MAX_MINES_SHOWN:
+        evidence |= deductions.evidence_for_mines(board.mines)
+    return MineCountProof(cell, evidence, needs_too_many=min_mines > assumed.mines_left)
 
 
-def _shorten(
-    position: Position, cell: Cell, numbers: CellSet, contradicts: Callable[[Position], bool]
-) -> CellSet:
-    """Drops the numbers without which a mine on `cell` is still a contradiction.
+def _assume_mine(board: KnownBoard, cell: CellIndex, clues: Bitboard) -> KnownBoard:
+    """The board with a mine on `cell` and only these `clues`. Other open cells are just safe."""
+    reduced = board._replace(opened=clues, safe=board.opened ^ clues)
+    return reduced.with_known(mines=1 << cell)
 
-    It drops far ones first, in ever smaller runs. Whenever it stops, what is left is a proof.
+
+def _minimize_evidence(
+    board: KnownBoard, cell: CellIndex, clues: Bitboard, is_impossible: Callable[[KnownBoard], bool]
+) -> Bitboard:
+    """Removes the clues without which a mine on `cell` is still impossible.
+
+    As in delta debugging, it tries to remove chunks and halves their size in each round. Far clues
+    go first. The remaining clues are always a valid proof, so it can stop when the budget runs out.
     """
-    run = numbers.bit_count()
+    chunk_size = clues.bit_count()
     with suppress(OverBudget):
-        while run:
-            run = (run + 1) // 2
-            order = _farthest_first(position.grid, cell, numbers)
-            for first in range(0, len(order), run):
-                kept = numbers ^ sum(1 << number for number in order[first : first + run])
-                if contradicts(_supposing(position, cell, kept)):
-                    numbers = kept
-            if run == 1 or not numbers:
+        while chunk_size:
+            chunk_size = (chunk_size + 1) // 2
+            order = _farthest_first(board.grid, cell, clues)
+            for first in range(0, len(order), chunk_size):
+                kept = clues ^ sum(1 << clue for clue in order[first : first + chunk_size])
+                if is_impossible(_assume_mine(board, cell, kept)):
+                    clues = kept
+            if chunk_size == 1 or not clues:
                 break
-    return numbers
+    return clues
 
 
-def _farthest_first(grid: Grid, cell: Cell, numbers: CellSet) -> list[Cell]:
+def _farthest_first(grid: Grid, cell: CellIndex, clues: Bitboard) -> list[CellIndex]:
     row, col = grid.point(cell)
 
-    def distance(number: Cell) -> int:
-        point = grid.point(number)
+    def distance(clue: CellIndex) -> int:
+        point = grid.point(clue)
         return (point.row - row) ** 2 + (point.col - col) ** 2
 
-    return sorted(members(numbers), key=distance, reverse=True)
+    return sorted(members(clues), key=distance, reverse=True)

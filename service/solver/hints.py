@@ -3,18 +3,17 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import Cell, CellSet, Grid, Point, members
-from service.engine.options import FirstClick, Rules
+from service.engine.grid import Bitboard, CellIndex, Grid, Point, members
+from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
 from service.solver import explanations as explain
 from service.solver.analysis import require_odds
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget, too_complex
 from service.solver.deductions import Deductions
-from service.solver.enumeration import by_enumeration, by_mine_count
+from service.solver.enumeration import prove_by_enumeration, prove_by_mine_count
 from service.solver.guessing import best_guess
-from service.solver.odds import Counter
-from service.solver.position import Position
-from service.solver.walls import walls
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter
 
 
 class Technique(StrEnum):
@@ -30,7 +29,7 @@ class Technique(StrEnum):
     GUESS = auto()
 
 
-class Hint(NamedTuple):
+class SolverHint(NamedTuple):
     point: Point
     mine_probability: float
     technique: Technique
@@ -38,71 +37,76 @@ class Hint(NamedTuple):
     explanation: str
 
 
-def hint(view: View, rules: Rules) -> Hint:
-    """For a game that is not over. Only digits count as open: no flag is trusted."""
-    position = Position.of(view)
-    if not position.opened:
-        return _first_click(rules)
-    deductions = Deductions(position)
+def hint(view: View, options: GameOptions) -> SolverHint:
+    """For a game that is not over. Only digits count as open cells. Flags are ignored."""
+    board = KnownBoard.of(view)
+    if not board.opened:
+        return _first_click(options)
+    deductions = Deductions(board)
     try:
-        return _by_reading(deductions) or _by_counting(deductions)
+        return _hint_by_deduction(deductions) or _hint_by_counting(deductions)
     except OverBudget:
         raise too_complex() from None
 
 
-def _first_click(rules: Rules) -> Hint:
-    grid, corner = rules.grid, Point(0, 0)
-    if rules.start is not None:
-        return Hint(grid.point(rules.start), 0.0, Technique.FIRST_CLICK, [], explain.NO_GUESS_START)
-    match rules.first_click:
+def _first_click(options: GameOptions) -> SolverHint:
+    grid, corner = options.grid, Point(0, 0)
+    if options.start is not None:
+        return SolverHint(
+            grid.point(options.start), 0.0, Technique.FIRST_CLICK, [], explain.NO_GUESS_START
+        )
+    match options.first_click:
         case FirstClick.SAFE:
-            return Hint(corner, 0.0, Technique.FIRST_CLICK, [], explain.SAFE_START)
+            return SolverHint(corner, 0.0, Technique.FIRST_CLICK, [], explain.SAFE_START)
         case FirstClick.OPENING:
-            # The opening is certain, so it can afford the longer border that a corner lacks.
+            # An opening is guaranteed, so start away from the corner, where it shows more clues.
             inset = Point(min(3, grid.rows // 4), min(3, grid.cols // 4))
-            return Hint(inset, 0.0, Technique.FIRST_CLICK, [], explain.OPENING_START)
+            return SolverHint(inset, 0.0, Technique.FIRST_CLICK, [], explain.OPENING_START)
         case FirstClick.UNPROTECTED:
-            risk = rules.mines / grid.area
-            return Hint(corner, risk, Technique.GUESS, [], explain.unprotected_start(risk))
+            risk = options.mines / grid.area
+            return SolverHint(corner, risk, Technique.GUESS, [], explain.unprotected_start(risk))
 
 
-def _by_reading(deductions: Deductions) -> Hint | None:
-    position = deductions.position
-    grid = position.grid
+def _hint_by_deduction(deductions: Deductions) -> SolverHint | None:
+    board = deductions.board
+    grid = board.grid
     if single := deductions.single():
-        words = explain.single(position, single)
-        return _proven(grid, single.cell, Technique.SINGLE, single.evidence, words)
+        text = explain.single(board, single)
+        return _safe_hint(grid, single.cell, Technique.SINGLE, single.evidence, text)
 
-    # A wall is two pairs with a well-known name, which makes up for its two extra numbers.
-    wall = min(walls(deductions), key=lambda wall: wall.evidence.bit_count(), default=None)
+    # Players know the wall patterns, so one is preferred even with two more clues than a pair.
+    wall = min(deductions.walls(), key=lambda wall: wall.evidence.bit_count(), default=None)
     pair = min(deductions.pairs(), key=lambda pair: pair.evidence.bit_count(), default=None)
     if wall and (not pair or wall.evidence.bit_count() <= pair.evidence.bit_count() + 2):
-        return _proven(grid, wall.cell, Technique.PAIR, wall.evidence, explain.wall(position, wall))
+        return _safe_hint(grid, wall.cell, Technique.PAIR, wall.evidence, explain.wall(board, wall))
     if pair:
-        words = explain.pair(deductions.position, pair)
-        return _proven(grid, pair.cell, Technique.PAIR, pair.evidence, words)
+        text = explain.pair(deductions.board, pair)
+        return _safe_hint(grid, pair.cell, Technique.PAIR, pair.evidence, text)
+    # `pairs` may have proven mines that now satisfy a clue.
     if single := deductions.single():
-        words = explain.single(position, single)
-        return _proven(grid, single.cell, Technique.PAIR, single.evidence, words)
+        text = explain.single(board, single)
+        return _safe_hint(grid, single.cell, Technique.PAIR, single.evidence, text)
     return None
 
 
-def _by_counting(deductions: Deductions) -> Hint:
-    position, counter = deductions.position, Counter(Budget(REQUEST_WORK))
-    grid = position.grid
-    if proof := by_enumeration(deductions, counter):
-        words = explain.enumeration(position, proof)
-        return _proven(grid, proof.cell, Technique.ENUMERATION, proof.evidence, words)
-    odds = require_odds(position, counter)
-    if odds.position.safe:
-        count = by_mine_count(deductions, odds, counter)
-        words = explain.mine_count(position, count)
-        return _proven(grid, count.cell, Technique.MINE_COUNT, count.evidence, words)
+def _hint_by_counting(deductions: Deductions) -> SolverHint:
+    board, counter = deductions.board, LayoutCounter(Budget(REQUEST_WORK))
+    grid = board.grid
+    if proof := prove_by_enumeration(deductions, counter):
+        text = explain.enumeration(board, proof)
+        return _safe_hint(grid, proof.cell, Technique.ENUMERATION, proof.evidence, text)
+    odds = require_odds(board, counter)
+    if odds.board.safe:
+        count = prove_by_mine_count(deductions, odds, counter)
+        text = explain.mine_count(board, count)
+        return _safe_hint(grid, count.cell, Technique.MINE_COUNT, count.evidence, text)
     guess = best_guess(odds, counter.budget)
     risk = odds.probability(guess.cell)
-    return Hint(grid.point(guess.cell), risk, Technique.GUESS, [], explain.guess(odds, guess))
+    return SolverHint(grid.point(guess.cell), risk, Technique.GUESS, [], explain.guess(odds, guess))
 
 
-def _proven(grid: Grid, cell: Cell, technique: Technique, evidence: CellSet, words: str) -> Hint:
-    numbers = [grid.point(number) for number in members(evidence)]
-    return Hint(grid.point(cell), 0.0, technique, numbers, words)
+def _safe_hint(
+    grid: Grid, cell: CellIndex, technique: Technique, evidence: Bitboard, text: str
+) -> SolverHint:
+    clues = [grid.point(clue) for clue in members(evidence)]
+    return SolverHint(grid.point(cell), 0.0, technique, clues, text)

@@ -1,107 +1,116 @@
-"""Rates guesses one move deep: by surviving this move and the next, and by making progress."""
+"""A one-move lookahead: rates a guess by the chance to survive two moves and to make progress."""
 
 import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from service.engine.grid import Cell, CellSet, members
+from service.engine.grid import Bitboard, CellIndex, members
 from service.solver.budget import OverBudget
 from service.solver.counts import count_neighbours
-from service.solver.odds import Counter, Odds
-from service.solver.region import Group
+from service.solver.odds import LayoutCounter, Odds
+from service.solver.region import CellGroup
 
-# Cells are tried down to this share of the best chance of survival.
-_LEAST_SAFETY = 0.9
-_INTERIOR_CANDIDATES = 6
-# What being left with a provably safe cell is worth, beyond surviving.
+# A cell is rated only if it is at least this fraction as safe as the safest useful cell.
+_MIN_SAFETY_RATIO = 0.9
+_MAX_INTERIOR_CANDIDATES = 6
+# The extra rating for an outcome that leaves a provably safe cell.
 _PROGRESS_BONUS = 0.04
 # The next move's risk is only an estimate, so it counts for less than this move's.
-_NEXT_RISK_POWER = 0.75
-# How much the second-best next guess counts beside the best.
-_RUNNER_UP_WEIGHT = 0.2
+_NEXT_RISK_EXPONENT = 0.75
+# The weight of the second-safest next guess. The safest has the rest.
+_SECOND_BEST_WEIGHT = 0.2
 
 
-def safest(odds: Odds) -> Cell:
-    """The first cell with the lowest chance of a mine."""
+def safest_cell(odds: Odds) -> CellIndex:
+    """The first cell with the lowest probability of a mine."""
     return next(members(min(odds.groups, key=_by_risk).cells))
 
 
-def _by_risk(group: Group) -> tuple[int, Cell]:
-    return group.mined, next(members(group.cells))
+def _by_risk(group: CellGroup) -> tuple[int, CellIndex]:
+    return group.mine_layouts, next(members(group.cells))
 
 
-def most_promising(odds: Odds, counter: Counter) -> Cell:
-    """When the budget runs out, the best of the cells that were rated by then."""
-    best, best_rating, least_safety = safest(odds), 0.0, 0.0
+def best_rated_cell(odds: Odds, counter: LayoutCounter) -> CellIndex:
+    """If the budget runs out, returns the best of the cells rated so far."""
+    best, best_rating, min_safety = safest_cell(odds), 0.0, 0.0
     with suppress(OverBudget):
         for cell in _candidates(odds):
             safety = 1 - odds.probability(cell)
-            if safety < least_safety:
+            if safety < min_safety:
                 break
             rating = _rate(odds, cell, best_rating, counter)
             if rating > best_rating:
                 best, best_rating = cell, rating
-                least_safety = least_safety or _LEAST_SAFETY * safety
+                min_safety = min_safety or _MIN_SAFETY_RATIO * safety
     return best
 
 
-def _candidates(odds: Odds) -> Iterator[Cell]:
-    """The frontier and the best of the interior, safest first."""
-    position = odds.position
-    interior = position.undecided & ~position.grid.around(position.opened)
+def _candidates(odds: Odds) -> Iterator[CellIndex]:
+    """The frontier and the best cells of the interior, safest first."""
+    board = odds.board
+    interior = board.undecided & ~board.grid.around(board.opened)
     for cells, _ in sorted(odds.groups, key=_by_risk):
         yield from _interior_candidates(odds, cells) if cells & interior else members(cells)
 
 
-def _interior_candidates(odds: Odds, interior: CellSet) -> list[Cell]:
-    """A number says most where it touches few cells of which nothing is known."""
-    grid, undecided = odds.position.grid, odds.position.undecided
-    unknowns, neighbours = count_neighbours(grid, interior), count_neighbours(grid, undecided)
-    chosen: list[Cell] = []
-    while interior and len(chosen) < _INTERIOR_CANDIDATES:
-        cell = next(members(neighbours.lowest(unknowns.lowest(interior))))
+def _interior_candidates(odds: Odds, interior: Bitboard) -> list[CellIndex]:
+    """Prefers cells with few interior neighbours: their number gives the most information."""
+    grid = odds.board.grid
+    interior_neighbours = count_neighbours(grid, interior)
+    undecided_neighbours = count_neighbours(grid, odds.board.undecided)
+    chosen: list[CellIndex] = []
+    while interior and len(chosen) < _MAX_INTERIOR_CANDIDATES:
+        cell = next(members(undecided_neighbours.lowest(interior_neighbours.lowest(interior))))
         chosen.append(cell)
         interior ^= 1 << cell
     return chosen
 
 
-def _rate(odds: Odds, cell: Cell, to_beat: float, counter: Counter) -> float:
-    """0 for a cell that cannot beat `to_beat`, or that can show only one number."""
-    surviving = unseen = odds.layouts - odds.mined(cell)
+def _rate(odds: Odds, cell: CellIndex, best_rating: float, counter: LayoutCounter) -> float:
+    """The expected value of opening `cell`, over the numbers that it can show.
+
+    0 if it cannot beat `best_rating`, or if it can show only one number.
+    """
+    safe_layouts = unrated_layouts = odds.total_layouts - odds.mine_layouts(cell)
     rating = 0.0
-    for number in _likeliest_numbers(odds, cell):
-        if not unseen:
+    for number in _numbers_by_likelihood(odds, cell):
+        if not unrated_layouts:
             break
-        if rating + unseen / odds.layouts * (1 + _PROGRESS_BONUS) <= to_beat:
+        # An upper bound: every remaining outcome has the highest possible value.
+        if rating + unrated_layouts / odds.total_layouts * (1 + _PROGRESS_BONUS) <= best_rating:
             return 0.0
-        if outcome := counter.odds(odds.position.showing(cell, number)):
-            if outcome.layouts == surviving:
+        if outcome := counter.odds(odds.board.with_clue(cell, number)):
+            if outcome.total_layouts == safe_layouts:
                 return 0.0
-            rating += outcome.layouts / odds.layouts * _worth(outcome)
-            unseen -= outcome.layouts
+            rating += outcome.total_layouts / odds.total_layouts * _outcome_value(outcome)
+            unrated_layouts -= outcome.total_layouts
     return rating
 
 
-def _likeliest_numbers(odds: Odds, cell: Cell) -> list[int]:
-    """In that order, so that a poor guess is found out early."""
-    position = odds.position
-    near = position.grid.neighbours(cell)
-    known = (near & position.mines).bit_count()
-    mined = sum(mined * (cells & near).bit_count() for cells, mined in odds.groups)
-    expected = known + mined / odds.layouts
-    possible = range(known, known + (near & position.undecided).bit_count() + 1)
+def _numbers_by_likelihood(odds: Odds, cell: CellIndex) -> list[int]:
+    """Nearest to the expected number first, so that a poor guess is rejected early."""
+    board = odds.board
+    near = board.grid.neighbours(cell)
+    known = (near & board.mines).bit_count()
+    uncertain = sum(count * (cells & near).bit_count() for cells, count in odds.groups)
+    expected = known + uncertain / odds.total_layouts
+    possible = range(known, known + (near & board.undecided).bit_count() + 1)
     return sorted(possible, key=lambda number: abs(number - expected))
 
 
-def _worth(odds: Odds) -> float:
-    """About the chance of surviving the next move that can tell something."""
-    position = odds.position
-    ones, twos, fours, eights = count_neighbours(position.grid, position.undecided)
-    telling = ones | twos | fours | eights
-    if position.safe & telling or not odds.groups:
+def _outcome_value(odds: Odds) -> float:
+    """Roughly the chance of surviving the next move that can give information."""
+    board = odds.board
+    # A cell can give information only if it has an undecided neighbour.
+    ones, twos, fours, eights = count_neighbours(board.grid, board.undecided)
+    informative = ones | twos | fours | eights
+    if board.safe & informative or not odds.groups:
         return 1 + _PROGRESS_BONUS
+    # Only the two safest cells matter, so two from each group are enough.
     risks = sorted(
-        mined for cells, mined in odds.groups for _ in range(min(2, (cells & telling).bit_count()))
-    ) or [min(mined for _, mined in odds.groups)]
-    best, runner_up = risks[0] / odds.layouts, risks[:2][-1] / odds.layouts
-    return math.pow(1 - best - _RUNNER_UP_WEIGHT * (runner_up - best), _NEXT_RISK_POWER)
+        count
+        for cells, count in odds.groups
+        for _ in range(min(2, (cells & informative).bit_count()))
+    ) or [min(count for _, count in odds.groups)]
+    best, second_best = risks[0] / odds.total_layouts, risks[:2][-1] / odds.total_layouts
+    return math.pow(1 - best - _SECOND_BEST_WEIGHT * (second_best - best), _NEXT_RISK_EXPONENT)

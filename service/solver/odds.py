@@ -1,134 +1,156 @@
-"""Exact odds for a whole position: joins the regions through the number of mines on the board."""
+"""Exact odds for a whole board.
+
+Regions depend on each other only through the mine count. So:
+
+1. Each region counts its layouts for each total of mines.
+2. The convolution of those counts gives the layouts of the whole frontier for each total.
+3. Each total is weighted by the ways to place the remaining mines in the interior.
+4. The weights are passed back to each region, which turns them into the odds of its cells.
+
+All counts are exact ints, often far too large for a float.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import comb
 from typing import NamedTuple, TypeAlias
 
-from service.engine.grid import Cell, CellSet
+from service.engine.grid import Bitboard, CellIndex
 from service.solver.budget import Budget
-from service.solver.frontier import split
-from service.solver.position import Clue, Position
-from service.solver.region import Group, Region
+from service.solver.known_board import Constraint, KnownBoard
+from service.solver.region import CellGroup, Region, split_frontier
 
-# A number of layouts for each number of mines.
+# A number of layouts for each total of mines.
 Ways: TypeAlias = dict[int, int]
 
 
 class Odds(NamedTuple):
-    # With every certain cell among its `mines` or its `safe`.
-    position: Position
-    layouts: int
+    # Every certain cell is in its `mines` or its `safe`.
+    board: KnownBoard
+    total_layouts: int
     # The uncertain cells.
-    groups: list[Group]
+    groups: list[CellGroup]
 
-    def mined(self, cell: Cell) -> int:
-        """The layouts in which an unopened cell is a mine."""
-        if self.position.mines >> cell & 1:
-            return self.layouts
-        return next((mined for cells, mined in self.groups if cells >> cell & 1), 0)
+    def mine_layouts(self, cell: CellIndex) -> int:
+        """The number of layouts in which a hidden cell is a mine."""
+        if self.board.mines >> cell & 1:
+            return self.total_layouts
+        return next((count for cells, count in self.groups if cells >> cell & 1), 0)
 
-    def probability(self, cell: Cell) -> float:
-        return self.mined(cell) / self.layouts
+    def probability(self, cell: CellIndex) -> float:
+        return self.mine_layouts(cell) / self.total_layouts
 
 
-class Counter:
-    """Counts layouts on one budget. It remembers regions, which related positions mostly share."""
+class LayoutCounter:
+    """Counts layouts on one budget. It memoizes regions, since similar boards share most."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self._regions: dict[tuple[Clue, ...], Region] = {}
+        self._regions: dict[tuple[Constraint, ...], Region] = {}
 
-    def region(self, clues: tuple[Clue, ...]) -> Region:
-        if clues not in self._regions:
-            self._regions[clues] = Region(clues, self.budget)
-        return self._regions[clues]
+    def region(self, constraints: tuple[Constraint, ...]) -> Region:
+        if constraints not in self._regions:
+            self._regions[constraints] = Region(constraints, self.budget)
+        return self._regions[constraints]
 
-    def regions(self, settled: Position) -> list[Region] | None:
-        """None if the numbers contradict each other, whatever the number of mines."""
-        finished = settled.opened & ~settled.grid.around(settled.undecided)
-        if finished & ~settled.matching(settled.mines):
+    def regions(self, board: KnownBoard) -> list[Region] | None:
+        """For a propagated board. None if the clues contradict, whatever the mine count."""
+        # A clue with no undecided neighbour is in no region, so it is checked here.
+        finished = board.opened & ~board.grid.around(board.undecided)
+        if finished & ~board.clues_satisfied_by(board.mines):
             return None
-        regions = [self.region(clues) for clues in split(settled, self.budget)]
+        regions = [self.region(constraints) for constraints in split_frontier(board, self.budget)]
         return regions if all(region.ways for region in regions) else None
 
-    def odds(self, position: Position) -> Odds | None:
+    def odds(self, board: KnownBoard) -> Odds | None:
         """None if no layout fits."""
-        position = position.settled(self.budget)
-        regions = self.regions(position)
+        board = board.propagate(self.budget)
+        regions = self.regions(board)
         if regions is None:
             return None
-        frontier = _join([region.ways for region in regions], self.budget)
-        interior = position.undecided & ~position.grid.around(position.opened)
-        size, left = interior.bit_count(), position.mines_left
-        weights = _interior_ways(size, left, frontier.ways, self.budget)
-        by_mines = {used: ways * weights[used] for used, ways in frontier.ways.items()}
-        layouts = sum(by_mines.values())
-        if not layouts:
+        frontier = _convolve([region.ways for region in regions], self.budget)
+        interior = board.undecided & ~board.grid.around(board.opened)
+        size, mines_left = interior.bit_count(), board.mines_left
+        weights = _interior_ways(size, mines_left, frontier.ways, self.budget)
+        layouts_by_used = {used: ways * weights[used] for used, ways in frontier.ways.items()}
+        total_layouts = sum(layouts_by_used.values())
+        if not total_layouts:
             return None
 
-        groups: list[Group] = []
-        for region, own in zip(regions, _share(frontier, weights, self.budget), strict=False):
-            groups += region.groups(own, self.budget)
+        groups: list[CellGroup] = []
+        # Not strict: with no regions, the tree still has one leaf.
+        all_weights = _region_weights(frontier, weights, self.budget)
+        for region, region_weights in zip(regions, all_weights, strict=False):
+            groups += region.groups(region_weights, self.budget)
         if interior:
-            inside = sum(count * (left - used) for used, count in by_mines.items())
-            groups.append(Group(interior, inside // size))
-        return _sort_out_certain(position, layouts, groups)
+            # The interior's mines, summed over all layouts. Its cells share them equally.
+            mines = sum(count * (mines_left - used) for used, count in layouts_by_used.items())
+            groups.append(CellGroup(interior, mines // size))
+        return _separate_certain_cells(board, total_layouts, groups)
 
 
-def _sort_out_certain(position: Position, layouts: int, groups: list[Group]) -> Odds:
-    mines: CellSet = sum(cells for cells, mined in groups if mined == layouts)
-    safe: CellSet = sum(cells for cells, mined in groups if not mined)
-    uncertain = [group for group in groups if 0 < group.mined < layouts]
-    return Odds(position.knowing(mines, safe), layouts, uncertain)
+def _separate_certain_cells(board: KnownBoard, total_layouts: int, groups: list[CellGroup]) -> Odds:
+    mines: Bitboard = sum(cells for cells, count in groups if count == total_layouts)
+    safe: Bitboard = sum(cells for cells, count in groups if not count)
+    uncertain = [group for group in groups if 0 < group.mine_layouts < total_layouts]
+    return Odds(board.with_known(mines, safe), total_layouts, uncertain)
 
 
-class _Joined(NamedTuple):
-    """Regions taken together. Joining by halves keeps most of the work on small numbers."""
+class _ConvolutionTree(NamedTuple):
+    """A leaf is a region, and any other node is the convolution of its two children.
+
+    A balanced tree keeps most of the multiplications on small ints.
+    """
 
     ways: Ways
-    halves: "tuple[_Joined, _Joined] | None" = None
+    children: "tuple[_ConvolutionTree, _ConvolutionTree] | None" = None
 
 
-def _join(parts: Sequence[Ways], budget: Budget) -> _Joined:
+def _convolve(parts: Sequence[Ways], budget: Budget) -> _ConvolutionTree:
     if len(parts) <= 1:
-        return _Joined(parts[0] if parts else {0: 1})
+        return _ConvolutionTree(parts[0] if parts else {0: 1})
     middle = len(parts) // 2
-    first, second = _join(parts[:middle], budget), _join(parts[middle:], budget)
-    budget.spend(len(first.ways) * len(second.ways) * _product_work(first.ways, second.ways))
+    first, second = _convolve(parts[:middle], budget), _convolve(parts[middle:], budget)
+    budget.spend(len(first.ways) * len(second.ways) * _multiply_work(first.ways, second.ways))
     ways: Ways = {}
     for used, count in first.ways.items():
         for more, factor in second.ways.items():
             ways[used + more] = ways.get(used + more, 0) + count * factor
-    return _Joined(ways, (first, second))
+    return _ConvolutionTree(ways, (first, second))
 
 
-def _share(joined: _Joined, weights: Ways, budget: Budget) -> Iterator[Ways]:
-    """For each region, the ways to fill the rest of the board, by the mines in that region."""
-    if not joined.halves:
+def _region_weights(tree: _ConvolutionTree, weights: Ways, budget: Budget) -> Iterator[Ways]:
+    """For each region in order: the ways to fill the rest of the board, by that region's mines.
+
+    `weights` is the same for `tree` as a whole. For a child, the rest also includes its sibling.
+    """
+    if not tree.children:
         yield weights
         return
-    for half, other in joined.halves, joined.halves[::-1]:
-        budget.spend(len(half.ways) * len(other.ways) * _product_work(other.ways, weights))
-        own = {
-            used: sum([count * weights[used + more] for more, count in other.ways.items()])
-            for used in half.ways
+    for child, sibling in tree.children, tree.children[::-1]:
+        budget.spend(len(child.ways) * len(sibling.ways) * _multiply_work(sibling.ways, weights))
+        child_weights = {
+            used: sum([count * weights[used + more] for more, count in sibling.ways.items()])
+            for used in child.ways
         }
-        yield from _share(half, own, budget)
+        yield from _region_weights(child, child_weights, budget)
 
 
 def _interior_ways(size: int, mines: int, frontier: Ways, budget: Budget) -> Ways:
-    """The ways to put the remaining mines on cells that touch no number, by the mines used."""
+    """The ways to place the remaining mines in the interior, by the mines on the frontier."""
     weights = dict.fromkeys(frontier, 0)
-    fewest, most = max(0, mines - max(frontier)), min(size, mines - min(frontier))
+    min_inside, max_inside = max(0, mines - max(frontier)), min(size, mines - min(frontier))
+    # One large binomial coefficient, estimated as quadratic. Each next one follows from the last.
     budget.spend(size * size // 3000)
-    ways = comb(size, fewest)
-    for inside in range(fewest, most + 1):
+    ways = comb(size, min_inside)
+    for inside in range(min_inside, max_inside + 1):
         weights[mines - inside] = ways
         ways = ways * (size - inside) // (inside + 1)
-    budget.spend(2 * len(weights) * _product_work(frontier, weights))
+    # About two multiplications for each weight, including the caller's.
+    budget.spend(2 * len(weights) * _multiply_work(frontier, weights))
     return weights
 
 
-def _product_work(first: Ways, second: Ways) -> int:
+def _multiply_work(first: Ways, second: Ways) -> int:
+    """The work units to multiply a count from each: it grows with the product of their lengths."""
     bits, other_bits = max(first.values()).bit_length(), max(second.values()).bit_length()
     return 2 + (bits + 60) * (other_bits + 60) // 60_000

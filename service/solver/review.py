@@ -5,14 +5,14 @@ from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import CellSet, Point, members
+from service.engine.grid import Bitboard, Point, members
 from service.engine.log import Action, Entry
-from service.engine.options import FirstClick, Rules
+from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
 from service.solver.analysis import require_odds
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
-from service.solver.odds import Counter
-from service.solver.position import Position
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter
 
 
 class Verdict(StrEnum):
@@ -33,15 +33,15 @@ class Loss(StrEnum):
     AVOIDABLE = auto()
 
 
-class ReviewedMove(NamedTuple):
+class JudgedMove(NamedTuple):
     version: int
     point: Point
     mine_probability: float | None
     verdict: Verdict
 
 
-class Review(NamedTuple):
-    moves: list[ReviewedMove]
+class SolverReview(NamedTuple):
+    moves: list[JudgedMove]
     loss: Loss | None
 
 
@@ -51,58 +51,60 @@ _LOSS_BY_VERDICT = {
     Verdict.BLUNDER: Loss.AVOIDABLE,
 }
 
-# Three separate allowances, so that hard moves starve neither the easy ones nor the losing one.
-_READING_WORK = REQUEST_WORK // 5
+# Three separate budgets, in work units, that add up to one request's. Moves that need counting
+# cannot use up the work for the moves that propagation proves, or for the losing move.
+_PROPAGATION_WORK = REQUEST_WORK // 5
 _COUNTING_WORK = REQUEST_WORK * 2 // 5
 _LOSING_MOVE_WORK = REQUEST_WORK * 2 // 5
+# The limit for one move, taken from `_COUNTING_WORK`.
 _MOVE_WORK = _COUNTING_WORK // 8
 
 
-def review(view: View, rules: Rules, entries: Sequence[Entry]) -> Review:
+def review(view: View, options: GameOptions, entries: Sequence[Entry]) -> SolverReview:
     """`view` is the final one, and `entries` are the reveals and chords, oldest first."""
-    final = Position.of(view)
+    final = KnownBoard.of(view)
     # What is proven stays proven, so most moves need no work at all.
-    position = final._replace(opened=0)
-    reading, counting = Budget(_READING_WORK), Budget(_COUNTING_WORK)
+    board = final._replace(opened=0)
+    propagation, counting = Budget(_PROPAGATION_WORK), Budget(_COUNTING_WORK)
     moves, loss = [], None
     for entry in entries:
         assert entry.cell is not None
         targets = 1 << entry.cell
         if entry.action is Action.CHORD:
             targets = view.grid.neighbours(entry.cell) & entry.opened
-        if not position.opened and rules.first_click is not FirstClick.UNPROTECTED:
-            position = position.knowing(safe=targets)
+        if not board.opened and options.first_click is not FirstClick.UNPROTECTED:
+            board = board.with_known(safe=targets)
         lost = entry.opened & ~final.opened
-        if targets & ~position.safe:
+        if targets & ~board.safe:
             with suppress(OverBudget):
-                position = position.settled(reading)
-        budget = Budget(_LOSING_MOVE_WORK) if lost else Budget(_MOVE_WORK, within=counting)
-        position, probability, verdict = _judge(position, targets, budget)
-        moves.append(ReviewedMove(entry.version, view.grid.point(entry.cell), probability, verdict))
+                board = board.propagate(propagation)
+        budget = Budget(_LOSING_MOVE_WORK) if lost else Budget(_MOVE_WORK, parent=counting)
+        board, probability, verdict = _judge(board, targets, budget)
+        moves.append(JudgedMove(entry.version, view.grid.point(entry.cell), probability, verdict))
         if lost:
             loss = _LOSS_BY_VERDICT.get(verdict)
-        opened = position.opened | entry.opened
-        position = position._replace(opened=opened, safe=position.safe & ~opened)
-    return Review(moves, loss)
+        opened = board.opened | entry.opened
+        board = board._replace(opened=opened, safe=board.safe & ~opened)
+    return SolverReview(moves, loss)
 
 
 def _judge(
-    position: Position, targets: CellSet, budget: Budget
-) -> tuple[Position, float | None, Verdict]:
-    """The position with all that was proven on the way, the riskiest target's odds, the verdict."""
-    if not targets & ~position.safe:
-        return position, 0.0, Verdict.SAFE
-    if targets & position.mines:
-        return position, 1.0, Verdict.BLUNDER
+    board: KnownBoard, targets: Bitboard, budget: Budget
+) -> tuple[KnownBoard, float | None, Verdict]:
+    """Returns the board with any new proofs, the riskiest target's probability, and the verdict."""
+    if not targets & ~board.safe:
+        return board, 0.0, Verdict.SAFE
+    if targets & board.mines:
+        return board, 1.0, Verdict.BLUNDER
     try:
-        odds = require_odds(position, Counter(budget))
+        odds = require_odds(board, LayoutCounter(budget))
     except OverBudget:
-        return position, None, Verdict.UNKNOWN
-    mined = max(odds.mined(cell) for cell in members(targets))
-    if not mined:
+        return board, None, Verdict.UNKNOWN
+    mine_layouts = max(odds.mine_layouts(cell) for cell in members(targets))
+    if not mine_layouts:
         verdict = Verdict.SAFE
-    elif mined == odds.layouts:
+    elif mine_layouts == odds.total_layouts:
         verdict = Verdict.BLUNDER
     else:
-        verdict = Verdict.NEEDLESS_GUESS if odds.position.safe else Verdict.FORCED_GUESS
-    return odds.position, mined / odds.layouts, verdict
+        verdict = Verdict.NEEDLESS_GUESS if odds.board.safe else Verdict.FORCED_GUESS
+    return odds.board, mine_layouts / odds.total_layouts, verdict

@@ -1,6 +1,6 @@
-"""Times the solver beside ms-toollib (Rust), on the same positions in the same run.
+"""Times the solver against ms-toollib (Rust), on the same positions in the same run.
 
-It fails if a median is slower.
+It fails if one of our medians is slower.
 """
 
 import random
@@ -50,16 +50,16 @@ def probabilities(views):
 
 
 def no_guess_boards():
-    grid, dice = EXPERT.grid, random.Random(0)
+    grid, rng = EXPERT.grid, random.Random(0)
     for _ in range(BOARDS):
         theirs = milliseconds(ms_toollib.laymine_solvable, 16, 30, 99, 8, 15)
-        yield milliseconds(lay_no_guess, grid, 99, grid.cell(8, 15), dice.randbytes(32)), theirs
+        yield milliseconds(lay_no_guess, grid, 99, grid.cell(8, 15), rng.randbytes(32)), theirs
 
 
 def report_hard_cases():
     for rows, cols, mines in (16, 30, 170), (100, 100, 2000), (2, 5, 1):
         took = milliseconds(lay_no_guess, grid_of(rows, cols), mines, 0, bytes(32))
-        print(f"No-guess {rows}x{cols} with {mines} mines, laid or refused: {took:.0f} ms")
+        print(f"No-guess {rows}x{cols} with {mines} mines, generated or refused: {took:.0f} ms")
     views = [scattered(100, 100, 2000, opened, 0).view for opened in range(500, 5000, 500)]
     slowest = max(milliseconds(analyse, view) for view in views)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024

@@ -1,4 +1,4 @@
-"""The engine's worst spread, a winding corridor on 100x100, beside the tests' naive model."""
+"""Times the slowest flood fill, a winding corridor on 100x100, against the tests' naive model."""
 
 import time
 

@@ -1,7 +1,7 @@
 """Plays seeded expert games with the hint's guess, and again with the lowest probability.
 
 An argument sets the number of games. It fails if the hints win under 39%, or lead by no more than
-the interval. Seeds count from 0: tune on those from 1,000,000.
+the 95% interval. It uses seeds from 0, so tune the solver on seeds from 1,000,000.
 """
 
 import math
@@ -9,25 +9,25 @@ import statistics
 import sys
 
 from service.solver.hints import hint
-from service.solver.lookahead import safest
-from tests.solver.games import EXPERT, Table
+from service.solver.lookahead import safest_cell
+from tests.solver.games import EXPERT, SimulatedGame
 
-LEAST_WIN_RATE = 0.39
-
-
-def hinted_guess(table, odds):
-    return table.cells(hint(table.view, table.rules).point)
+MIN_WIN_RATE = 0.39
 
 
-def safest_guess(table, odds):
-    return 1 << safest(odds)
+def hinted_guess(game, odds):
+    return game.cells(hint(game.view, game.options).point)
+
+
+def safest_guess(game, odds):
+    return 1 << safest_cell(odds)
 
 
 def wins(seed, guess):
-    table = Table.seeded(EXPERT, seed)
-    while odds := table.open_proven():
-        table.reveal(guess(table, odds))
-    return table.won
+    game = SimulatedGame.seeded(EXPERT, seed)
+    while odds := game.open_proven():
+        game.reveal(guess(game, odds))
+    return game.won
 
 
 def report(title, results):
@@ -47,7 +47,7 @@ def main(games=10_000):
     lead, interval = report(
         "Paired difference", [a - b for a, b in zip(hinted, plain, strict=True)]
     )
-    return rate < LEAST_WIN_RATE or lead <= interval
+    return rate < MIN_WIN_RATE or lead <= interval
 
 
 if __name__ == "__main__":

@@ -3,14 +3,15 @@ import random
 import pytest
 
 from service.engine.grid import grid_of
-from service.engine.mine_placement import lay_mines, seed_key
-from service.engine.options import FirstClick, Rules, most_mines
+from service.engine.layout import Layout
+from service.engine.mine_placement import place_mines, seed_key
+from service.engine.options import FirstClick, GameOptions, max_mines
 from service.errors import Code, Refusal
 from service.generator.no_guess import lay_no_guess
-from service.generator.playthrough import play_on
+from service.generator.playthrough import play_until_stuck
 from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.hints import Technique
-from tests.solver.games import Table
+from tests.solver.games import SimulatedGame
 
 
 def key(seed):
@@ -19,13 +20,13 @@ def key(seed):
 
 def assert_won_by_hints(rows, cols, mines, start, seed):
     grid = grid_of(rows, cols)
-    rules = Rules(grid, mines, FirstClick.OPENING, start=grid.cell(*start))
-    layout = lay_no_guess(grid, mines, rules.start, key(seed))
+    options = GameOptions(grid, mines, FirstClick.OPENING, start=grid.cell(*start))
+    layout = Layout(grid, lay_no_guess(grid, mines, options.start, key(seed)))
     assert layout.mines.bit_count() == mines
-    assert layout.mines & ~grid.cells == layout.mines & grid.around(1 << rules.start) == 0
-    table = Table(rules, layout)
-    assert all(given.technique is not Technique.GUESS for given in table.hints())
-    assert table.won
+    assert layout.mines & ~grid.cells == layout.mines & grid.around(1 << options.start) == 0
+    game = SimulatedGame(options, layout)
+    assert all(result.technique is not Technique.GUESS for result in game.hints())
+    assert game.won
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ def assert_won_by_hints(rows, cols, mines, start, seed):
         (16, 16, 40, (15, 3), 10),
         (16, 30, 99, (8, 15), 10),
         (16, 30, 170, (0, 0), 5),
-        (100, 100, 2000, (50, 50), 1),
+        pytest.param(100, 100, 2000, (50, 50), 1, marks=pytest.mark.slow),
         (1, 4, 1, (0, 0), 5),
         (1, 4, 1, (0, 2), 1),
         (100, 1, 20, (50, 0), 2),
@@ -51,13 +52,13 @@ def test_hints_win_every_board_without_a_guess(rows, cols, mines, start, boards)
 
 def test_any_small_size_density_and_start():
     for seed in range(60):
-        dice = random.Random(seed)
-        rows, cols = dice.randint(4, 8), dice.randint(4, 8)
-        mines = dice.randint(1, most_mines(rows, cols, FirstClick.OPENING))
-        assert_won_by_hints(rows, cols, mines, (dice.randrange(rows), dice.randrange(cols)), seed)
+        rng = random.Random(seed)
+        rows, cols = rng.randint(4, 8), rng.randint(4, 8)
+        mines = rng.randint(1, max_mines(rows, cols, FirstClick.OPENING))
+        assert_won_by_hints(rows, cols, mines, (rng.randrange(rows), rng.randrange(cols)), seed)
 
 
-def test_a_size_that_always_ends_in_a_coin_toss_is_refused():
+def test_a_size_that_always_ends_in_a_fifty_fifty_is_refused():
     with pytest.raises(Refusal) as caught:
         lay_no_guess(grid_of(2, 5), 1, 0, key(0))
     assert caught.value.code is Code.NO_GUESS_UNAVAILABLE
@@ -66,23 +67,23 @@ def test_a_size_that_always_ends_in_a_coin_toss_is_refused():
 @pytest.mark.parametrize("mines", [99, 170])
 def test_the_key_alone_decides_the_board(mines):
     first, again, other = (lay_no_guess(grid_of(16, 30), mines, 0, key(n)) for n in (1, 1, 2))
-    assert first.mines == again.mines != other.mines
+    assert first == again != other
 
 
 @pytest.mark.parametrize(("rows", "cols", "mines"), [(8, 8, 12), (12, 3, 6), (6, 2, 2), (9, 1, 2)])
 def test_the_playthrough_gets_exactly_as_far_as_single_and_pair_hints(rows, cols, mines):
     grid = grid_of(rows, cols)
-    rules = Rules(grid, mines, FirstClick.OPENING, start=0)
+    options = GameOptions(grid, mines, FirstClick.OPENING, start=0)
     stuck = 0
     for seed in range(80):
-        table = Table(rules, lay_mines(rules, 0, seed_key(seed)))
-        undecided = play_on(
-            grid, table.layout.mines, grid.cells ^ grid.around(1), Budget(REQUEST_WORK)
+        game = SimulatedGame(options, place_mines(options, 0, seed_key(seed)))
+        undecided = play_until_stuck(
+            grid, game.layout.mines, grid.cells ^ grid.around(1), Budget(REQUEST_WORK)
         )
-        for given in table.hints():
-            if undecided and given.technique not in ("first_click", "single", "pair"):
+        for result in game.hints():
+            if undecided and result.technique not in ("first_click", "single", "pair"):
                 break
-            assert given.technique is not Technique.GUESS
-        assert table.opened == table.layout.safe & ~undecided
+            assert result.technique is not Technique.GUESS
+        assert game.opened == game.layout.safe & ~undecided
         stuck += bool(undecided)
     assert 0 < stuck < 80

@@ -1,4 +1,4 @@
-"""Slow and plain answers to check the solver against. They share no code with it."""
+"""Slow, simple reference implementations. They share no code with the solver."""
 
 import random
 from functools import cache
@@ -39,8 +39,8 @@ def proves_safe(board, numbers, cell):
         partial = [
             mines.union(more)
             for mines in partial
-            if (owed := int(board[row][col]) - len(mines & near)) >= 0
-            for more in combinations(near - decided, owed)
+            if (needed := int(board[row][col]) - len(mines & near)) >= 0
+            for more in combinations(near - decided, needed)
         ]
         decided |= near
     return not partial
@@ -49,30 +49,30 @@ def proves_safe(board, numbers, cell):
 def wins_by_cell(board, mines):
     """For each hidden cell, the layouts that perfect play wins after opening it."""
 
-    def after(cell, layouts, shut):
+    def after(cell, layouts, hidden):
         near, by_number = neighbours(board, *cell), {}
         for layout in layouts:
             if cell not in layout:
                 by_number.setdefault(len(layout & near), []).append(layout)
-        return sum(wins(tuple(alike), shut - {cell}) for alike in by_number.values())
+        return sum(wins(tuple(outcome), hidden - {cell}) for outcome in by_number.values())
 
     @cache
-    def wins(layouts, shut):
-        return 1 if len(layouts) == 1 else max(after(cell, layouts, shut) for cell in shut)
+    def wins(layouts, hidden):
+        return 1 if len(layouts) == 1 else max(after(cell, layouts, hidden) for cell in hidden)
 
-    layouts, shut = fitting_layouts(board, mines), frozenset(hidden_cells(board))
-    return {cell: after(cell, layouts, shut) for cell in shut}
+    layouts, hidden = fitting_layouts(board, mines), frozenset(hidden_cells(board))
+    return {cell: after(cell, layouts, hidden) for cell in hidden}
 
 
-def small_position(seed, most_hidden=12):
+def small_position(seed, max_hidden=12):
     """A board of up to 5x6 with some safe cells open at random, and its mine count."""
-    dice = random.Random(seed)
-    board = ["*" * dice.randint(2, 6)] * dice.randint(1, 5)
-    if dice.random() < 0.2:
+    rng = random.Random(seed)
+    board = ["*" * rng.randint(2, 6)] * rng.randint(1, 5)
+    if rng.random() < 0.2:
         board = ["*" * len(board)] * len(board[0])
     cells = hidden_cells(board)
-    hidden = dice.sample(cells, min(len(cells), dice.randint(most_hidden // 2, most_hidden)))
-    mines = set(hidden[: dice.randint(1, len(hidden) - 1)])
+    hidden = rng.sample(cells, min(len(cells), rng.randint(max_hidden // 2, max_hidden)))
+    mines = set(hidden[: rng.randint(1, len(hidden) - 1)])
 
     def symbol(row, col):
         return "*" if (row, col) in hidden else str(len(neighbours(board, row, col) & mines))

@@ -3,19 +3,19 @@
 import random
 
 from service.engine.grid import grid_of, members
-from service.engine.mine_placement import lay_mines, seed_key
-from service.engine.options import FirstClick, Rules
+from service.engine.mine_placement import place_mines, seed_key
+from service.engine.options import FirstClick, GameOptions
 from service.engine.state import new_game
 from service.engine.view import View
 from service.engine.visibility import show
 from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.hints import hint
-from service.solver.lookahead import safest
-from service.solver.odds import Counter
-from service.solver.position import Position
+from service.solver.known_board import KnownBoard
+from service.solver.lookahead import safest_cell
+from service.solver.odds import LayoutCounter
 
-BEGINNER = Rules(grid_of(9, 9), 10)
-EXPERT = Rules(grid_of(16, 30), 99)
+BEGINNER = GameOptions(grid_of(9, 9), 10)
+EXPERT = GameOptions(grid_of(16, 30), 99)
 
 
 def view_of(board, mines):
@@ -25,26 +25,26 @@ def view_of(board, mines):
 
 def hint_on(board, mines):
     view = view_of(board, mines)
-    return hint(view, Rules(view.grid, mines))
+    return hint(view, GameOptions(view.grid, mines))
 
 
-class Table:
-    """A layout in play, with no log, clock or flag."""
+class SimulatedGame:
+    """A minimal game on a known layout, with no log, clock or flags."""
 
-    def __init__(self, rules, layout, opened=0):
-        self.rules, self.layout, self.opened = rules, layout, opened
-        self._game = new_game("game", rules, 0, layout=layout)
+    def __init__(self, options, layout, opened=0):
+        self.options, self.layout, self.opened = options, layout, opened
+        self._state = new_game("game", options, 0, layout=layout)
 
     @classmethod
-    def seeded(cls, rules, seed):
+    def seeded(cls, options, seed):
         """After its first reveal, in the top left corner."""
-        table = cls(rules, lay_mines(rules, 0, seed_key(seed)))
-        table.reveal(1)
-        return table
+        game = cls(options, place_mines(options, 0, seed_key(seed)))
+        game.reveal(1)
+        return game
 
     @property
     def view(self):
-        return show(self._game._replace(opened=self.opened), 0, show_mines=False).view
+        return show(self._state._replace(opened=self.opened), 0, show_mines=False).view
 
     @property
     def won(self):
@@ -55,52 +55,52 @@ class Table:
         return self.won or bool(self.opened & self.layout.mines)
 
     def cells(self, *points):
-        return sum(1 << self.rules.grid.cell(*point) for point in points)
+        return sum(1 << self.options.grid.cell(*point) for point in points)
 
     def reveal(self, cells):
-        self.opened |= self.layout.spread(cells, self.rules.grid.cells ^ self.opened)
+        self.opened |= self.layout.spread(cells, self.options.grid.cells ^ self.opened)
 
     def hints(self):
-        """Follows the hints to the end, giving each before it is played."""
+        """Follows the hints to the end, yielding each before it is played."""
         while not self.over:
-            given = hint(self.view, self.rules)
-            yield given
-            self.reveal(self.cells(given.point))
+            result = hint(self.view, self.options)
+            yield result
+            self.reveal(self.cells(result.point))
 
     def open_proven(self):
-        """Opens safe cells while there are any. Gives the odds then, or None at the end."""
+        """Opens all provably safe cells. Returns the odds then, or None if the game is over."""
         while not self.over:
             budget = Budget(REQUEST_WORK)
-            position = Position.of(self.view).settled(budget)
-            if not position.safe:
-                odds = Counter(budget).odds(position)
-                position = odds.position
-                if not position.safe:
+            board = KnownBoard.of(self.view).propagate(budget)
+            if not board.safe:
+                odds = LayoutCounter(budget).odds(board)
+                board = odds.board
+                if not board.safe:
                     return odds
-            self.reveal(position.safe)
+            self.reveal(board.safe)
         return None
 
 
 def scattered(rows, cols, mines, opened, seed):
-    """A table with `opened` safe cells open at random, and no spread from its zeros."""
-    rules = Rules(grid_of(rows, cols), mines, FirstClick.UNPROTECTED)
-    layout = lay_mines(rules, 0, seed_key(seed))
+    """A game with `opened` safe cells open at random, and no flood fill from its zeros."""
+    options = GameOptions(grid_of(rows, cols), mines, FirstClick.UNPROTECTED)
+    layout = place_mines(options, 0, seed_key(seed))
     cells = random.Random(seed).sample(list(members(layout.safe)), opened)
-    return Table(rules, layout, sum(1 << cell for cell in cells))
+    return SimulatedGame(options, layout, sum(1 << cell for cell in cells))
 
 
 def expert_positions(games):
-    """The views of seeded expert games at which reading single numbers gets no further."""
+    """The views of seeded expert games in which no single clue proves a safe cell."""
     for seed in range(games):
-        table = Table.seeded(EXPERT, seed)
-        while not table.over:
-            view = table.view
-            safe = Position.of(view).settled(Budget(REQUEST_WORK)).safe
+        game = SimulatedGame.seeded(EXPERT, seed)
+        while not game.over:
+            view = game.view
+            safe = KnownBoard.of(view).propagate(Budget(REQUEST_WORK)).safe
             if not safe:
                 yield view
-                odds = Counter(Budget(REQUEST_WORK)).odds(Position.of(view))
-                safe = odds.position.safe or 1 << safest(odds)
-            table.reveal(safe)
+                odds = LayoutCounter(Budget(REQUEST_WORK)).odds(KnownBoard.of(view))
+                safe = odds.board.safe or 1 << safest_cell(odds)
+            game.reveal(safe)
 
 
 def for_toollib(view):

@@ -19,16 +19,16 @@ def refusal_of(view):
 
 def assert_equals_brute_force(board, mines, layouts):
     analysis = analyse(View.of(board, mines))
-    mined = {cell: sum(cell in layout for layout in layouts) for cell in hidden_cells(board)}
+    mine_layouts = {cell: sum(cell in layout for layout in layouts) for cell in hidden_cells(board)}
     assert analysis.probabilities == [
         [
-            mined[row, col] / len(layouts) if (row, col) in mined else None
+            mine_layouts[row, col] / len(layouts) if (row, col) in mine_layouts else None
             for col in range(len(line))
         ]
         for row, line in enumerate(board)
     ]
-    assert analysis.safe == [cell for cell, count in mined.items() if count == 0]
-    assert analysis.mines == [cell for cell, count in mined.items() if count == len(layouts)]
+    assert analysis.safe == [cell for cell, count in mine_layouts.items() if count == 0]
+    assert analysis.mines == [cell for cell, count in mine_layouts.items() if count == len(layouts)]
 
 
 def test_odds_equal_brute_force_on_small_boards():
@@ -37,17 +37,17 @@ def test_odds_equal_brute_force_on_small_boards():
         assert_equals_brute_force(board, mines, fitting_layouts(board, mines))
 
 
-def test_a_tampered_board_is_refused_exactly_when_no_layout_fits():
+def test_an_altered_board_is_refused_exactly_when_no_layout_fits():
     refused = 0
     for seed in range(1500):
-        dice = random.Random(seed)
+        rng = random.Random(seed)
         board, mines = small_position(seed)
-        if numbers_of(board) and dice.random() < 0.7:
-            row, col = dice.choice(numbers_of(board))
-            number = min(8, abs(int(board[row][col]) + dice.choice([-1, 1, 1, 4])))
+        if numbers_of(board) and rng.random() < 0.7:
+            row, col = rng.choice(numbers_of(board))
+            number = min(8, abs(int(board[row][col]) + rng.choice([-1, 1, 1, 4])))
             board[row] = f"{board[row][:col]}{number}{board[row][col + 1 :]}"
         else:
-            mines = dice.randint(0, 13)
+            mines = rng.randint(0, 13)
         if layouts := fitting_layouts(board, mines):
             assert_equals_brute_force(board, mines, layouts)
         else:
@@ -93,13 +93,14 @@ def test_impossible_positions_are_refused(board, mines):
 
 
 def test_a_large_board_with_many_small_regions_is_answered():
-    table = scattered(100, 100, 2000, opened=400, seed=1)
-    analysis = analyse(table.view)
+    game = scattered(100, 100, 2000, opened=400, seed=1)
+    analysis = analyse(game.view)
     assert sum(p or 0 for row in analysis.probabilities for p in row) == pytest.approx(2000)
     assert len(analysis.safe) > 300
-    assert not table.cells(*analysis.safe) & table.layout.mines
+    assert not game.cells(*analysis.safe) & game.layout.mines
     assert pickle.loads(pickle.dumps(analysis)) == analysis
 
 
+@pytest.mark.slow
 def test_a_scattered_large_board_is_too_complex():
     assert refusal_of(scattered(100, 100, 3000, opened=3000, seed=1).view) is Code.TOO_COMPLEX

@@ -1,11 +1,11 @@
 import pytest
 
-from service.solver.wording import percent
+from service.solver.explanations import percent
 from tests.solver.games import hint_on
 
 # The board, its mines, then the hint's cell, technique and evidence, and what it must say.
 CASES = {
-    "a zero whose spread a flag stopped": (
+    "a zero whose flood fill a flag stopped": (
         ("0#***", 1, (0, 1), "single", [(0, 0)]),
         "The 0 to the left of this cell touches no mine, so this cell is safe.",
     ),
@@ -34,7 +34,7 @@ CASES = {
         "Add one more mine, proven by the other highlighted numbers, and the 2 has both its "
         "mines, so this cell is safe (the 1-1 pattern, once certain mines are subtracted).",
     ),
-    "a mine that takes a pair": (
+    "a mine that needs a pair": (
         ("***1/122*", 2, (1, 3), "pair", [(0, 3), (1, 0), (1, 1)]),
         "the highlighted 2 to the left of this cell can share only one mine with the 1",
     ),
@@ -42,7 +42,7 @@ CASES = {
         ("***/121", 2, (0, 1), "pair", [(1, 0), (1, 1), (1, 2)]),
         "make the 1-2-1 pattern.",
     ),
-    "1-2-2-1, upright": (
+    "1-2-2-1, vertical": (
         ("1*/2*/2*/1*", 2, (0, 1), "pair", [(0, 0), (1, 0), (2, 0), (3, 0)]),
         "make the 1-2-2-1 pattern.",
     ),
@@ -62,7 +62,7 @@ CASES = {
         ("*1*1*", 2, (0, 2), "mine_count", [(0, 1), (0, 3)]),
         "exactly two mines. If this cell were a mine, no way of placing all the rest would fit",
     ),
-    "a coin toss": (
+    "a 50/50": (
         ("01*/01*", 1, (0, 2), "guess", []),
         "chance of a mine is 50%. It is a coin toss that no later number can settle",
     ),
@@ -72,9 +72,9 @@ CASES = {
 @pytest.mark.parametrize(("case", "words"), CASES.values(), ids=CASES)
 def test_a_hint_explains_itself(case, words):
     board, mines, *expected = case
-    given = hint_on(board, mines)
-    assert [given.point, given.technique, given.evidence] == expected
-    assert words in given.explanation
+    result = hint_on(board, mines)
+    assert [result.point, result.technique, result.evidence] == expected
+    assert words in result.explanation
 
 
 def test_a_chance_is_never_rounded_to_a_certainty():

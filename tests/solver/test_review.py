@@ -8,7 +8,7 @@ from service.engine.visibility import show
 from service.solver.analysis import analyse
 from service.solver.review import review
 from tests.engine.boards import game_on
-from tests.solver.games import EXPERT, Table, scattered
+from tests.solver.games import EXPERT, SimulatedGame, scattered
 
 
 def reviewed(game, *moves):
@@ -16,7 +16,7 @@ def reviewed(game, *moves):
     for action, row, col in moves:
         game, entries = play(game, Move(Action(action), row, col), 0, bytes)
         log += [entry for entry in entries if entry.opened]
-    return review(show(game, 0, show_mines=False).view, game.rules, log)
+    return review(show(game, 0, show_mines=False).view, game.options, log)
 
 
 def verdicts(result):
@@ -36,7 +36,7 @@ def test_an_unprotected_first_reveal_is_a_forced_guess():
     )
 
 
-def test_losing_a_coin_toss_is_unlucky():
+def test_losing_a_fifty_fifty_is_unlucky():
     result = reviewed(game_on("001/000"), ("reveal", 0, 0), ("reveal", 0, 2))
     assert verdicts(result) == [(1 / 6, "forced_guess"), (0.5, "forced_guess")]
     assert result.loss == "unlucky"
@@ -58,42 +58,42 @@ def test_a_chord_is_judged_by_its_riskiest_cell():
     assert result.moves[-1] == (5, (1, 1), 1.0, "blunder")
 
 
-def test_what_a_chord_spreads_to_is_no_part_of_its_risk():
+def test_the_flood_fill_after_a_chord_does_not_count_in_its_risk():
     result = reviewed(game_on("1000010"), ("reveal", 0, 1), ("flag", 0, 0), ("chord", 0, 1))
     assert verdicts(result)[-1] == (0.5, "forced_guess")
 
 
-def entry_for(table, cell, version):
-    before = table.opened
-    table.reveal(1 << cell)
-    return Entry(version, Action.REVEAL, cell, 0, table.opened ^ before)
+def entry_for(game, cell, version):
+    before = game.opened
+    game.reveal(1 << cell)
+    return Entry(version, Action.REVEAL, cell, 0, game.opened ^ before)
 
 
 def test_every_move_has_the_odds_that_an_analysis_gave_at_the_time():
     for seed in range(3):
-        table = Table(EXPERT, Table.seeded(EXPERT, seed).layout)
-        entries, expected = [entry_for(table, 0, 1)], [(0.0, "safe")]
-        while not table.over:
-            cell = next(members(table.layout.safe ^ table.opened))
+        game = SimulatedGame(EXPERT, SimulatedGame.seeded(EXPERT, seed).layout)
+        entries, expected = [entry_for(game, 0, 1)], [(0.0, "safe")]
+        while not game.over:
+            cell = next(members(game.layout.safe ^ game.opened))
             row, col = EXPERT.grid.point(cell)
-            analysis = analyse(table.view)
+            analysis = analyse(game.view)
             risk = analysis.probabilities[row][col]
             guess = "needless_guess" if analysis.safe else "forced_guess"
             expected.append((risk, guess if risk else "safe"))
-            entries.append(entry_for(table, cell, len(entries) + 1))
-        assert verdicts(review(table.view, EXPERT, entries)) == expected
+            entries.append(entry_for(game, cell, len(entries) + 1))
+        assert verdicts(review(game.view, EXPERT, entries)) == expected
 
 
 def test_the_losing_move_is_judged_after_the_budget_for_the_others_is_gone():
     plan = scattered(100, 100, 2000, opened=400, seed=1)
-    table = Table(plan.rules, plan.layout)
+    game = SimulatedGame(plan.options, plan.layout)
     numbers = members(plan.opened & ~plan.layout.zeros)
-    entries = [entry_for(table, cell, version) for version, cell in enumerate(numbers, 1)]
-    mine = next(members(table.layout.mines))
-    row, col = plan.rules.grid.point(mine)
-    risk = analyse(table.view).probabilities[row][col]
-    entries.append(entry_for(table, mine, len(entries) + 1))
-    result = review(table.view, plan.rules, entries)
+    entries = [entry_for(game, cell, version) for version, cell in enumerate(numbers, 1)]
+    mine = next(members(game.layout.mines))
+    row, col = plan.options.grid.point(mine)
+    risk = analyse(game.view).probabilities[row][col]
+    entries.append(entry_for(game, mine, len(entries) + 1))
+    result = review(game.view, plan.options, entries)
     assert verdicts(result)[0] == (0.2, "forced_guess")
     assert verdicts(result)[-2] == (None, "unknown")
     assert result.moves[-1].mine_probability == risk
