@@ -1,53 +1,121 @@
-"""The application, put together."""
+"""The application. This is the only place where features are wired together."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, closing
+from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
 
-from service.features.coach import routes as solver
-from service.features.context import open_context
+from service.db.database import Database
+from service.errors import Code
+from service.features.coach import routes as coach
+from service.features.coach.service import CoachService
 from service.features.games import move_routes as moves
 from service.features.games import routes as games
-from service.features.live import routes as events
+from service.features.games.schemas import Problem
+from service.features.games.service import GameService
+from service.features.games.store import GamePolicy, GameStore
+from service.features.live import routes as live
+from service.features.live.feed import Feed
+from service.features.live.game_source import GAME, GameSource
 from service.features.players import routes as players
+from service.features.players.service import PlayerService
 from service.features.rankings import routes as rankings
+from service.features.rankings.results import record_results
+from service.features.rankings.service import RankingService
 from service.features.server import routes as server
+from service.runtime.process_pool import ProcessPool
 from service.settings import Settings
-from service.web import swagger as docs
-from service.web.cors import Cors
-from service.web.middleware import Edge
-from service.web.problems import answer_failures
-from service.web.rate_limits import Allowances
+from service.web import swagger
+from service.web.fast_path import add_fast_path
+from service.web.middleware import RequestMiddleware
+from service.web.problems import add_problem_handlers
+from service.web.rate_limits import RateLimiter
 from service.web.spec import build_spec
+
+ROUTERS = [
+    games.router,
+    moves.router,
+    moves.log_router,
+    coach.router,
+    live.router,
+    players.router,
+    games.player_router,
+    rankings.router,
+    server.router,
+    swagger.router,
+]
+_TAGS = {
+    "Games": "Create, read, pause, resign and delete.",
+    "Moves": "Each move answers with the whole game and the cells that changed.",
+    "Solver": "It sees the open cells and the mine count, never the layout.",
+    "Live games": "Server-sent events.",
+    "Players": "Optional accounts: they own games and have statistics.",
+    "Rankings": "Statistics and leaderboards.",
+    "Server": "Configuration, health and metrics.",
+}
+_PROBLEM_EXAMPLES = {Code.GAME_OVER: ("game", "resign"), Code.GAME_NOT_OVER: ("game", "getGame")}
+
+
+@asynccontextmanager
+async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
+    """Everything that a route can ask for with `provide`."""
+    async with (
+        aclosing(Database(settings.database_url)) as database,
+        aclosing(ProcessPool()) as pool,
+    ):
+        store = GameStore(database, GamePolicy(shows_mines=lambda _game: settings.show_mines))
+        game_source = GameSource(database, store)
+        with closing(Feed({GAME: game_source})) as feed:
+            store.finish_listeners.append(record_results)
+            store.change_listeners.append(lambda game: feed.publish(game_source.snapshot(game)))
+            yield [
+                settings,
+                database,
+                feed,
+                RateLimiter(settings),
+                PlayerService(database),
+                GameService(database, store, pool),
+                CoachService(database, store, pool),
+                RankingService(database),
+            ]
 
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        self.openapi_schema = self.openapi_schema or build_spec(self)
+        self.openapi_schema = self.openapi_schema or build_spec(self, Problem, _PROBLEM_EXAMPLES)
         return self.openapi_schema
 
 
 def create_app(settings: Settings) -> FastAPI:
-    """The database must have been migrated by the time that the app starts."""
+    """The database must be migrated before the app starts."""
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with open_context(settings) as app.state.context:
+        async with _open_services(settings) as services:
+            app.state.services = {type(service): service for service in services}
             yield
 
     app = _App(
+        title="Minesweeper API",
+        version=version("minesweeper-service"),
+        openapi_tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
         lifespan=lifespan,
         openapi_url=None,
         redirect_slashes=False,
-        # It would export exception messages, and every request would pay for the check.
+        # FastAPI's telemetry would export exception messages, which may hold a client's data.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    # Routes are tried in order, so moves go first. `include_router` would match each twice.
-    for module in (moves, games, solver, events, players, rankings, server, docs):
-        app.router.routes += module.router.routes
-    app.state.allowances = Allowances(settings)
-    app.add_middleware(Edge, cors=Cors(settings.cors_origins))
-    answer_failures(app)
+    for router in ROUTERS:
+        app.include_router(router)
+    add_problem_handlers(app)
+    add_fast_path(app)
+    app.add_middleware(RequestMiddleware, cors_origins=settings.cors_origins)
     return app
+
+
+def close_streams(app: FastAPI) -> None:
+    """uvicorn waits for open replies before it shuts the app down, and a stream never ends."""
+    if services := getattr(app.state, "services", None):
+        services[Feed].close()

@@ -1,5 +1,6 @@
-"""The ways in which the service says no."""
+"""The service's errors."""
 
+from concurrent.futures import CancelledError
 from enum import StrEnum, auto
 
 
@@ -33,15 +34,30 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """A request that is turned down. `detail` gives the cause, and the mend where there is one."""
+    """A request that is refused. `detail` says what went wrong, and how to fix it."""
 
-    def __init__(self, code: Code, detail: str) -> None:
+    def __init__(self, code: Code, detail: str, retry_after_s: int = 1) -> None:
         super().__init__(code, detail)
         self.code = code
         self.detail = detail
-        self.move_index: int | None = None
-        self.retry_after_s = 1
+        # Sent with a 429 or a 503.
+        self.retry_after_s = retry_after_s
+        # More fields for the problem reply, such as `game`.
+        self.extra: dict[str, object] = {}
 
 
 class OperatorError(Exception):
-    """A command cannot go on. The message is one line for the person who ran it."""
+    """A command cannot continue. The message is one line for the person who ran it."""
+
+
+def as_exception(error: BaseException) -> Exception:
+    """Makes whatever a thread or a process caught safe to raise in the request that waits for it.
+
+    An asyncio future rejects `StopIteration`, and would never finish. `SystemExit` and its kind
+    would stop the event loop, and `CancelledError` would end the request with no reply.
+    """
+    if isinstance(error, Exception) and not isinstance(error, StopIteration | CancelledError):
+        return error
+    wrapped = RuntimeError(f"{type(error).__name__} was raised.")
+    wrapped.__cause__ = error
+    return wrapped

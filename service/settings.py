@@ -13,7 +13,7 @@ from service.errors import OperatorError
 _PREFIX = "MINESWEEPER_"
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 
-Allowance = Annotated[int, Field(ge=1, le=1_000_000_000)]
+_Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
 
 
 class Settings(BaseSettings):
@@ -23,10 +23,10 @@ class Settings(BaseSettings):
     cors_origins: Annotated[tuple[str, ...], NoDecode] = ("*",)
     show_mines: bool = True
     rate_limits: bool = True
-    games_per_minute: Allowance = 6_000
-    players_per_minute: Allowance = 120
-    solver_calls_per_minute: Allowance = 60_000
-    streams_per_client: Allowance = 500
+    games_per_minute: _Count = 6_000
+    players_per_minute: _Count = 120
+    solver_calls_per_minute: _Count = 60_000
+    streams_per_client: _Count = 500
     trusted_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
 
     @field_validator("*", mode="before")
@@ -43,7 +43,7 @@ class Settings(BaseSettings):
         origins = [item.lower().removesuffix("/") for item in _items(value)]
         for origin in origins:
             if not _ORIGIN.fullmatch(origin):
-                raise ValueError(f"{origin!r} is no origin; write it like https://example.com")
+                raise ValueError(f"{origin!r} is not an origin; write it like https://example.com")
         # Browsers leave a default port out of the Origin header.
         return [
             origin.removesuffix(":443" if origin.startswith("https:") else ":80")
@@ -68,7 +68,7 @@ def load_settings() -> Settings:
 
 
 def unknown_variables() -> list[str]:
-    """Names that look like settings and are none. They may be typos."""
+    """Names that look like settings but are not. They may be typos."""
     known = {_PREFIX + name.upper() for name in Settings.model_fields}
     return sorted(name for name in os.environ if name.startswith(_PREFIX) and name not in known)
 

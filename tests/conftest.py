@@ -8,19 +8,38 @@ import pytest
 from service.cli.embedded import embedded_service
 from service.runtime.logs import configure_logging
 from service.settings import Settings
+from tests.support import server
 from tests.support.api import Api
 from tests.support.postgres import find_programs, running_cluster
+
+NOT_QUICK = ("slow", "process", "postgres", "browser")
+MARK_OF_FIXTURE = {"postgres_programs": "postgres", "browser": "browser", "example": "browser"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--quick", action="store_true", help=f"leave out {', '.join(NOT_QUICK)}")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    if config.getoption("--quick"):
+        config.option.markexpr = f"not ({' or '.join(NOT_QUICK)})"
     # A developer's own settings must never point a test at their database.
     for name in [name for name in os.environ if name.upper().startswith("MINESWEEPER_")]:
         del os.environ[name]
     configure_logging(logging.WARNING)
+
+
+def pytest_itemcollected(item):
+    for fixture in MARK_OF_FIXTURE.keys() & item.fixturenames:
+        item.add_marker(MARK_OF_FIXTURE[fixture])
+
+
+@pytest.fixture(autouse=True)
+def processes_need_their_mark(request, monkeypatch):
+    """Keeps the quick loop quick."""
+    if not request.node.get_closest_marker("process"):
+        monkeypatch.setattr(server, "environment", lambda **_: pytest.fail("mark it `process`"))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -56,7 +75,9 @@ def postgres(postgres_programs):
         yield cluster
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+@pytest.fixture(
+    scope="session", params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgres)]
+)
 def new_database(request, tmp_path_factory):
     """Makes an empty database and gives its URL. A test that uses it runs on both kinds."""
     if request.param == "postgresql":

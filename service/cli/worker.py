@@ -11,7 +11,7 @@ from types import FrameType
 
 from fastapi import FastAPI
 
-from service.app import create_app
+from service.app import close_streams, create_app
 from service.runtime.child_processes import when_parent_dies
 from service.runtime.logs import configure_logging
 from service.settings import load_settings
@@ -26,13 +26,8 @@ def worker_app() -> FastAPI:
     app = create_app(load_settings())
     loop = asyncio.get_running_loop()
 
-    def close_streams() -> None:
-        # uvicorn waits for open replies before it shuts the app down, and a stream never ends.
-        if context := getattr(app.state, "context", None):
-            context.close_streams()
-
     def stop() -> None:
-        loop.call_soon_threadsafe(close_streams)
+        loop.call_soon_threadsafe(close_streams, app)
         # A thread may be stuck on a frozen database. All that was answered is on disk.
         deadline = threading.Timer(_STOP_DEADLINE_S, os._exit, [1])
         deadline.daemon = True
@@ -41,7 +36,10 @@ def worker_app() -> FastAPI:
     _also_on(signal.SIGTERM, stop)
     _also_on(signal.SIGINT, stop)
     when_parent_dies(lambda: signal.raise_signal(signal.SIGTERM))
-    _tune_interpreter()
+    _tune_garbage_collector()
+    # The writer releases the interpreter lock for every row. A busy event loop would keep it for
+    # 5 ms each time, while the database's write lock is held.
+    sys.setswitchinterval(0.0005)
     return app
 
 
@@ -56,11 +54,8 @@ def _also_on(number: signal.Signals, react: Callable[[], None]) -> None:
     signal.signal(number, handle)
 
 
-def _tune_interpreter() -> None:
-    # What exists by now lives for ever, so the collector need not walk it again.
+def _tune_garbage_collector() -> None:
+    # What exists by now is never freed, so the collector does not need to scan it again.
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
-    # The writer gives up the interpreter lock for every row. A busy event loop would keep it
-    # for 5 ms each time, while the database's write lock is held.
-    sys.setswitchinterval(0.0005)

@@ -15,10 +15,10 @@ from service.errors import Code, OperatorError, Refusal
 DEADLINE_S = 4.0
 READ_THREADS = 8
 
-# The database is down, full, locked or slow: its trouble, not a fault in a statement.
+# The database is down, full, locked or slow. None of these is a bug in a statement.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
-# Hears how far a long command has come: the stage, what is done of it and its total.
+# Receives a long command's progress: the stage, how much of it is done, and its total.
 Report: TypeAlias = Callable[[str, int, int], None]
 
 _LOCK_WAIT_S = 3
@@ -171,7 +171,7 @@ def execute_when_unlocked(connection: Connection, statement: str, wait_s: float)
 
 
 def lift_timeouts(connection: Connection) -> None:
-    """For an operator's command, which may rightly take long."""
+    """For an operator's command, which may take a long time."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(
             "SET lock_timeout = 0; SET statement_timeout = 0;"

@@ -34,12 +34,12 @@ def copy_all(source_url: URL, target_url: URL, report: Report) -> dict[str, int]
                 for table in metadata.sorted_tables
             }
             if target.dialect.name == "postgresql":
-                _settle_postgresql(target)
+                _finish_postgresql(target)
             return counts
 
 
 def _require_empty(target: Connection) -> None:
-    # Every other table hangs from these two.
+    # Every other table refers to these two.
     for name in ("players", "games"):
         if target.scalar(select(1).select_from(metadata.tables[name]).limit(1)):
             raise OperatorError(
@@ -67,12 +67,12 @@ def _pages(table: Table, source: Connection) -> Iterator[Sequence[Row[*tuple[Any
             last = tuple(rows[-1]._mapping[column] for column in key)
             query = first.where(tuple_(*key) > last)
     except exc.DBAPIError as error:
-        # Otherwise the target, which is open too, would get the blame.
+        # Otherwise the target, which is open too, would be named in the error.
         name = describe(source.engine.url)
         raise OperatorError(f"Cannot read the database {name}: {cause_of(error)}.") from None
 
 
-def _settle_postgresql(target: Connection) -> None:
+def _finish_postgresql(target: Connection) -> None:
     for table in (games, results):
         sequence = func.pg_get_serial_sequence(table.name, "key")
         target.execute(select(func.setval(sequence, func.max(table.c.key))))

@@ -1,148 +1,211 @@
-"""The process's one writer. Whatever is waiting shares a transaction, and so one fsync.
+"""Group commit: writes that wait at the same time share one transaction, and so one fsync.
 
-The queues belong to the event loop. A thread gets one batch at a time, and nothing is answered
-before that batch is on disk.
+A *command* runs a batch of writes of one kind, and each command has its own queue. The queues
+belong to the event loop. A thread runs one batch at a time, and no write is answered before its
+batch is on disk.
 """
 
 import asyncio
-import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from sqlalchemy import Connection, Engine
 
-from service.db.committer import Committer
-from service.db.connections import DEADLINE_S, unavailable
-from service.engine.state import Game
-from service.features.games import updates as batch
-from service.features.games.updates import Applied, Change, Job, Postponed, Rule, Write
+from service.db.connections import DEADLINE_S, OUTAGES, unavailable
+from service.db.writer_thread import WriterThread
+from service.errors import as_exception
 from service.runtime import metrics
 
-T = TypeVar("T")
-W = TypeVar("W", bound=Write)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 MAX_WAITING = 2_000
-_CHANGES_PER_BATCH = 256
 _JOBS_PER_BATCH = 32
 _EXPIRY_CHECK_S = 0.25
 
 
-class Writer:
-    def __init__(self, engine: Engine, on_change: Callable[[Game], None]) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._on_change = on_change
-        self._changes: deque[Change] = deque()
-        self._postponed: deque[Change] = deque()
-        self._jobs: deque[Job] = deque()
-        self._in_flight: list[Change] | list[Job] = []
-        self._idle = asyncio.Event()
-        self._idle.set()
-        self._inbox: SimpleQueue[list[Any]] = SimpleQueue()
-        self._thread = threading.Thread(
-            target=self._work, args=(Committer(engine),), name="writer", daemon=True
-        )
-        self._thread.start()
-        self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)
+class Postponed(NamedTuple):
+    """The outcome of a heavy write that did not fit into its batch. It joins a later one."""
 
-    def change(
-        self, game_id: str, token_hash: str | None, rule: Rule, moves: int = 0
-    ) -> asyncio.Future[Applied]:
-        """Applies a rule to a game. `moves` is the most cell moves that the rule makes."""
-        future, deadline = self._admit()
-        self._changes.append(Change(future, deadline, game_id, token_hash, rule, moves))
+    # The part of a batch that it will use up. 1 or more is a whole batch.
+    share: float
+
+
+# Runs inside the transaction, and returns an outcome for each item. It may run twice, and then
+# only the second run is committed.
+Command: TypeAlias = Callable[
+    [Connection, list[Item]], Sequence[Result | BaseException | Postponed]
+]
+
+
+@dataclass(slots=True)
+class _Write(Generic[Item, Result]):
+    item: Item
+    future: asyncio.Future[Result]
+    deadline: float
+    # Set when its batch runs.
+    outcome: Result | BaseException | Postponed = field(init=False)
+
+
+class WriteQueue(Generic[Item, Result]):
+    """The waiting writes of one command. Get one from `Writer.queue_for`."""
+
+    def __init__(
+        self, command: Command[Item, Result], batch_size: int, admit: Callable[[], None]
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._command = command
+        self._batch_size = batch_size
+        self._admit = admit
+        self._new: deque[_Write[Item, Result]] = deque()
+        self._postponed: deque[_Write[Item, Result]] = deque()
+        self._running: list[_Write[Item, Result]] = []
+
+    def __len__(self) -> int:
+        return len(self._new) + len(self._postponed) + len(self._running)
+
+    def submit(self, item: Item) -> asyncio.Future[Result]:
+        self._admit()
+        future = self._loop.create_future()
+        self._new.append(_Write(item, future, self._loop.time() + DEADLINE_S))
         return future
 
-    async def run(self, job: Callable[[Connection], T]) -> T:
-        """Any other write. It may run twice, of which one run is committed."""
-        future, deadline = self._admit()
-        self._jobs.append(Job(future, deadline, job))
-        result: T = await future
+    def start_batch(self) -> int:
+        """Takes the next writes, and returns how many."""
+        used = 0.0
+        for write in _pop_waiting(self._postponed):
+            self._running.append(write)
+            used += write.outcome.share if isinstance(write.outcome, Postponed) else 0
+            if used >= 1:
+                break
+        for count, write in enumerate(_pop_waiting(self._new), 1):
+            self._running.append(write)
+            if count == self._batch_size:
+                break
+        return len(self._running)
+
+    def run_batch(self, connection: Connection) -> None:
+        """On the writer's thread."""
+        # A write that got its 503 during the wait for the lock must not happen after all: a
+        # sign-up would take a name whose token nobody has.
+        writes = [write for write in self._running if not write.future.done()]
+        outcomes = self._command(connection, [write.item for write in writes])
+        for write, outcome in zip(writes, outcomes, strict=True):
+            write.outcome = outcome
+
+    def finish_batch(self, committed: bool) -> None:
+        writes, self._running = self._running, []
+        for write in writes:
+            if write.future.done():
+                continue
+            if not committed:
+                cause = "The database did not confirm the write, which may or may not have applied."
+                write.future.set_exception(unavailable(cause))
+            elif isinstance(write.outcome, BaseException):
+                write.future.set_exception(as_exception(write.outcome))
+            elif isinstance(write.outcome, Postponed):
+                self._postponed.append(write)
+            else:
+                write.future.set_result(write.outcome)
+
+    def expire(self) -> None:
+        """Answers the writes that a stuck database has kept too long."""
+        now = self._loop.time()
+        for write in chain(self._running, self._postponed, self._new):
+            if write.deadline < now and not write.future.done():
+                cause = "The write took too long, and may still apply."
+                write.future.set_exception(unavailable(cause))
+
+
+class Writer:
+    """The process's one writer. Its queues take turns, with a transaction each.
+
+    Different commands lock rows in different orders, and could deadlock in one transaction.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self._loop = asyncio.get_running_loop()
+        # The last one is the one whose batch is running.
+        self._queues: deque[WriteQueue[Any, Any]] = deque()
+        self._jobs = self.queue_for(_run_jobs, _JOBS_PER_BATCH)
+        self._idle = asyncio.Event()
+        self._idle.set()
+        self._thread = WriterThread(
+            engine, lambda committed: self._loop.call_soon_threadsafe(self._finish, committed)
+        )
+        self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)
+
+    def queue_for(
+        self, command: Command[Item, Result], batch_size: int
+    ) -> WriteQueue[Item, Result]:
+        queue = WriteQueue(command, batch_size, self._admit)
+        self._queues.appendleft(queue)
+        return queue
+
+    async def run(self, job: Callable[[Connection], Result]) -> Result:
+        """An ordinary write. If it raises, only its own changes are undone. It may run twice."""
+        result: Result = await self._jobs.submit(job)
         return result
 
     async def close(self) -> None:
         await self._idle.wait()
         self._expiry.cancel()
-        self._inbox.put([])
-        await asyncio.to_thread(self._thread.join)
+        await asyncio.to_thread(self._thread.stop)
 
     def _waiting(self) -> int:
-        return len(self._changes) + len(self._postponed) + len(self._jobs) + len(self._in_flight)
+        return sum(map(len, self._queues))
 
-    def _admit(self) -> tuple[asyncio.Future[Any], float]:
+    def _admit(self) -> None:
         if self._waiting() >= MAX_WAITING:
             raise unavailable("Too many writes are waiting.")
         if self._idle.is_set():
             self._idle.clear()
-            # Requests that are ready in this turn of the loop get to join the batch.
-            self._loop.call_soon(self._dispatch)
-        return self._loop.create_future(), self._loop.time() + DEADLINE_S
+            # Not at once: other requests that are ready in this turn of the loop join the batch.
+            self._loop.call_soon(self._start)
 
-    def _dispatch(self) -> None:
-        # Jobs lock rows in no fixed order and could deadlock with moves, so the two take turns.
-        had_changes = self._in_flight and isinstance(self._in_flight[0], Change)
-        if had_changes:
-            self._in_flight = self._take_jobs() or self._take_changes()
-        else:
-            self._in_flight = self._take_changes() or self._take_jobs()
-        metrics.writer_queue.set(self._waiting())
-        if self._in_flight:
-            metrics.writer_batch_size.observe(len(self._in_flight))
-            self._inbox.put(self._in_flight)
+    def _start(self) -> None:
+        for _ in range(len(self._queues)):
+            self._queues.rotate(-1)
+            if size := self._queues[-1].start_batch():
+                metrics.writer_batch_size.observe(size)
+                self._thread.submit(self._queues[-1].run_batch)
+                break
         else:
             self._idle.set()
+        metrics.writer_queue.set(self._waiting())
 
-    def _take_changes(self) -> list[Change]:
-        changes: list[Change] = []
-        allowance = batch.HEAVY_WORK_PER_BATCH
-        while allowance > 0 and (heavy := _take(self._postponed, 1)):
-            allowance -= heavy[0].work
-            changes += heavy
-        return changes + _take(self._changes, _CHANGES_PER_BATCH)
-
-    def _take_jobs(self) -> list[Job]:
-        return _take(self._jobs, _JOBS_PER_BATCH)
-
-    def _work(self, committer: Committer) -> None:
-        while writes := self._inbox.get():
-            run = batch.apply_changes if isinstance(writes[0], Change) else batch.run_jobs
-            self._loop.call_soon_threadsafe(self._answer, committer.commit(run, writes))
-        committer.close()
-
-    def _answer(self, outcomes: Sequence[object]) -> None:
-        write: Write
-        for write, outcome in zip(self._in_flight, outcomes, strict=True):
-            if isinstance(outcome, Applied) and outcome.after is not outcome.before:
-                self._on_change(outcome.after)
-            if write.future.done():
-                continue
-            if isinstance(outcome, Exception):
-                write.future.set_exception(outcome)
-            elif isinstance(outcome, Postponed) and isinstance(write, Change):
-                self._postponed.append(write)
-            else:
-                write.future.set_result(outcome)
-        self._dispatch()
+    def _finish(self, committed: bool) -> None:
+        self._queues[-1].finish_batch(committed)
+        self._start()
 
     def _expire(self) -> None:
-        """Answers the writes that a stuck database has kept too long."""
-        now = self._loop.time()
-        for write in chain(self._in_flight, self._postponed, self._changes, self._jobs):
-            if write.deadline < now and not write.future.done():
-                write.future.set_exception(
-                    unavailable("The write took too long, and may still apply.")
-                )
-        metrics.writer_queue.set(self._waiting())
         self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)
+        for queue in self._queues:
+            queue.expire()
+        metrics.writer_queue.set(self._waiting())
 
 
-def _take(queue: deque[W], most: int) -> list[W]:
-    """The oldest writes that somebody still waits for."""
-    taken: list[W] = []
-    while queue and len(taken) < most:
-        write = queue.popleft()
+def _pop_waiting(writes: deque[_Write[Item, Result]]) -> Iterator[_Write[Item, Result]]:
+    """The writes that somebody still waits for, oldest first."""
+    while writes:
+        write = writes.popleft()
         if not write.future.done():
-            taken.append(write)
-    return taken
+            yield write
+
+
+def _run_jobs(connection: Connection, jobs: list[Callable[[Connection], Any]]) -> list[Any]:
+    outcomes = []
+    for job in jobs:
+        connection.exec_driver_sql("SAVEPOINT job")
+        try:
+            outcomes.append(job(connection))
+        except OUTAGES:
+            raise
+        except BaseException as error:
+            connection.exec_driver_sql("ROLLBACK TO job")
+            outcomes.append(error)
+        connection.exec_driver_sql("RELEASE job")
+    return outcomes

@@ -16,14 +16,14 @@ from service.errors import OperatorError
 
 VERSION_TABLE = "minesweeper_version"
 
-# Any number will do, as long as every release uses the same.
+# Any number works, as long as every release uses the same.
 _ADVISORY_LOCK = 0x4D494E4553
 # Another process may be in the middle of a long migration.
 _LOCK_WAIT_S = 600
 
 
 def migrate(url: URL) -> tuple[str | None, str]:
-    """Gives the revisions before and after. All of it happens or none, and once only."""
+    """Returns the revisions before and after. It is atomic, and safe to run twice at once."""
     is_sqlite = url.drivername == "sqlite"
     if is_sqlite:
         _claim_file(url)

@@ -6,18 +6,17 @@ from contextlib import contextmanager
 
 from sqlalchemy import URL, ColumnElement, Connection, exists, func, select
 
+from service.db import deletion
 from service.db.connections import Report, operating_on, prepare_for_writing, transaction
 from service.db.migrate import require_current, require_file
 from service.db.tables import games, players, results
-from service.features.games import repository as game_queries
-from service.features.players import repository as player_queries
 
 _GUESTS_PER_STEP = 1_000
 _LOCK_WAIT_S = 60
 
 
 def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[int, int]:
-    """Gives how many ownerless games and idle guests went, or would go."""
+    """Returns how many ownerless games and idle guests were removed, or would be."""
     old_game = games.c.player_id.is_(None) & (games.c.updated_at < cutoff)
     idle_guest = (
         players.c.name.is_(None)
@@ -46,9 +45,9 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[
 
 def _remove_games(connection: Connection, old: ColumnElement[bool]) -> Iterator[int]:
     keys = [0]
-    while keys := game_queries.next_to_remove(connection, old, after=keys[-1]):
-        with _turn(connection):
-            count = game_queries.remove_keys(connection, keys, old)
+    while keys := deletion.next_games(connection, old, after=keys[-1]):
+        with _short_transaction(connection):
+            count = deletion.delete_games(connection, keys, old)
         yield count
 
 
@@ -60,21 +59,21 @@ def _ids(connection: Connection, condition: ColumnElement[bool]) -> Iterator[str
 
 
 def _remove_guest(connection: Connection, player_id: str, idle: ColumnElement[bool]) -> bool:
-    """Stops, and tells so, if the guest comes back meanwhile."""
+    """Stops, and returns False, if the guest comes back meanwhile."""
     guest = select(players.c.id).where(players.c.id == player_id)
     while True:
-        with _turn(connection):
+        with _short_transaction(connection):
             # Locked first, so that the check sees a game that was being created just now.
             connection.execute(guest.with_for_update(key_share=True)).close()
             if connection.scalar(guest.where(idle)) is None:
                 return False
-            if player_queries.remove_some(connection, player_id):
+            if deletion.delete_part_of_player(connection, player_id):
                 return True
 
 
 @contextmanager
-def _turn(connection: Connection) -> Iterator[None]:
-    """A write transaction, and then as long a rest, in which the service gets the lock."""
+def _short_transaction(connection: Connection) -> Iterator[None]:
+    """A write transaction, then a pause of the same length, in which the service gets the lock."""
     connection.commit()
     with transaction(connection, _LOCK_WAIT_S):
         started = time.monotonic()

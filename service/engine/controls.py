@@ -1,52 +1,51 @@
 """The logged actions that name no cell: pause, resume, resign and taking a hint."""
 
 from service.engine.log import Action, Entry
-from service.engine.ranking import Unranked
-from service.engine.state import Game, Step
-from service.engine.status import Status
+from service.engine.state import GameState, Transition
+from service.engine.status import Status, UnrankedReason
 
 
-def pause(game: Game, now: int) -> Step:
-    _require_under_way(game)
+def pause(game: GameState, now: int) -> Transition:
+    _require_in_progress(game)
     game.require_log_room()
     if game.status is Status.PAUSED:
         return game, []
-    game, entries = _logged(game, Action.PAUSE, now)
-    return game._replace(status=Status.PAUSED).unranked(Unranked.PAUSED), entries
+    game, entries = _append_entry(game, Action.PAUSE, now)
+    return game._replace(status=Status.PAUSED).unranked(UnrankedReason.PAUSED), entries
 
 
-def resume(game: Game, now: int) -> Step:
-    _require_under_way(game)
+def resume(game: GameState, now: int) -> Transition:
+    _require_in_progress(game)
     game.require_log_room()
     if game.status is Status.PLAYING:
         return game, []
-    game, entries = _logged(game, Action.RESUME, now)
+    game, entries = _append_entry(game, Action.RESUME, now)
     return game._replace(status=Status.PLAYING), entries
 
 
-def resign(game: Game, now: int) -> Step:
-    _require_under_way(game)
-    game, entries = _logged(game, Action.RESIGN, now)
+def resign(game: GameState, now: int) -> Transition:
+    _require_in_progress(game)
+    game, entries = _append_entry(game, Action.RESIGN, now)
     return game.ended(Status.RESIGNED), entries
 
 
-def take_hint(game: Game, now: int) -> Step:
+def take_hint(game: GameState, now: int) -> Transition:
     """Asking again with nothing logged in between is the same hint, and is logged once."""
     game.require_playable()
     game.require_log_room()
     if game.hinted_version == game.version:
         return game, []
-    game, entries = _logged(game, Action.HINT, now)
+    game, entries = _append_entry(game, Action.HINT, now)
     game = game._replace(hints=game.hints + 1, hinted_version=game.version)
-    return game.unranked(Unranked.ASSISTED), entries
+    return game.unranked(UnrankedReason.ASSISTED), entries
 
 
-def _require_under_way(game: Game) -> None:
+def _require_in_progress(game: GameState) -> None:
     game.require_not_over()
     game.require_started()
 
 
-def _logged(game: Game, action: Action, now: int) -> Step:
+def _append_entry(game: GameState, action: Action, now: int) -> Transition:
     after = game._replace(
         version=game.version + 1, elapsed_ms=game.clock(now), updated_at=max(now, game.updated_at)
     )

@@ -1,6 +1,6 @@
-"""Board geometry. A set of cells is one int, so a neighbourhood is a few shifts.
+"""Board geometry, on bitboards: a set of cells is one int, so its neighbours are a few shifts.
 
-Cell (row, col) is bit `row * stride + col`. The stride is one more than the width: that unused
+The cell (row, col) is bit `row * stride + col`. The stride is one more than the width: that unused
 column keeps a sideways shift from wrapping into the next row.
 """
 
@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 
 from service.errors import Code, Refusal
 
-Cell: TypeAlias = int
-CellSet: TypeAlias = int
+CellIndex: TypeAlias = int
+Bitboard: TypeAlias = int
 
 
 class Point(NamedTuple):
@@ -30,9 +30,9 @@ class Grid:
     cols: int
     stride: int = field(repr=False)
     area: int = field(repr=False)
-    cells: CellSet = field(repr=False)
+    cells: Bitboard = field(repr=False)
 
-    def cell(self, row: int, col: int) -> Cell:
+    def cell(self, row: int, col: int) -> CellIndex:
         if not (0 <= row < self.rows and 0 <= col < self.cols):
             raise Refusal(
                 Code.OUT_OF_BOUNDS,
@@ -41,19 +41,20 @@ class Grid:
             )
         return row * self.stride + col
 
-    def point(self, cell: Cell) -> Point:
+    def point(self, cell: CellIndex) -> Point:
         return Point(*divmod(cell, self.stride))
 
-    def around(self, cells: CellSet) -> CellSet:
+    def around(self, cells: Bitboard) -> Bitboard:
         """The cells together with all their neighbours."""
         wide = cells | cells << 1 | cells >> 1
         return (wide | wide << self.stride | wide >> self.stride) & self.cells
 
-    def neighbours(self, cell: Cell) -> CellSet:
+    def neighbours(self, cell: CellIndex) -> Bitboard:
         return self.around(1 << cell) ^ (1 << cell)
 
-    def flood(self, start: CellSet, through: CellSet) -> CellSet:
-        """The cells of `through` that are joined to `start`, diagonals included."""
+    def flood(self, start: Bitboard, through: Bitboard) -> Bitboard:
+        """The cells of `through` that are connected to `start`, diagonals included."""
+        # A breadth-first search that takes a whole ring of cells in each step.
         edge = start & through
         left = through ^ edge
         while edge:
@@ -67,13 +68,14 @@ def grid_of(rows: int, cols: int) -> Grid:
     return Grid(rows, cols, cols + 1, rows * cols, int(("0" + "1" * cols) * rows, 2))
 
 
-def members(cells: CellSet) -> Iterator[Cell]:
+def members(cells: Bitboard) -> Iterator[CellIndex]:
     """The cells of a set, in row order.
 
     >>> list(members(0b10110))
     [1, 2, 4]
     """
     while cells:
+        # In two's complement, this keeps the lowest set bit alone.
         lowest = cells & -cells
         yield lowest.bit_length() - 1
         cells ^= lowest

@@ -1,42 +1,44 @@
-"""Where the mines are. This is the secret: the API and the solver may not import it."""
+"""Where the mines are. This is the secret: routes, schemas and the solver may not import it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from service.engine.grid import CellSet, Grid, grid_of
+from service.engine.grid import Bitboard, Grid, grid_of
+from service.engine.secret import Opaque
 from service.engine.view import Score
 
 
-class Layout(NamedTuple):
-    grid: Grid
-    mines: CellSet
+class Layout(Opaque):
+    __slots__ = ("grid", "mines")
 
-    def __repr__(self) -> str:
-        # Keeps the mines out of tracebacks and logs.
-        return f"<Layout {self.grid.rows}x{self.grid.cols}>"
+    def __init__(self, grid: Grid, mines: Bitboard) -> None:
+        self.grid = grid
+        self.mines = mines
 
     @classmethod
     def of(cls, rows: Sequence[str]) -> "Layout":
         """From rows of equal length, with `1` for a mine and `0` for a safe cell."""
+        # The joining 0 is the grid's unused column. The first cell must be the lowest bit.
         return cls(grid_of(len(rows), len(rows[0])), int("0".join(rows)[::-1], 2))
 
     @property
-    def safe(self) -> CellSet:
+    def safe(self) -> Bitboard:
         return self.grid.cells ^ self.mines
 
     @property
-    def zeros(self) -> CellSet:
+    def zeros(self) -> Bitboard:
+        """The safe cells with no mine around them."""
         return self.grid.cells ^ self.grid.around(self.mines)
 
-    def spread(self, revealed: CellSet, shut: CellSet) -> CellSet:
-        """`revealed`, and all that its zeros open. The spread enters only cells of `shut`."""
+    def spread(self, revealed: Bitboard, closed: Bitboard) -> Bitboard:
+        """Flood fill: `revealed`, and all that its zeros open. It enters only `closed` cells."""
         grid = self.grid
-        zeros = grid.flood(revealed, self.zeros & (shut | revealed))
-        return revealed | grid.around(zeros) & shut
+        zeros = grid.flood(revealed, self.zeros & (closed | revealed))
+        return revealed | grid.around(zeros) & closed
 
-    def score(self, opened: CellSet) -> Score:
+    def score(self, opened: Bitboard) -> Score:
         grid, zeros = self.grid, self.zeros
-        lone_numbers = self.safe ^ grid.around(zeros)
+        # No opening reveals these numbers, so each needs a click of its own.
+        isolated_numbers = self.safe ^ grid.around(zeros)
         openings = solved = 0
         while zeros:
             opening = grid.flood(zeros & -zeros, zeros)
@@ -44,7 +46,7 @@ class Layout(NamedTuple):
             openings += 1
             solved += opening & opened == opening
         return Score(
-            bbbv=openings + lone_numbers.bit_count(),
-            solved_bbbv=solved + (lone_numbers & opened).bit_count(),
+            bbbv=openings + isolated_numbers.bit_count(),
+            solved_bbbv=solved + (isolated_numbers & opened).bit_count(),
             openings=openings,
         )

@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import Cell, CellSet
+from service.engine.grid import Bitboard, CellIndex
 
 MAX_LOG_ENTRIES = 50_000
 
@@ -21,7 +21,7 @@ class Action(StrEnum):
 
 
 class Move(NamedTuple):
-    """One of the five cell actions, at a place that may still be off the board."""
+    """One of the five cell actions, as a client sent it. It may be off the board."""
 
     action: Action
     row: int
@@ -31,7 +31,7 @@ class Move(NamedTuple):
 class Entry(NamedTuple):
     version: int
     action: Action
-    cell: Cell | None
+    cell: CellIndex | None
     elapsed_ms: int
     # An open cell never changes, so its symbol is read from the game and not kept here.
-    opened: CellSet
+    opened: Bitboard

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TypeAlias, assert_never
 
-from service.engine.grid import Cell, CellSet
+from service.engine.grid import Bitboard, CellIndex
 from service.engine.log import MAX_LOG_ENTRIES, Action, Entry, Move
-from service.engine.mine_placement import lay_mines, seed_key
-from service.engine.ranking import Unranked
-from service.engine.state import Game, Step
-from service.engine.status import OVER, Status
+from service.engine.mine_placement import place_mines, seed_key
+from service.engine.state import GameState, Transition
+from service.engine.status import OVER, Status, UnrankedReason
 from service.errors import Code, Refusal
 
 # Gives the secret key for an unseeded board. Called at the first reveal only.
@@ -17,33 +16,33 @@ Entropy: TypeAlias = Callable[[], bytes]
 
 
 def play(
-    game: Game, move: Move, now: int, entropy: Entropy, expected_version: int | None = None
-) -> Step:
-    cell = game.rules.grid.cell(move.row, move.col)
-    _require_turn(game, expected_version)
+    game: GameState, move: Move, now: int, entropy: Entropy, expected_version: int | None = None
+) -> Transition:
+    cell = game.options.grid.cell(move.row, move.col)
+    _require_version(game, expected_version)
     return _apply(game, move.action, cell, now, entropy)
 
 
 def play_batch(
-    game: Game,
+    game: GameState,
     moves: Sequence[Move],
     now: int,
     entropy: Entropy,
     expected_version: int | None = None,
-) -> tuple[Step, int]:
-    """Plays all the moves or none. Also tells how many it went through before the game ended."""
+) -> tuple[Transition, int]:
+    """Plays all the moves or none. Also returns how many were played before the game ended."""
     cells = []
     for index, move in enumerate(moves):
-        with _blaming(index):
-            cells.append(game.rules.grid.cell(move.row, move.col))
-    _require_turn(game, expected_version)
+        with _at_move_index(index):
+            cells.append(game.options.grid.cell(move.row, move.col))
+    _require_version(game, expected_version)
     _require_batch_fits(game, moves, cells)
 
-    after = game if game.owner and game.owner.bot else game.unranked(Unranked.BATCHED)
+    after = game if game.owner and game.owner.bot else game.unranked(UnrankedReason.BATCHED)
     entries: list[Entry] = []
     applied = 0
     while applied < len(moves) and after.status not in OVER:
-        with _blaming(applied):
+        with _at_move_index(applied):
             after, logged = _apply(after, moves[applied].action, cells[applied], now, entropy)
         entries += logged
         applied += 1
@@ -51,78 +50,95 @@ def play_batch(
 
 
 @contextmanager
-def _blaming(move_index: int) -> Iterator[None]:
+def _at_move_index(move_index: int) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        refusal.move_index = move_index
+        refusal.extra["move_index"] = move_index
         raise
 
 
-def _require_batch_fits(game: Game, moves: Sequence[Move], cells: list[Cell]) -> None:
-    """Counts every move as logged. Which moves are idle depends on hidden cells, and a refusal
-    takes the batch back: judged move by move, it would be a free look at the board."""
+def _require_batch_fits(game: GameState, moves: Sequence[Move], cells: list[CellIndex]) -> None:
+    """Counts every move as logged. Whether a move changes anything depends on hidden cells, and
+    a refused batch is undone. So the index of the move that really fills the log would leak them.
+    """
     room = MAX_LOG_ENTRIES - game.version
     if len(moves) <= room:
         return
     reveals = [index for index in range(room + 1) if moves[index].action is Action.REVEAL]
     if reveals:
-        with _blaming(reveals[0]):
+        with _at_move_index(reveals[0]):
             _require_start(game, cells[reveals[0]])
-    with _blaming(room):
+    with _at_move_index(room):
         raise Refusal(
             Code.MOVE_LIMIT,
             f"This game's log has room for {room} more moves. Send no more than that, or resign.",
         )
 
 
-def _require_turn(game: Game, expected_version: int | None) -> None:
+def _require_version(game: GameState, expected_version: int | None) -> None:
     game.require_playable()
     if expected_version is not None and expected_version != game.version:
         raise Refusal(
             Code.VERSION_CONFLICT,
             f"The game is at version {game.version}, not the expected one. "
-            "Draw the `game` in this reply and decide again.",
+            "Look at the `game` in this reply, then decide again.",
         )
 
 
-def _apply(game: Game, action: Action, cell: Cell, now: int, entropy: Entropy) -> Step:
+def _apply(
+    game: GameState, action: Action, cell: CellIndex, now: int, entropy: Entropy
+) -> Transition:
     if action is Action.REVEAL:
         _require_start(game, cell)
     game.require_log_room()
-    if action is Action.REVEAL or action is Action.CHORD:
-        return _open(game, action, cell, now, entropy)
-    return _mark(game, action, cell, now)
+    target, flags, questions = 1 << cell, game.flags, game.questions
+    match action:
+        case Action.REVEAL:
+            return _open(game, action, cell, _reveal_target(game, cell), now, entropy)
+        case Action.CHORD:
+            return _open(game, action, cell, _chord_targets(game, cell), now, entropy)
+        case Action.FLAG:
+            return _mark(game, action, cell, now, flags | target, questions & ~target)
+        case Action.QUESTION:
+            return _mark(game, action, cell, now, flags & ~target, questions | target)
+        case Action.UNFLAG:
+            return _mark(game, action, cell, now, flags & ~target, questions & ~target)
+        case Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT:
+            raise ValueError(f"{action} is not a cell move.")
+        case _:
+            assert_never(action)
 
 
-def _require_start(game: Game, cell: Cell) -> None:
-    start = game.rules.start
+def _require_start(game: GameState, cell: CellIndex) -> None:
+    start = game.options.start
     if game.status is Status.READY and start is not None and cell != start:
-        row, col = game.rules.grid.point(start)
+        row, col = game.options.grid.point(start)
         raise Refusal(
             Code.START_REQUIRED,
             f"A no-guess game begins at its start cell. Reveal row {row}, col {col} first.",
         )
 
 
-def _mark(game: Game, action: Action, cell: Cell, now: int) -> Step:
-    target = 1 << cell
-    flags = game.flags | target if action is Action.FLAG else game.flags & ~target
-    questions = game.questions | target if action is Action.QUESTION else game.questions & ~target
-    if game.opened & target or (flags == game.flags and questions == game.questions):
+def _mark(
+    game: GameState, action: Action, cell: CellIndex, now: int, flags: Bitboard, questions: Bitboard
+) -> Transition:
+    """`flags` and `questions` are the marks after the move."""
+    if game.opened >> cell & 1 or (flags == game.flags and questions == game.questions):
         return game, []
-    return _logged(game, action, cell, now, 0, flags, questions)
+    return _append_entry(game, action, cell, now, 0, flags, questions)
 
 
-def _open(game: Game, action: Action, cell: Cell, now: int, entropy: Entropy) -> Step:
-    targets = _reveal_target(game, cell) if action is Action.REVEAL else _chord_targets(game, cell)
+def _open(
+    game: GameState, action: Action, cell: CellIndex, targets: Bitboard, now: int, entropy: Entropy
+) -> Transition:
     if not targets:
         return game, []
     if game.status is Status.READY:
         game = _started(game, cell, now, entropy)
     layout = game.layout
-    opened = layout.spread(targets, shut=layout.grid.cells ^ (game.opened | game.flags))
-    game, entries = _logged(
+    opened = layout.spread(targets, closed=layout.grid.cells ^ (game.opened | game.flags))
+    game, entries = _append_entry(
         game, action, cell, now, opened, game.flags & ~opened, game.questions & ~opened
     )
     if opened & layout.mines:
@@ -132,38 +148,38 @@ def _open(game: Game, action: Action, cell: Cell, now: int, entropy: Entropy) ->
     return game, entries
 
 
-def _reveal_target(game: Game, cell: Cell) -> CellSet:
-    blocked = game.opened | game.flags if game.rules.protect_flags else game.opened
+def _reveal_target(game: GameState, cell: CellIndex) -> Bitboard:
+    blocked = game.opened | game.flags if game.options.protect_flags else game.opened
     return 1 << cell & ~blocked
 
 
-def _chord_targets(game: Game, cell: Cell) -> CellSet:
+def _chord_targets(game: GameState, cell: CellIndex) -> Bitboard:
     if not game.opened >> cell & 1:
         return 0
-    neighbours = game.rules.grid.neighbours(cell)
+    neighbours = game.options.grid.neighbours(cell)
     if (neighbours & game.flags).bit_count() != (neighbours & game.layout.mines).bit_count():
         return 0
     return neighbours & ~(game.flags | game.opened)
 
 
-def _started(game: Game, first: Cell, now: int, entropy: Entropy) -> Game:
+def _started(game: GameState, first: CellIndex, now: int, entropy: Entropy) -> GameState:
     layout = game.layout
     if not layout.mines:
-        key = entropy() if game.seed is None else seed_key(game.seed)
-        layout = lay_mines(game.rules, first, key)
+        key = entropy() if game.seed is None else seed_key(game.seed.value)
+        layout = place_mines(game.options, first, key)
     now = max(now, game.updated_at)
     return game._replace(layout=layout, status=Status.PLAYING, started_at=now, updated_at=now)
 
 
-def _logged(
-    game: Game,
+def _append_entry(
+    game: GameState,
     action: Action,
-    cell: Cell,
+    cell: CellIndex,
     now: int,
-    opened: CellSet,
-    flags: CellSet,
-    questions: CellSet,
-) -> Step:
+    opened: Bitboard,
+    flags: Bitboard,
+    questions: Bitboard,
+) -> Transition:
     after = game._replace(
         version=game.version + 1,
         clicks=game.clicks + 1,

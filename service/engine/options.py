@@ -1,9 +1,9 @@
-"""What is fixed when a game is made: its size, its mine count and its options."""
+"""What is fixed when a game is created: its size, its mine count and its options."""
 
-from enum import StrEnum, auto
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import Cell, Grid
+from service.engine.grid import CellIndex, Grid
 
 MAX_SIDE = 100
 MAX_SEED = 2**53 - 1
@@ -32,32 +32,40 @@ _PRESET_OF_SIZE: dict[tuple[int, int, int], Preset] = {size: name for name, size
 
 
 class FirstClick(StrEnum):
-    """`safe`: the first revealed cell is no mine. `opening`: nor are its neighbours.
-    `unprotected`: it may be a mine."""
+    """`safe`: the first revealed cell is never a mine. `opening`: its neighbours are not mines
+    either. `unprotected`: it may be a mine."""
 
     SAFE = auto()
     OPENING = auto()
     UNPROTECTED = auto()
 
 
-class Rules(NamedTuple):
+class BoardSource(Enum):
+    """Who chose the mines. On a `SEED` or a `LAYOUT`, the player may know where they are."""
+
+    RANDOM = auto()
+    SEED = auto()
+    LAYOUT = auto()
+
+
+class GameOptions(NamedTuple):
+    """Holds no secret, so the solver and the replies may have it."""
+
     grid: Grid
     mines: int
     first_click: FirstClick = FirstClick.SAFE
     protect_flags: bool = False
-    # Where a no-guess game must begin. Other games have none.
-    start: Cell | None = None
+    no_guess: bool = False
+    # Where the first reveal must be. None lets the player choose.
+    start: CellIndex | None = None
+    source: BoardSource = BoardSource.RANDOM
 
     @property
     def preset(self) -> Preset | None:
         return _PRESET_OF_SIZE.get((self.grid.rows, self.grid.cols, self.mines))
 
-    @property
-    def no_guess(self) -> bool:
-        return self.start is not None
 
-
-def most_mines(rows: int, cols: int, first_click: FirstClick) -> int:
+def max_mines(rows: int, cols: int, first_click: FirstClick) -> int:
     """The most mines for which the first-click rule holds wherever the player clicks."""
     kept_clear = min(rows, 3) * min(cols, 3) if first_click is FirstClick.OPENING else 1
     return rows * cols - kept_clear

@@ -1,13 +1,13 @@
-"""The whole state of a game, secret included. Times are milliseconds since 1970."""
+"""The whole state of a game, secrets included. Times are milliseconds since 1970."""
 
 from typing import NamedTuple, TypeAlias
 
-from service.engine.grid import CellSet
+from service.engine.grid import Bitboard
 from service.engine.layout import Layout
 from service.engine.log import MAX_LOG_ENTRIES, Entry
-from service.engine.options import Rules
-from service.engine.ranking import Unranked, is_lucky
-from service.engine.status import OVER, Status
+from service.engine.options import BoardSource, GameOptions
+from service.engine.secret import Secret
+from service.engine.status import OVER, Status, UnrankedReason, is_lucky
 from service.engine.view import Score
 from service.errors import Code, Refusal
 
@@ -17,34 +17,32 @@ class Owner(NamedTuple):
     bot: bool
 
 
-class Game(NamedTuple):
+class GameState(NamedTuple):
     id: str
-    rules: Rules
+    options: GameOptions
     owner: Owner | None
-    seed: int | None
-    # The player chose the board, by seed or by layout, so it counts in no statistic.
-    chosen_board: bool
+    seed: Secret[int] | None
     created_at: int
-    # Holds no mines until they are laid.
+    # Holds no mines until they are placed.
     layout: Layout
-    unranked_reason: Unranked | None
+    unranked_reason: UnrankedReason | None
     # The clock showed `elapsed_ms` at `updated_at`, the time of the last entry.
     updated_at: int
     elapsed_ms: int = 0
     status: Status = Status.READY
     version: int = 0
-    opened: CellSet = 0
-    flags: CellSet = 0
-    questions: CellSet = 0
+    opened: Bitboard = 0
+    flags: Bitboard = 0
+    questions: Bitboard = 0
     clicks: int = 0
     hints: int = 0
     hinted_version: int | None = None
     started_at: int | None = None
-    score: Score | None = None
+    # Set when the game ends. It tells something of the hidden mines.
+    score: Secret[Score] | None = None
 
     def __repr__(self) -> str:
-        # The seed is as secret as the layout.
-        return f"<Game {self.id} {self.status} at version {self.version}>"
+        return f"<GameState {self.id} {self.status} at version {self.version}>"
 
     @property
     def finished_at(self) -> int | None:
@@ -56,14 +54,14 @@ class Game(NamedTuple):
             return self.elapsed_ms + now - self.updated_at
         return self.elapsed_ms
 
-    def unranked(self, reason: Unranked) -> "Game":
+    def unranked(self, reason: UnrankedReason) -> "GameState":
         return self if self.unranked_reason else self._replace(unranked_reason=reason)
 
-    def ended(self, status: Status) -> "Game":
+    def ended(self, status: Status) -> "GameState":
         score = self.layout.score(self.opened)
-        game = self._replace(status=status, score=score)
-        if status is Status.WON and is_lucky(self.rules.preset, score.bbbv):
-            return game.unranked(Unranked.LUCKY)
+        game = self._replace(status=status, score=Secret(score))
+        if status is Status.WON and is_lucky(self.options.preset, score.bbbv):
+            return game.unranked(UnrankedReason.LUCKY)
         return game
 
     def require_not_over(self) -> None:
@@ -87,35 +85,33 @@ class Game(NamedTuple):
             )
 
 
-# The game after an action, and what to add to its log: nothing when nothing changed.
-Step: TypeAlias = tuple[Game, list[Entry]]
+# The game after an action, and its new log entries: none if the action changed nothing.
+Transition: TypeAlias = tuple[GameState, list[Entry]]
 
 
 def new_game(
     game_id: str,
-    rules: Rules,
+    options: GameOptions,
     now: int,
     *,
     owner: Owner | None = None,
     seed: int | None = None,
     layout: Layout | None = None,
-) -> Game:
-    """`layout` is the player's own board, or the generator's when the rules say no-guess."""
-    own_layout = layout is not None and not rules.no_guess
+) -> GameState:
+    """`layout` is the player's own board, or the generator's for a no-guess game."""
     reasons = {
-        Unranked.ANONYMOUS: owner is None,
-        Unranked.LAYOUT: own_layout,
-        Unranked.SEEDED: seed is not None,
-        Unranked.CUSTOM: rules.preset is None,
+        UnrankedReason.ANONYMOUS: owner is None,
+        UnrankedReason.LAYOUT: options.source is BoardSource.LAYOUT,
+        UnrankedReason.SEEDED: options.source is BoardSource.SEED,
+        UnrankedReason.CUSTOM: options.preset is None,
     }
-    return Game(
+    return GameState(
         id=game_id,
-        rules=rules,
+        options=options,
         owner=owner,
-        seed=seed,
-        chosen_board=own_layout or seed is not None,
+        seed=None if seed is None else Secret(seed),
         created_at=now,
-        layout=layout or Layout(rules.grid, 0),
-        unranked_reason=next((reason for reason, holds in reasons.items() if holds), None),
+        layout=layout or Layout(options.grid, 0),
+        unranked_reason=next((reason for reason, applies in reasons.items() if applies), None),
         updated_at=now,
     )

@@ -1,11 +1,13 @@
-"""The stages of a game."""
+"""A game's status, and the reasons why a game is not ranked."""
 
 from enum import StrEnum, auto
 
+from service.engine.options import Preset
+
 
 class Status(StrEnum):
-    """`ready` until the first reveal, then `playing` or `paused`, and at last `won`, `lost` or
-    `resigned` for ever."""
+    """`ready` until the first reveal, then `playing` or `paused`. `won`, `lost` and `resigned` are
+    final."""
 
     READY = auto()
     PLAYING = auto()
@@ -16,3 +18,24 @@ class Status(StrEnum):
 
 
 OVER = frozenset({Status.WON, Status.LOST, Status.RESIGNED})
+
+
+class UnrankedReason(StrEnum):
+    """A game keeps the first reason that applies. If two apply at once, the earlier here wins."""
+
+    ANONYMOUS = auto()
+    LAYOUT = auto()
+    SEEDED = auto()
+    CUSTOM = auto()
+    PAUSED = auto()
+    ASSISTED = auto()
+    BATCHED = auto()
+    LUCKY = auto()
+
+
+_MIN_RANKED_BBBV = {Preset.BEGINNER: 2, Preset.INTERMEDIATE: 30, Preset.EXPERT: 100}
+
+
+def is_lucky(preset: Preset | None, bbbv: int) -> bool:
+    """Whether a board needs too few clicks for its time to mean anything."""
+    return preset is not None and bbbv < _MIN_RANKED_BBBV[preset]

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from service.engine.grid import Grid, grid_of
 from service.engine.log import Action
-from service.engine.options import Rules
-from service.engine.ranking import Unranked
-from service.engine.status import Status
+from service.engine.options import GameOptions
+from service.engine.status import Status, UnrankedReason
 
 HIDDEN = "*"
 FLAG = "#"
@@ -36,14 +35,14 @@ class View(NamedTuple):
         return self.symbols.split("\n")
 
 
-class Change(NamedTuple):
+class ChangedCell(NamedTuple):
     row: int
     col: int
     symbol: str
 
 
 class Score(NamedTuple):
-    """A finished board in 3BV: the fewest reveals that clear it."""
+    """A finished board's 3BV (`bbbv`): the fewest reveals that clear it."""
 
     bbbv: int
     solved_bbbv: int
@@ -56,7 +55,7 @@ class VisibleGame(NamedTuple):
     id: str
     status: Status
     version: int
-    rules: Rules
+    options: GameOptions
     view: View
     flags: int
     safe_left: int
@@ -65,7 +64,7 @@ class VisibleGame(NamedTuple):
     started_at: int | None
     finished_at: int | None
     player_id: str | None
-    unranked_reason: Unranked | None
+    unranked_reason: UnrankedReason | None
     hints: int
     clicks: int
     score: Score | None
@@ -77,4 +76,4 @@ class VisibleEntry(NamedTuple):
     row: int | None
     col: int | None
     elapsed_ms: int
-    changed: list[Change]
+    changed: list[ChangedCell]

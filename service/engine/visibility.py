@@ -1,22 +1,20 @@
-"""The one door from a game to what may be seen of it.
+"""Turns the secret state into the player's view. No other module does.
 
-`show_mines` says whether a lost or resigned game gives its mines away.
+`show_mines` says whether a lost or resigned game shows its mines.
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from service.engine import view
-from service.engine.grid import CellSet, members
+from service.engine.grid import Bitboard, members
 from service.engine.log import Action, Entry
-from service.engine.state import Game
+from service.engine.state import GameState
 from service.engine.status import OVER, Status
-from service.engine.view import Change, View, VisibleEntry, VisibleGame
+from service.engine.view import ChangedCell, View, VisibleEntry, VisibleGame
 
-_MARK_SYMBOLS = {Action.FLAG: view.FLAG, Action.QUESTION: view.QUESTION, Action.UNFLAG: view.HIDDEN}
-
-# A board is drawn as one number with a hex digit a cell, which takes no loop over the cells.
+# `_draw` gives each cell a hex digit. 0 to 8 stand for themselves.
 _SYMBOL_OF_DIGIT = str.maketrans(
     "9abcdef",
     view.EXPLODED + view.HIDDEN + view.FLAG + view.QUESTION + view.MINE + view.WRONG_FLAG + "\n",
@@ -24,26 +22,26 @@ _SYMBOL_OF_DIGIT = str.maketrans(
 
 
 class _Marks(NamedTuple):
-    """What stands on the unopened cells."""
+    """The symbols on unopened cells, in the order of their hex digits: b, c, d, e."""
 
-    flags: CellSet
-    questions: CellSet
-    mines: CellSet = 0
-    wrong_flags: CellSet = 0
+    flags: Bitboard
+    questions: Bitboard
+    mines: Bitboard = 0
+    wrong_flags: Bitboard = 0
 
 
-def show(game: Game, now: int, show_mines: bool) -> VisibleGame:
-    rules = game.rules
+def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
+    options = game.options
     marks = _marks(game, show_mines)
     open_safe = game.opened & ~game.layout.mines
     return VisibleGame(
         game.id,
         game.status,
         game.version,
-        rules,
-        View(rules.grid, rules.mines, _draw(game, open_safe, marks)),
+        options,
+        View(options.grid, options.mines, _draw(game, open_safe, marks)),
         (marks.flags | marks.wrong_flags).bit_count(),
-        rules.grid.area - rules.mines - open_safe.bit_count(),
+        options.grid.area - options.mines - open_safe.bit_count(),
         game.clock(now),
         game.created_at,
         game.started_at,
@@ -52,29 +50,34 @@ def show(game: Game, now: int, show_mines: bool) -> VisibleGame:
         game.unranked_reason,
         game.hints,
         game.clicks,
-        game.score if show_mines or game.status is Status.WON else None,
+        game.score.value if game.score and (show_mines or game.status is Status.WON) else None,
     )
 
 
-def changes(before: Game, after: Game, shown: View, show_mines: bool) -> list[Change]:
+def changes(
+    before: GameState, after: GameState, shown: View, show_mines: bool
+) -> list[ChangedCell]:
     """The cells that look different in `after`, whose view is `shown`."""
     differing = before.opened ^ after.opened
     for old, new in zip(_marks(before, show_mines), _marks(after, show_mines), strict=True):
         differing |= old ^ new
     stride, symbols = shown.grid.stride, shown.symbols
-    return [Change(cell // stride, cell % stride, symbols[cell]) for cell in members(differing)]
+    return [
+        ChangedCell(cell // stride, cell % stride, symbols[cell]) for cell in members(differing)
+    ]
 
 
-def show_log(game: Game, entries: Iterable[Entry], show_mines: bool) -> list[VisibleEntry]:
+def show_log(game: GameState, entries: Iterable[Entry], show_mines: bool) -> list[VisibleEntry]:
     """Entries of this game's log, each with the cells that it changed."""
     shown = show(game, game.updated_at, show_mines).view
     unfinished = game._replace(status=Status.PLAYING)
     visible = []
     for entry in entries:
         point = None if entry.cell is None else shown.grid.point(entry.cell)
-        if point and entry.action in _MARK_SYMBOLS:
-            changed = [Change(point.row, point.col, _MARK_SYMBOLS[entry.action])]
+        if point and (symbol := _mark_symbol(entry.action)):
+            changed = [ChangedCell(point.row, point.col, symbol)]
         else:
+            # Only the last entry can have ended the game, which shows more than the opened cells.
             before = unfinished._replace(opened=game.opened ^ entry.opened)
             after = game if entry.version == game.version else unfinished
             changed = changes(before, after, shown, show_mines)
@@ -85,7 +88,24 @@ def show_log(game: Game, entries: Iterable[Entry], show_mines: bool) -> list[Vis
     return visible
 
 
-def _marks(game: Game, show_mines: bool) -> _Marks:
+def _mark_symbol(action: Action) -> str | None:
+    """The symbol that an action puts on its cell. None if it is not a mark."""
+    match action:
+        case Action.FLAG:
+            return view.FLAG
+        case Action.QUESTION:
+            return view.QUESTION
+        case Action.UNFLAG:
+            return view.HIDDEN
+        case Action.REVEAL | Action.CHORD:
+            return None
+        case Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT:
+            return None
+        case _:
+            assert_never(action)
+
+
+def _marks(game: GameState, show_mines: bool) -> _Marks:
     mines, flags = game.layout.mines, game.flags
     if game.status is Status.WON:
         return _Marks(mines, 0)
@@ -95,25 +115,36 @@ def _marks(game: Game, show_mines: bool) -> _Marks:
     return _Marks(flags, game.questions)
 
 
-def _draw(game: Game, open_safe: CellSet, marks: _Marks) -> str:
-    grid = game.rules.grid
+def _draw(game: GameState, open_safe: Bitboard, marks: _Marks) -> str:
+    """Draws the board without a loop over its cells.
+
+    The board is one big number with a hex digit for each cell, so one addition works on all cells
+    at once. No digit ever goes over 15 or under 0, so none carries into its neighbour.
+    """
+    grid = game.options.grid
     mines = _digits(game.layout.mines)
+    # Add the mines to the left and right (4 bits away), then the rows above and below.
     in_row = mines + (mines << 4) + (mines >> 4)
     counts = in_row + (in_row << 4 * grid.stride) + (in_row >> 4 * grid.stride)
+    # Every cell starts as `a`, hidden. On open safe cells, replace that with the count.
+    # `0xF * numbered` is the mask of those cells: the counts of hidden cells go no further.
     numbered = _digits(open_safe)
     board = _all_hidden(grid.rows, grid.cols) - 0xA * numbered + (counts & 0xF * numbered)
+    # An opened mine is `a` - 1, and the marks are `a` + 1 to `a` + 4.
     board -= _digits(game.opened ^ open_safe)
     for steps_past_hidden, cells in enumerate(marks, 1):
         if cells:
             board += steps_past_hidden * _digits(cells)
+    # The first cell is the lowest digit, so reverse the text. Drop the last row's newline.
     return f"{board:x}"[:0:-1].translate(_SYMBOL_OF_DIGIT)
 
 
-def _digits(cells: CellSet) -> int:
-    """Widens each bit to a hex digit."""
+def _digits(cells: Bitboard) -> int:
+    """Widens each bit to a hex digit: 0b101 becomes 0x101."""
     return int(f"{cells:b}", 16)
 
 
 @lru_cache(maxsize=256)
 def _all_hidden(rows: int, cols: int) -> int:
+    # The unused column holds `f`, which becomes the newline.
     return int(("f" + "a" * cols) * rows, 16)

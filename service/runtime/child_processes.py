@@ -1,4 +1,4 @@
-"""Keeps child processes from outliving the server. Solver workers load this, so it stays light."""
+"""What child processes run. Every pool worker imports this, so it imports little itself."""
 
 import multiprocessing
 import os
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from service.errors import Refusal
+from service.errors import Refusal, as_exception
 
 T = TypeVar("T")
 
@@ -29,8 +29,8 @@ def when_parent_dies(react: Callable[[], object]) -> None:
 
 
 @contextmanager
-def ctrl_c_held_back() -> Iterator[None]:
-    """A process started meanwhile is deaf to Ctrl-C even before it can choose to ignore it."""
+def ctrl_c_blocked() -> Iterator[None]:
+    """A process started meanwhile inherits the block, so Ctrl-C cannot hit it while it loads."""
     if sys.platform == "win32":
         yield
         return
@@ -41,20 +41,22 @@ def ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
-def prepare_solver_worker() -> None:
+def prepare_pool_worker() -> None:
     when_parent_dies(lambda: os._exit(1))
     # Ctrl-C reaches the whole process group, and the server decides when its workers stop.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        # When cores are short, moves come first.
+        # When all cores are busy, moves come first.
         os.nice(5)
 
 
-def timed(task: Callable[[], T]) -> tuple[T | Refusal, float]:
+def run_task(task: Callable[[], T]) -> tuple[T | Refusal, float]:
     """The task's result or refusal, and the seconds that it took."""
     started = time.perf_counter()
     try:
         outcome: T | Refusal = task()
     except Refusal as refusal:
         outcome = refusal
+    except BaseException as error:
+        raise as_exception(error)  # noqa: B904 (it sets the cause itself)
     return outcome, time.perf_counter() - started

@@ -1,4 +1,4 @@
-"""Shares a few workers among clients, so that one client's backlog cannot shut the others out."""
+"""Shares a few workers among clients, so that one client's backlog cannot block the others."""
 
 import asyncio
 from collections import Counter, deque
@@ -13,14 +13,14 @@ MAX_WAITING_PER_CLIENT = 256
 _WAIT_S = 2.5
 
 
-class Turns:
+class FairQueue:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._running: Counter[str] = Counter()
         self._waiting: dict[str, deque[asyncio.Event]] = {}
 
     @asynccontextmanager
-    async def take(self, client: str) -> AsyncIterator[None]:
+    async def turn(self, client: str) -> AsyncIterator[None]:
         all_waiting = sum(map(len, self._waiting.values()))
         if (
             all_waiting >= MAX_WAITING
@@ -29,7 +29,7 @@ class Turns:
             raise _busy()
         turn = asyncio.Event()
         self._waiting.setdefault(client, deque()).append(turn)
-        self._hand_out()
+        self._assign_workers()
         try:
             try:
                 async with asyncio.timeout(_WAIT_S):
@@ -40,13 +40,13 @@ class Turns:
         finally:
             if turn.is_set():
                 self._running -= Counter([client])
-                self._hand_out()
+                self._assign_workers()
             else:
                 self._leave(client, turn)
 
-    def _hand_out(self) -> None:
+    def _assign_workers(self) -> None:
         while self._waiting and self._running.total() < self._workers:
-            # Whoever has the fewest workers; of those, whoever was served longest ago.
+            # The client with the fewest workers. Of equals, the one that was served longest ago.
             client = min(self._waiting, key=lambda client: self._running[client])
             queue = self._waiting.pop(client)
             queue.popleft().set()

@@ -35,7 +35,8 @@ def configure_logging(level: int = logging.INFO) -> None:
         processors=rendering,
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: _Stderr(),
-        cache_logger_on_first_use=True,
+        # A cached logger would ignore a later call of this function.
+        cache_logger_on_first_use=False,
     )
     # What libraries have to say goes out in the same form.
     handler = logging.StreamHandler()

@@ -1,4 +1,4 @@
-"""Runs the solver in other processes, so that no move waits for it."""
+"""Runs pure, CPU-heavy tasks in other processes, so that no move waits for them."""
 
 import asyncio
 import multiprocessing
@@ -12,36 +12,44 @@ import structlog
 
 from service.errors import Code, Refusal
 from service.runtime import metrics
-from service.runtime.child_processes import ctrl_c_held_back, prepare_solver_worker, timed
-from service.runtime.fair_queue import Turns
+from service.runtime.child_processes import ctrl_c_blocked, prepare_pool_worker, run_task
+from service.runtime.fair_queue import FairQueue
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 # At least two, so that one hard position does not stop everyone's hints.
 WORKERS = max(2, min(4, os.cpu_count() or 1))
+# The solver's work budget ends a task within a few seconds. This catches a bug or a frozen worker.
+TASK_DEADLINE_S = 30.0
 
 log = structlog.get_logger()
 
 
-class SolverPool:
+class ProcessPool:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
-        self._turns = Turns(WORKERS)
+        self._queue = FairQueue(WORKERS)
 
     async def run(self, client: str, task: Callable[[*Args], T], *args: *Args) -> T:
-        """`client` is the address that asks."""
-        async with self._turns.take(client):
+        """`client` is the address that asks. The task's name is a label in the public metrics."""
+        async with self._queue.turn(client):
             # Tasks are pure, so one whose worker died can simply run again.
             for _ in range(2):
                 executor = self._executor = self._executor or _start()
                 try:
-                    with ctrl_c_held_back():
-                        future = executor.submit(timed, partial(task, *args))
-                    outcome, seconds = await asyncio.wrap_future(future)
+                    with ctrl_c_blocked():
+                        future = executor.submit(run_task, partial(task, *args))
+                    async with asyncio.timeout(TASK_DEADLINE_S) as deadline:
+                        outcome, seconds = await asyncio.wrap_future(future)
                 except BrokenProcessPool:
-                    self._discard(executor)
+                    self._discard(executor, "solver_worker_died")
                     continue
+                except TimeoutError:
+                    if not deadline.expired():
+                        raise
+                    self._discard(executor, "solver_task_timed_out")
+                    break
                 metrics.solver_seconds.labels(task.__name__).observe(seconds)
                 if isinstance(outcome, Refusal):
                     raise outcome
@@ -52,13 +60,16 @@ class SolverPool:
         if self._executor is not None:
             await asyncio.to_thread(self._executor.shutdown)
 
-    def _discard(self, broken: ProcessPoolExecutor) -> None:
-        if self._executor is broken:
-            log.warning("solver_worker_died")
+    def _discard(self, executor: ProcessPoolExecutor, reason: str) -> None:
+        if self._executor is executor:
+            log.warning(reason)
             self._executor = None
-            broken.shutdown(wait=False)
+            # A running task cannot be cancelled. Python 3.14 has `kill_workers()` for this.
+            for worker in list(executor._processes.values()):
+                worker.kill()
+            executor.shutdown(wait=False)
 
 
 def _start() -> ProcessPoolExecutor:
     # Spawned, not forked: a fork would copy the server's sockets, locks and database handles.
-    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), prepare_solver_worker)
+    return ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), prepare_pool_worker)

@@ -1,23 +1,42 @@
 """Reads a request's body as JSON, whatever its Content-Type says."""
 
 import codecs
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json
-from starlette.types import Receive
+from pydantic_core import from_json, to_json
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.types import Receive, Scope
 
 from service.errors import Code, Refusal
-from service.web.validation import FieldCode, Invalid
+from service.web.schemas import FieldCode
+from service.web.validation import InvalidRequest
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BODY_BYTES = 256 * 1024
 # A full batch has 3,002. Listing what is wrong with tens of thousands would stall everyone.
-_MOST_FIELDS = 4_000
+_MAX_FIELDS = 4_000
 
 
-async def read_body(receive: Receive, model: type[Model]) -> Model:
+class JsonRequest(Request):
+    """Hands FastAPI a body that `read_json` has already parsed."""
+
+    def __init__(self, request: Request, parsed: object) -> None:
+        MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+        super().__init__(request.scope, request.receive)
+        self._parsed = parsed
+
+    async def body(self) -> bytes:
+        return to_json(self._parsed)
+
+    async def json(self) -> Any:
+        return self._parsed
+
+
+async def read_json(receive: Receive) -> object:
+    """An empty body is `{}`."""
     raw = bytearray()
     more = True
     while more:
@@ -28,15 +47,26 @@ async def read_body(receive: Receive, model: type[Model]) -> Model:
         if len(raw) > MAX_BODY_BYTES:
             raise Refusal(Code.BODY_TOO_LARGE, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
         more = message.get("more_body", False)
-    fields = _parse(raw)
-    if raw.count(b":") > _MOST_FIELDS:
-        raise Invalid.at("", "It has more fields than any request takes.", FieldCode.OUT_OF_RANGE)
+    parsed = _parse(raw)
+    if raw.count(b":") > _MAX_FIELDS:
+        detail = "It has more fields than any request takes."
+        raise InvalidRequest.at("", detail, FieldCode.OUT_OF_RANGE)
+    return parsed
+
+
+def validate_body(parsed: object, model: type[Model]) -> Model:
     try:
-        return model.model_validate(fields)
+        return model.model_validate(parsed)
     except ValidationError as error:
-        raise Invalid.from_pydantic(
-            error.errors(include_url=False), [*model.model_fields]
-        ) from None
+        errors = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+        raise InvalidRequest.from_pydantic(errors, model) from None
+
+
+def refuse_query(scope: Scope) -> None:
+    """`POST /v1/games?preset=expert` must not silently give a beginner game."""
+    if scope["query_string"]:
+        detail = "This route takes no query. Its fields go in a JSON body."
+        raise InvalidRequest.at("/query", detail, FieldCode.UNKNOWN_FIELD)
 
 
 def _parse(raw: bytearray) -> object:
@@ -46,7 +76,7 @@ def _parse(raw: bytearray) -> object:
     try:
         return from_json(text, allow_inf_nan=False, cache_strings=False)
     except ValueError as error:
-        raise _malformed(f"The parser says: {error}.{_mend(text)}") from None
+        raise _malformed(f"The parser says: {error}.{_advice(text)}") from None
 
 
 def _decode(raw: bytearray) -> str:
@@ -55,13 +85,13 @@ def _decode(raw: bytearray) -> str:
         text = raw.decode("utf-16" if is_utf16 else "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError:
         text = None
-    # Zeros come from UTF-16 without its mark, or from UTF-32.
+    # Zeros come from UTF-16 without a byte-order mark, or from UTF-32.
     if text is None or "\0" in text:
         raise _malformed("Encode it as UTF-8, or as UTF-16 with a byte-order mark.")
     return text
 
 
-def _mend(text: str) -> str:
+def _advice(text: str) -> str:
     if any(quote in text for quote in "\u201c\u201d"):
         return ' It holds curly quotes, and JSON needs straight ones: {"row": 0}.'
     if '"' not in text:

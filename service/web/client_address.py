@@ -1,43 +1,17 @@
-"""What an endpoint needs from its request: the context, the token and the client's allowances."""
+"""Finds the address that a request comes from, also behind reverse proxies."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from typing import Annotated
 
-from fastapi import Request
+from fastapi import Depends, Request
 
-from service.features.context import Context
-from service.web.rate_limits import Allowance, Allowances
-
-
-def context_of(request: Request) -> Context:
-    context: Context = request.app.state.context
-    return context
+from service.settings import Settings
 
 
-def allowances_of(request: Request) -> Allowances:
-    allowances: Allowances = request.app.state.allowances
-    return allowances
-
-
-def token_of(request: Request) -> str | None:
-    """None only without the header. A header in another form is a token that nobody has."""
-    for name, value in request.scope["headers"]:
-        if name == b"authorization":
-            scheme, _, token = value.decode("latin-1").partition(" ")
-            return token.strip() if scheme.lower() == "bearer" else ""
-    return None
-
-
-def spend(request: Request, allowance: Allowance) -> str:
-    """Gives the address that it was charged to."""
-    address = address_of(request)
-    allowances_of(request).spend(allowance, address)
-    return address
-
-
-def address_of(request: Request) -> str:
-    """The peer, or behind trusted proxies the last address that one of them vouches for."""
-    proxies = context_of(request).settings.trusted_proxies
+async def client_address(request: Request) -> str:
+    """The peer, or behind trusted proxies the last address that one of them reports."""
+    proxies = request.app.state.services[Settings].trusted_proxies
     address = _parse(request.client.host if request.client else "")
     hops = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
     while hops and _is_among(address, proxies):
@@ -46,6 +20,9 @@ def address_of(request: Request) -> str:
             break
         address = hop
     return str(address)
+
+
+ClientAddress = Annotated[str, Depends(client_address)]
 
 
 def _is_among(

@@ -1,7 +1,8 @@
-"""What every request passes through. Plain ASGI and one layer, because moves pay for each."""
+"""What every request passes through. It is one plain ASGI layer, since each layer slows moves."""
 
 import random
 import time
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -10,23 +11,30 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.errors import Code, Refusal
-from service.features.players.auth import ID_FORM
 from service.runtime import metrics
-from service.web.cors import PREFLIGHT, Cors
+from service.runtime.ids import is_id
 from service.web.problems import problem_response
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 _NO_STORE = (b"cache-control", b"no-store")
+_EXPOSED = (b"access-control-expose-headers", b"Location, Retry-After, X-Request-ID")
+_VARY = (b"vary", b"Origin")
+_PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, HEAD, POST, PATCH, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID",
+    "Access-Control-Max-Age": "86400",
+}
 
 log = structlog.get_logger()
 
 
-class Edge:
-    """Adds the request id and CORS, answers a fault with a 500, and logs and counts the reply."""
+class RequestMiddleware:
+    """Adds the request id and CORS, answers a bug with a 500, and logs and counts the reply."""
 
-    def __init__(self, app: ASGIApp, cors: Cors) -> None:
+    def __init__(self, app: ASGIApp, cors_origins: Sequence[str]) -> None:
         self._app = app
-        self._cors = cors
+        self._any_origin = "*" in cors_origins
+        self._origins = {origin.encode() for origin in cors_origins}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -35,9 +43,9 @@ class Edge:
         request_id = f"{random.getrandbits(128):032x}"
         method = scope["method"]
         headers = dict(scope["headers"])
-        added = self._cors.headers(headers.get(b"origin"))
+        added = self._cors_headers(headers.get(b"origin"))
         added += ((b"x-request-id", request_id.encode()), _NO_STORE)
-        scope = _as_routed(scope)
+        scope = _scope_for_routing(scope)
         answered = False
 
         async def send_with_headers(message: Message) -> None:
@@ -50,18 +58,27 @@ class Edge:
 
         app = self._app
         if method == "OPTIONS" and b"access-control-request-method" in headers:
-            app = Response(status_code=204, headers=PREFLIGHT)
+            app = Response(status_code=204, headers=_PREFLIGHT)
         try:
             await app(scope, receive, send_with_headers)
         except Exception:
             log.exception("request_failed", request_id=request_id)
             if not answered:
-                detail = "A fault in the server. Its log has more under this X-Request-ID."
+                detail = "An error in the server. Its log has details under this X-Request-ID."
                 response = problem_response(Refusal(Code.INTERNAL_ERROR, detail))
                 await response(scope, receive, send_with_headers)
 
+    def _cors_headers(self, origin: bytes | None) -> list[tuple[bytes, bytes]]:
+        if origin is None:
+            return [] if self._any_origin else [_VARY]
+        if self._any_origin:
+            return [(b"access-control-allow-origin", b"*"), _EXPOSED]
+        if origin in self._origins:
+            return [(b"access-control-allow-origin", origin), _EXPOSED, _VARY]
+        return [_VARY]
 
-def _as_routed(scope: Scope) -> Scope:
+
+def _scope_for_routing(scope: Scope) -> Scope:
     if scope["method"] == "HEAD":
         # The server still knows it as HEAD, and leaves the body out.
         scope = {**scope, "method": "GET", "is_head": True}
@@ -85,7 +102,7 @@ def _record(scope: Scope, method: str, status: int, request_id: str, started: fl
         request_id=request_id,
         method=method,
         route=route,
-        game_id=game_id if ID_FORM.fullmatch(game_id) else None,
+        game_id=game_id if is_id(game_id) else None,
         status=status,
         ms=round(seconds * 1000, 2),
     )

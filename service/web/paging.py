@@ -4,29 +4,33 @@ import re
 from typing import Any, NamedTuple
 
 from fastapi import Query
+from pydantic import AfterValidator
 
-from service.web.validation import Invalid
-
-CURSOR: Any = Query(description="The `next_cursor` of the page before. Default: the first page.")
-
-
-def limit_of(default: int, most: int) -> Any:
-    return Query(ge=1, le=most, description=f"The most items to give. Default: {default}.")
+CURSOR: Any = Query(description="The previous page's `next_cursor`. Default: the first page.")
 
 
-class Cursors(NamedTuple):
+def page_limit(default: int, maximum: int) -> Any:
+    return Query(ge=1, le=maximum, description=f"The maximum number of items. Default: {default}.")
+
+
+class CursorFormat(NamedTuple):
     """The cursors of one list: a letter that tells the lists apart, and a position."""
 
     letter: str
     # Keeps a position within its column's integer type.
-    most_digits: int
+    max_digits: int
 
-    def write(self, position: int | None) -> str | None:
+    @property
+    def validator(self) -> AfterValidator:
+        def check(cursor: str) -> str:
+            if not re.fullmatch(f"{self.letter}[0-9]{{1,{self.max_digits}}}", cursor):
+                raise ValueError("Give a `next_cursor` of this list, unchanged.")
+            return cursor
+
+        return AfterValidator(check)
+
+    def encode(self, position: int | None) -> str | None:
         return None if position is None else f"{self.letter}{position}"
 
-    def read(self, cursor: str | None) -> int | None:
-        if cursor is None:
-            return None
-        if not re.fullmatch(f"{self.letter}[0-9]{{1,{self.most_digits}}}", cursor):
-            raise Invalid.at("/query/cursor", "Give a `next_cursor` of this list, unchanged.")
-        return int(cursor[1:])
+    def decode(self, cursor: str | None) -> int | None:
+        return None if cursor is None else int(cursor[1:])

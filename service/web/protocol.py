@@ -1,8 +1,8 @@
-"""uvicorn's HTTP protocol, mended for clients that offer an upgrade.
+"""uvicorn's HTTP protocol, fixed for clients that offer an upgrade.
 
 Java's HttpClient and `curl --http2` offer HTTP/2 with every request. The parser then stops after
-the headers, and uvicorn would run the request without its body: an order for an expert game would
-give a beginner one. We take no upgrade, so such a request is parsed again without the offer.
+the headers, and uvicorn would run the request without its body: a request for an expert game would
+give a beginner one. We accept no upgrade, so such a request is parsed again without the offer.
 """
 
 import httptools
@@ -18,7 +18,7 @@ class HttpProtocol(HttpToolsProtocol):
                 return
             except httptools.HttpParserUpgrade as offer:
                 if self.parser.get_method() == b"CONNECT":
-                    self.send_400_response("This is no proxy.")
+                    self.send_400_response("This server is not a proxy.")
                     return
                 data = self._head_without_offer() + data[offer.args[0] :]
                 self.parser = httptools.HttpRequestParser(self)

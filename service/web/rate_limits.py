@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from typing import Annotated
 
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -13,39 +14,40 @@ from limits.strategies import FixedWindowRateLimiter
 
 from service.errors import Code, Refusal
 from service.settings import Settings
+from service.web.routing import provide
 
 _STREAM_RETRY_S = 5
 
 
-class Allowance(StrEnum):
+class RateLimit(StrEnum):
     GAMES = "new games"
     PLAYERS = "new players"
     SOLVER_CALLS = "hints, analyses and reviews"
 
 
-class Allowances:
+class RateLimiter:
     def __init__(self, settings: Settings) -> None:
-        self._on = settings.rate_limits
+        self._enabled = settings.rate_limits
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self._rates = {
-            Allowance.GAMES: RateLimitItemPerMinute(settings.games_per_minute),
-            Allowance.PLAYERS: RateLimitItemPerMinute(settings.players_per_minute),
-            Allowance.SOLVER_CALLS: RateLimitItemPerMinute(settings.solver_calls_per_minute),
+            RateLimit.GAMES: RateLimitItemPerMinute(settings.games_per_minute),
+            RateLimit.PLAYERS: RateLimitItemPerMinute(settings.players_per_minute),
+            RateLimit.SOLVER_CALLS: RateLimitItemPerMinute(settings.solver_calls_per_minute),
         }
-        self._most_streams = settings.streams_per_client
+        self._max_streams = settings.streams_per_client
         self._streams: Counter[str] = Counter()
 
-    def spend(self, allowance: Allowance, address: str) -> None:
-        rate = self._rates[allowance]
-        if self._on and not self._limiter.hit(rate, allowance.name, address):
-            reset = self._limiter.get_window_stats(rate, allowance.name, address).reset_time
+    def hit(self, limit: RateLimit, address: str) -> None:
+        rate = self._rates[limit]
+        if self._enabled and not self._limiter.hit(rate, limit.name, address):
+            reset = self._limiter.get_window_stats(rate, limit.name, address).reset_time
             wait_s = max(1, math.ceil(reset - time.time()))
-            raise _limited(f"{rate.amount:,} {allowance} a minute. Wait {wait_s} s.", wait_s)
+            raise _limited(f"{rate.amount:,} {limit} a minute. Wait {wait_s} s.", wait_s)
 
     @contextmanager
     def stream(self, address: str) -> Iterator[None]:
-        if self._on and self._streams[address] >= self._most_streams:
-            raise _limited(f"{self._most_streams:,} open streams. Close one.", _STREAM_RETRY_S)
+        if self._enabled and self._streams[address] >= self._max_streams:
+            raise _limited(f"{self._max_streams:,} open streams. Close one.", _STREAM_RETRY_S)
         self._streams[address] += 1
         try:
             yield
@@ -55,7 +57,8 @@ class Allowances:
                 del self._streams[address]
 
 
+Limiter = Annotated[RateLimiter, provide(RateLimiter)]
+
+
 def _limited(limit: str, wait_s: int) -> Refusal:
-    refusal = Refusal(Code.RATE_LIMITED, f"One address may have {limit}")
-    refusal.retry_after_s = wait_s
-    return refusal
+    return Refusal(Code.RATE_LIMITED, f"One address may have {limit}", wait_s)

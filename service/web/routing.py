@@ -1,126 +1,94 @@
-"""How an operation is declared, and how one that takes a body is run."""
+"""What routes are declared with, beside FastAPI's own decorators and `Depends`."""
 
 from collections.abc import Callable, Coroutine, Mapping
-from enum import Enum, auto
-from typing import Annotated, Any, TypeVar
+from functools import cached_property
+from typing import Any
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import Body, Depends, Request, Response, params
+from fastapi.dependencies.utils import get_flat_params, request_params_to_args
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 
-from service.errors import Code
-from service.web import schemas as base
-from service.web.body import read_body
-from service.web.validation import FieldCode, Invalid
+from service.errors import Code, Refusal
+from service.web.body import JsonRequest, read_json, refuse_query, validate_body
+from service.web.problems import ERRORS
+from service.web.schemas import RequestBody
+from service.web.validation import InvalidRequest
 
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
-
-GameId = Annotated[str, Path(alias="id", description="The `id` of a game.")]
-
-_BODY_METHODS = {"POST", "PATCH"}
-_BODY_CODES = (Code.MALFORMED_JSON, Code.BODY_TOO_LARGE, Code.INVALID_REQUEST)
+BODY_METHODS = frozenset({"POST", "PUT", "PATCH"})
 
 
-class Auth(Enum):
-    """What an operation does with a token."""
+def provide(service: type[object]) -> Any:
+    """`Annotated[GameService, provide(GameService)]` is the instance that `app.py` made."""
 
-    IGNORED = auto()
-    OPTIONAL = auto()
-    REQUIRED = auto()
+    async def instance(request: Request) -> object:
+        return request.app.state.services[service]
+
+    return Depends(instance)
 
 
-class Operation(APIRoute):
-    """A route, with what `spec` needs to describe it."""
+def problems(*codes: Code) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`: the error codes that it can answer with.
 
-    auth = Auth.IGNORED
-    codes: tuple[Code, ...] = ()
-    examples: Mapping[str, object] = {}
+    The spec adds those of reading a body, of validation and of a required token by itself.
+    """
+    responses: dict[int | str, dict[str, Any]] = {}
+    for code in codes:
+        responses.setdefault(ERRORS[code].status, {"x-codes": []})["x-codes"].append(code)
+    return responses
+
+
+def examples(bodies: Mapping[str, object]) -> Any:
+    """Named examples of a request body. The first must succeed without any edit."""
+    return Body(
+        openapi_examples={name: {"summary": name, "value": bodies[name]} for name in bodies}
+    )
+
+
+class JsonRoute(APIRoute):
+    """FastAPI's route, with the API's rules for input.
+
+    A body is JSON whatever its `Content-Type`, and has a size limit. Unknown query parameters are
+    refused. A request that is both invalid and unauthorized gets the 422.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        usual = super().get_route_handler()
-        if self.body_field is not None:
-            return self._handle_with_body
-        takes_empty_body = bool(_BODY_METHODS & set(self.methods or ()))
-        parameters = [field.alias for field in self.dependant.query_params]
+        handle = super().get_route_handler()
 
-        async def refuse_unknown_fields(request: Request) -> Response:
-            if takes_empty_body:
-                await _read(request, base.Request)
-            elif parameters and (unknown := request.query_params.keys() - parameters):
-                # A misspelt filter must not quietly give another list.
-                raise Invalid.unknown_parameter(unknown.pop(), parameters)
-            return await usual(request)
+        async def check_and_handle(request: Request) -> Response:
+            self._refuse_unknown_parameters(request)
+            if request.method in BODY_METHODS:
+                request = JsonRequest(request, await read_json(request.receive))
+                if self.body_field is None:
+                    validate_body(await request.json(), RequestBody)
+            try:
+                return await handle(request)
+            except Refusal as refusal:
+                # FastAPI runs dependencies, authentication among them, before it validates.
+                if refusal.code is Code.UNAUTHORIZED:
+                    await self._validate(request)
+                raise
 
-        return refuse_unknown_fields
+        return check_and_handle
 
-    async def _handle_with_body(self, request: Request) -> Response:
-        """Calls `endpoint(request, body, *path parameters)`, which gives a model.
+    @cached_property
+    def query_names(self) -> list[str]:
+        fields = get_flat_params(self.dependant)
+        return [field.alias for field in fields if isinstance(field.field_info, params.Query)]
 
-        FastAPI's own handler reads a body by its Content-Type and stumbles on NaN and UTF-16.
-        These endpoints need nothing else of it, and moves are a good deal faster without.
-        """
-        model = self.dependant.body_params[0].field_info.annotation
-        body = await _read(request, model)
-        reply = await self.endpoint(request, body, *request.scope["path_params"].values())
-        content = reply.__pydantic_serializer__.to_json(reply)
-        headers = request.scope.get("reply_headers")
-        return Response(content, self.status_code or 200, headers, "application/json")
+    def _refuse_unknown_parameters(self, request: Request) -> None:
+        if self.query_names:
+            # A misspelt filter must not silently give another list.
+            for name in request.query_params:
+                if name not in self.query_names:
+                    raise InvalidRequest.unknown_parameter(name, self.query_names)
+        elif request.method in BODY_METHODS:
+            refuse_query(request.scope)
 
-
-def set_location(request: Request, path: str) -> None:
-    request.scope["reply_headers"] = {"Location": path}
-
-
-async def _read(request: Request, model: Any) -> Any:
-    if request.scope["query_string"]:
-        # `POST /v1/games?preset=expert` must not quietly give a beginner game.
-        sentence = "This route takes no query. Its fields go in a JSON body."
-        raise Invalid.at("/query", sentence, FieldCode.UNKNOWN_FIELD)
-    return await read_body(request.receive, model)
-
-
-class Router(APIRouter):
-    def __init__(self, prefix: str, tag: str) -> None:
-        super().__init__(prefix=prefix, tags=[tag], route_class=Operation)
-
-    def operation(
-        self,
-        route: str,
-        operation_id: str,
-        summary: str,
-        *codes: Code,
-        auth: Auth = Auth.IGNORED,
-        examples: Mapping[str, object] | None = None,
-        **options: Any,
-    ) -> Callable[[Endpoint], Endpoint]:
-        """`route` is like "GET /path". `codes` are the refusals that it can give, beyond those
-        of reading a body. Of the request `examples`, the first must succeed as it stands."""
-        method, _, path = route.partition(" ")
-        if options.get("status_code") == 204:
-            # Otherwise the empty reply would call itself JSON.
-            options["response_class"] = Response
-
-        def declare(endpoint: Endpoint) -> Endpoint:
-            self.add_api_route(
-                path,
-                endpoint,
-                methods=[method],
-                operation_id=operation_id,
-                summary=summary,
-                **options,
-            )
-            added = self.routes[-1]
-            assert isinstance(added, Operation)
-            added.auth = auth
-            added.examples = examples or {}
-            of_body = _BODY_CODES if method in _BODY_METHODS else ()
-            added.codes = (*codes, *of_body, Code.INTERNAL_ERROR)
-            return endpoint
-
-        return declare
-
-
-# Refusals that whole families of operations share.
-READS_GAME = (Code.GAME_NOT_FOUND, Code.UNAVAILABLE)
-CHANGES_GAME = (*READS_GAME, Code.UNAUTHORIZED, Code.FORBIDDEN)
-PLAYS_GAME = (*CHANGES_GAME, Code.GAME_OVER, Code.GAME_PAUSED, Code.MOVE_LIMIT)
-NEEDS_PLAYER = (Code.UNAUTHORIZED, Code.UNAVAILABLE)
+    async def _validate(self, request: Request) -> None:
+        errors = request_params_to_args(self.dependant.path_params, request.path_params)[1]
+        errors += request_params_to_args(self.dependant.query_params, request.query_params)[1]
+        if self.body_field and request.method in BODY_METHODS:
+            errors += self.body_field.validate(await request.json(), loc=("body",))[1]
+        if errors:
+            raise RequestValidationError(errors)

@@ -1,69 +1,72 @@
-"""The OpenAPI document: FastAPI's, made fit to generate a client from."""
+"""The OpenAPI document: FastAPI's, corrected so that good clients can be generated from it."""
 
 import json
-from importlib.metadata import version
+import sys
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from fastapi import FastAPI
+from fastapi.dependencies.models import Dependant
 from fastapi.openapi.utils import get_openapi
+from fastapi.routing import RouteContext, iter_route_contexts
+from fastapi.security.base import SecurityBase
+from pydantic_core import to_jsonable_python
 
 from service.errors import Code, Refusal
-from service.features.games.move_schemas import CellSymbol
-from service.web.problem_schemas import Problem
-from service.web.problems import KINDS, MEDIA_TYPE, RETRIED_STATUSES, problem_for
-from service.web.routing import Auth, Operation
-from service.web.validation import FieldCode, Invalid
+from service.web.problems import ERRORS, MEDIA_TYPE, RETRY_STATUSES, problem_fields
+from service.web.routing import BODY_METHODS
+from service.web.schemas import BaseProblem, FieldCode
+from service.web.validation import InvalidRequest
 
 Json: TypeAlias = dict[str, Any]
+# For an error code, its example's extra field, and the operation whose example reply fills it.
+ExampleExtras: TypeAlias = Mapping[Code, tuple[str, str]]
 
 _SCHEMAS = "#/components/schemas/"
-_SECURITY: dict[Auth, list[Json]] = {
-    Auth.IGNORED: [],
-    Auth.OPTIONAL: [{}, {"bearer": []}],
-    Auth.REQUIRED: [{"bearer": []}],
-}
-_TAGS = {
-    "Games": "Create, read, pause, resign and delete.",
-    "Moves": "Each move answers with the whole game and the cells that changed.",
-    "Solver": "It sees the open cells and the mine count, never the layout.",
-    "Live games": "Server-sent events.",
-    "Players": "Optional accounts: they own games and have statistics.",
-    "Rankings": "Statistics and leaderboards.",
-    "Server": "Configuration, health and metrics.",
-}
 
 
-def build_spec(app: FastAPI) -> Json:
-    resources = files("service.web")
+def build_spec(app: FastAPI, problem: type[BaseProblem], extras: ExampleExtras) -> Json:
     spec = get_openapi(
-        title="Minesweeper API",
-        version=version("minesweeper-service"),
-        description=(resources / "introduction.md").read_text("utf-8"),
+        title=app.title,
+        version=app.version,
+        description=(files("service.web") / "introduction.md").read_text("utf-8"),
         routes=app.routes,
-        tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
+        tags=app.openapi_tags,
         separate_input_output_schemas=False,
     )
-    recorded = json.loads((resources / "examples.json").read_text("utf-8"))
-    schemas = _tidy_schemas(spec["components"]["schemas"])
-    for route in app.routes:
-        if isinstance(route, Operation):
-            [method] = route.methods or set()
-            operation = spec["paths"][route.path][method.lower()]
-            operation["security"] = _SECURITY[route.auth]
-            _describe_request(operation, route, schemas)
-            _describe_success(operation, recorded.get(route.operation_id), schemas)
-            operation["responses"].pop("422", None)
-            operation["responses"] |= _refusals(route.codes, recorded)
-    bearer = {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players`."}
-    spec["components"] = {"schemas": schemas, "securitySchemes": {"bearer": bearer}}
+    schemas = spec["components"]["schemas"] = _tidy_schemas(spec["components"]["schemas"], problem)
+    routes = documented_routes(app)
+    replies: Json = {}
+    for path in {examples_file(route) for route in routes}:
+        replies |= json.loads(path.read_text("utf-8")) if path.exists() else {}
+    problem_extras = {code: {field: replies.get(name)} for code, (field, name) in extras.items()}
+    for route in routes:
+        for method in route.methods or ():
+            operation = spec["paths"][route.path_format][method.lower()]
+            needs_token = _describe_security(operation, route)
+            codes = _take_codes(operation, method, needs_token)
+            _describe_request(operation, schemas)
+            _describe_success(operation, replies.get(operation["operationId"]), schemas)
+            operation["responses"] |= _error_responses(codes, problem_extras)
     return spec
 
 
-def _tidy_schemas(found: Json) -> Json:
-    problem = Problem.model_json_schema(ref_template=_SCHEMAS + "{model}")
-    schemas: Json = problem.pop("$defs") | found | {"Problem": problem}
+def documented_routes(app: FastAPI) -> list[RouteContext]:
+    return [route for route in iter_route_contexts(app.routes) if route.include_in_schema]
+
+
+def examples_file(route: RouteContext) -> Path:
+    """The example replies of a feature's routes. They are recorded from a real server."""
+    module = sys.modules[route.endpoint.__module__]
+    return Path(module.__file__ or "").with_name("examples.json")
+
+
+def _tidy_schemas(found: Json, problem: type[BaseProblem]) -> Json:
+    problem_schema = problem.model_json_schema(ref_template=_SCHEMAS + "{model}")
+    schemas: Json = problem_schema.pop("$defs") | found | {"Problem": problem_schema}
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
@@ -71,65 +74,90 @@ def _tidy_schemas(found: Json) -> Json:
             field.pop("title", None)
             field.pop("default", None)
             _restore_integer_bounds(field)
-    # Most symbols are no identifiers, so generators need to be told their names.
-    schemas["CellSymbol"]["x-enum-varnames"] = [symbol.name for symbol in CellSymbol]
     return dict(sorted(schemas.items()))
 
 
 def _restore_integer_bounds(field: Json) -> None:
     # FastAPI turns them into floats.
     for option in field.get("anyOf", [field]):
-        for bound in option.keys() & {"minimum", "maximum"}:
-            option[bound] = int(option[bound])
+        if option.get("type") == "integer":
+            for bound in option.keys() & {"minimum", "maximum"}:
+                option[bound] = int(option[bound])
 
 
-def _describe_request(operation: Json, route: Operation, schemas: Json) -> None:
+def _describe_security(operation: Json, route: RouteContext) -> bool:
+    """Returns whether a token is required. FastAPI's spec cannot say that one is optional."""
+    required = any(getattr(each, "auto_error", True) for each in _security_schemes(route.dependant))
+    schemes = operation.get("security", [])
+    operation["security"] = [{}, *schemes] if schemes and not required else schemes
+    return required
+
+
+def _security_schemes(dependant: Dependant) -> Iterator[SecurityBase]:
+    if isinstance(dependant.call, SecurityBase):
+        yield dependant.call
+    for dependency in dependant.dependencies:
+        yield from _security_schemes(dependency)
+
+
+def _take_codes(operation: Json, method: str, needs_token: bool) -> set[str]:
+    """Removes the placeholders of `problems(...)`, and returns all the operation's error codes."""
+    codes: set[str] = {Code.INTERNAL_ERROR}
+    responses = operation["responses"]
+    for status in [status for status in responses if "x-codes" in responses[status]]:
+        codes.update(responses.pop(status)["x-codes"])
+    responses.pop("422", None)
+    if method in BODY_METHODS:
+        codes |= {Code.MALFORMED_JSON, Code.BODY_TOO_LARGE, Code.INVALID_REQUEST}
+    if any(parameter["in"] == "query" for parameter in operation.get("parameters", ())):
+        codes.add(Code.INVALID_REQUEST)
+    if needs_token:
+        codes |= {Code.UNAUTHORIZED, Code.UNAVAILABLE}
+    return codes
+
+
+def _describe_request(operation: Json, schemas: Json) -> None:
     for parameter in operation.get("parameters", ()):
-        # A parameter is there or not. It cannot be null.
+        # A parameter is present or absent. It cannot be null.
         schema = parameter["schema"].get("anyOf", [parameter["schema"]])[0]
         dropped = ("title", "default", "description")
         parameter["schema"] = {key: value for key, value in schema.items() if key not in dropped}
     if body := operation.get("requestBody"):
-        content = body["content"]["application/json"]
-        body["required"] = "required" in _target(content["schema"], schemas)
-        content["examples"] = {
-            name: {"summary": name, "value": value} for name, value in route.examples.items()
-        }
+        # No body means `{}`, so a body is required only if one of its fields is.
+        body["required"] = "required" in _resolve(body["content"]["application/json"], schemas)
 
 
 def _describe_success(operation: Json, example: object, schemas: Json) -> None:
     status, reply = next(iter(operation["responses"].items()))
     reply["description"] = "Done." if status == "204" else "Text, not JSON."
-    for content in reply.get("content", {}).values():
+    for media_type, content in reply.get("content", {}).items():
         content["example"] = example
-        if "$ref" in content["schema"]:
-            reply["description"] = _target(content["schema"], schemas)["description"]
+        if media_type == "application/json":
+            reply["description"] = _resolve(content, schemas).get("description", "Done.")
     if status == "201" and "requestBody" in operation:
-        reply["headers"] = {"Location": _header("The path of what was made.", "string")}
+        reply["headers"] = {"Location": _header("The path of what was created.", "string")}
 
 
-def _refusals(codes: tuple[Code, ...], recorded: Json) -> Json:
-    replies: Json = {}
-    in_order = [code for code in KINDS if code in codes]
-    for status, group in groupby(in_order, lambda code: KINDS[code].status):
+def _error_responses(codes: set[str], extras: Mapping[Code, Json]) -> Json:
+    responses: Json = {}
+    in_order = [code for code in ERRORS if code in codes]
+    for status, group in groupby(in_order, lambda code: ERRORS[code].status):
         same_status = list(group)
-        example = _problem_example(same_status[0], recorded)
-        replies[str(status)] = reply = {
-            "description": "\n".join(f"- `{code}`: {KINDS[code].meaning}" for code in same_status),
+        example = _problem_example(same_status[0]) | extras.get(same_status[0], {})
+        responses[str(status)] = response = {
+            "description": "\n".join(f"- `{code}`: {ERRORS[code].meaning}" for code in same_status),
             "content": {MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "Problem"}, "example": example}},
         }
-        if status in RETRIED_STATUSES:
-            reply["headers"] = {"Retry-After": _header("Seconds to wait.", "integer")}
-    return replies
+        if status in RETRY_STATUSES:
+            response["headers"] = {"Retry-After": _header("Seconds to wait.", "integer")}
+    return responses
 
 
-def _problem_example(code: Code, recorded: Json) -> Json:
-    refusal = Refusal(code, KINDS[code].meaning)
+def _problem_example(code: Code) -> Json:
+    refusal = Refusal(code, ERRORS[code].meaning)
     if code is Code.INVALID_REQUEST:
-        refusal = Invalid.at("/width", "There is no such field.", FieldCode.UNKNOWN_FIELD)
-    example = problem_for(refusal).model_dump(mode="json", exclude_unset=True)
-    if operation_id := {Code.GAME_OVER: "resign", Code.GAME_NOT_OVER: "getGame"}.get(code):
-        example["game"] = recorded[operation_id]
+        refusal = InvalidRequest.at("/width", "There is no such field.", FieldCode.UNKNOWN_FIELD)
+    example: Json = to_jsonable_python(problem_fields(refusal))
     return example
 
 
@@ -137,6 +165,7 @@ def _header(description: str, kind: str) -> Json:
     return {"description": description, "required": True, "schema": {"type": kind}}
 
 
-def _target(reference: Json, schemas: Json) -> Json:
-    target: Json = schemas[reference["$ref"].removeprefix(_SCHEMAS)]
-    return target
+def _resolve(content: Json, schemas: Json) -> Json:
+    """The schema of a body, through its reference if it has one."""
+    schema: Json = content["schema"]
+    return schemas[schema["$ref"].removeprefix(_SCHEMAS)] if "$ref" in schema else schema

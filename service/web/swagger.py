@@ -41,5 +41,5 @@ async def swagger_ui() -> Response:
 @router.get("/docs/{name}")
 async def asset(name: str) -> Response:
     if name not in _ASSETS:
-        raise HTTPException(404)
+        raise HTTPException(404, "Swagger UI has no such file.")
     return FileResponse(str(files("fastapi_swagger.resources") / name))

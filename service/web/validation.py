@@ -1,28 +1,18 @@
-"""Says what is wrong with a request's fields. Values from the client are never repeated."""
+"""Describes what is wrong with a request's fields. It never repeats a value from the client."""
 
 from collections.abc import Mapping, Sequence
-from enum import StrEnum, auto
-from typing import Any, TypeAlias
+from typing import Any, Self
+
+from pydantic import BaseModel
 
 from service.errors import Code, Refusal
+from service.web.schemas import FieldCode, FieldError, RequestBody
 
-_MOST_ERRORS = 20
-_LONGEST_NAME = 64
-
-
-class FieldCode(StrEnum):
-    MISSING = auto()
-    UNKNOWN_FIELD = auto()
-    WRONG_TYPE = auto()
-    OUT_OF_RANGE = auto()
-    INVALID = auto()
-
-
-# A pointer, a code and a sentence.
-Fault: TypeAlias = tuple[str, FieldCode, str]
+_MAX_ERRORS = 20
+_MAX_NAME_LENGTH = 64
 
 # By pydantic's error types. The braces are filled from the error's context.
-_SENTENCES = {
+_MESSAGES = {
     "missing": (FieldCode.MISSING, "This field is required."),
     "int_type": (FieldCode.WRONG_TYPE, "Give an integer, with no quotes and no decimal point."),
     "int_parsing": (FieldCode.WRONG_TYPE, "Give an integer."),
@@ -32,6 +22,7 @@ _SENTENCES = {
     "string_type": (FieldCode.WRONG_TYPE, "Give a string."),
     "list_type": (FieldCode.WRONG_TYPE, "Give an array."),
     "model_type": (FieldCode.WRONG_TYPE, "Give a JSON object."),
+    "model_attributes_type": (FieldCode.WRONG_TYPE, "Give a JSON object."),
     "greater_than_equal": (FieldCode.OUT_OF_RANGE, "Give {ge} or more."),
     "less_than_equal": (FieldCode.OUT_OF_RANGE, "Give {le} or less."),
     "too_short": (FieldCode.OUT_OF_RANGE, "Give {min_length} or more items."),
@@ -41,59 +32,59 @@ _SENTENCES = {
 }
 
 
-class Invalid(Refusal):
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        pointer, _, sentence = faults[0]
-        more = " `errors` lists more." if len(faults) > 1 else ""
-        super().__init__(Code.INVALID_REQUEST, f"{pointer or 'The body'}: {sentence}{more}")
-        self.faults = faults
+class InvalidRequest(Refusal):
+    def __init__(self, errors: Sequence[FieldError]) -> None:
+        first = errors[0]
+        more = " `errors` lists more." if len(errors) > 1 else ""
+        super().__init__(
+            Code.INVALID_REQUEST, f"{first.pointer or 'The body'}: {first.detail}{more}"
+        )
+        self.extra["errors"] = errors
 
     @classmethod
-    def at(cls, pointer: str, sentence: str, code: FieldCode = FieldCode.INVALID) -> "Invalid":
-        return cls([(pointer, code, sentence)])
+    def at(cls, pointer: str, detail: str, code: FieldCode = FieldCode.INVALID) -> Self:
+        return cls([FieldError(pointer=pointer, code=code, detail=detail)])
 
     @classmethod
-    def unknown_parameter(cls, name: str, known: Sequence[str]) -> "Invalid":
-        sentence = f"There is no such parameter. This route takes {', '.join(known)}."
-        return cls.at(_pointer(("query", name)), sentence, FieldCode.UNKNOWN_FIELD)
+    def unknown_parameter(cls, name: str, known: Sequence[str]) -> Self:
+        detail = f"There is no such parameter. This route takes {', '.join(known)}."
+        return cls.at(_pointer(("query", name)), detail, FieldCode.UNKNOWN_FIELD)
 
     @classmethod
-    def from_pydantic(
-        cls, errors: Sequence[Mapping[str, Any]], fields: Sequence[str] = ()
-    ) -> "Invalid":
-        """`fields` are those of the body, to name when it has one that is unknown."""
-        # A misspelt field is also a missing one, and the spelling is the cause.
+    def from_pydantic(cls, errors: Sequence[Mapping[str, Any]], body: type[BaseModel]) -> Self:
+        """Each `loc` starts with `body`, `query` or the like, as in FastAPI's errors."""
+        # A misspelt field is also a missing one. The spelling is the cause, so it goes first.
         unknown_first = sorted(errors, key=lambda error: error["type"] != "extra_forbidden")
-        invalid = cls([_fault(error, fields) for error in unknown_first[:_MOST_ERRORS]])
-        match unknown_first[0]["loc"]:
-            case ("moves", int(index), *_):
-                invalid.move_index = index
+        described = [_describe(error, body) for error in unknown_first[:_MAX_ERRORS]]
+        invalid = cls(described)
+        if issubclass(body, RequestBody):
+            invalid.extra |= body.problem_fields(described[0].pointer)
         return invalid
 
 
-def _fault(error: Mapping[str, Any], fields: Sequence[str]) -> Fault:
-    place = error["loc"]
-    if place[:1] == ("query",):
-        # A parameter that repeats is still one parameter.
-        place = place[:2]
-    pointer = _pointer(place)
+def _describe(error: Mapping[str, Any], body: type[BaseModel]) -> FieldError:
+    location = error["loc"]
+    # A parameter that repeats is still one parameter, so its index is dropped.
+    path = location[1:] if location[0] == "body" else location[:2]
+    code, detail = _MESSAGES.get(error["type"], (FieldCode.INVALID, "This value is not valid."))
+    detail = detail.format_map(error.get("ctx", {}))
     if error["type"] == "extra_forbidden":
-        return pointer, FieldCode.UNKNOWN_FIELD, _unknown(place, fields)
-    code, sentence = _SENTENCES.get(error["type"], (FieldCode.INVALID, "This value is not valid."))
-    if error["type"] == "enum" and not isinstance(error["input"], str):
+        code, detail = FieldCode.UNKNOWN_FIELD, _unknown_field(path, body)
+    elif error["type"] == "enum" and not isinstance(error["input"], str):
         code = FieldCode.WRONG_TYPE
-    return pointer, code, sentence.format_map(error.get("ctx", {}))
+    return FieldError(pointer=_pointer(path), code=code, detail=detail)
 
 
-def _pointer(place: Sequence[object]) -> str:
-    parts = (str(part)[:_LONGEST_NAME].replace("~", "~0").replace("/", "~1") for part in place)
+def _pointer(path: Sequence[object]) -> str:
+    """A JSON Pointer (RFC 6901)."""
+    parts = (str(part)[:_MAX_NAME_LENGTH].replace("~", "~0").replace("/", "~1") for part in path)
     return "".join(f"/{part}" for part in parts)
 
 
-def _unknown(place: Sequence[object], fields: Sequence[str]) -> str:
-    sentence = "There is no such field."
-    if str(place[-1]) != str(place[-1]).lower():
-        sentence += " Field names are in lower case."
-    if len(place) == 1:
-        sentence += f" This request takes {', '.join(fields) or 'none'}."
-    return sentence
+def _unknown_field(path: Sequence[object], body: type[BaseModel]) -> str:
+    detail = "There is no such field."
+    if str(path[-1]) != str(path[-1]).lower():
+        detail += " Field names are in lower case."
+    if len(path) == 1:
+        detail += f" This request takes {', '.join(body.model_fields) or 'none'}."
+    return detail

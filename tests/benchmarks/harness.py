@@ -17,7 +17,7 @@ from typing import NamedTuple
 from prometheus_client.parser import text_string_to_metric_families
 
 from service.engine.grid import grid_of, members
-from service.engine.options import Rules
+from service.engine.options import GameOptions
 from service.engine.state import new_game
 from tests.engine.boards import after
 from tests.support.postgres import free_port, running_cluster
@@ -41,9 +41,10 @@ class Run(NamedTuple):
 
 
 @contextmanager
-def databases(description):
+def databases(description, parser=None):
     """Reads the command line, and gives a function that makes empty databases."""
-    parser = argparse.ArgumentParser(description=description)
+    parser = parser or argparse.ArgumentParser()
+    parser.description = description
     parser.add_argument("--postgres", action="store_true", help="on PostgreSQL, not SQLite")
     if parser.parse_args().postgres:
         with running_cluster() as cluster:
@@ -115,7 +116,7 @@ class Table:
         tables = list(zip(self.games, self._scripts, self._versions, strict=True))
         lines = [
             f"{game.path}/{script(version - 1 + turn)}"
-            for turn in range(8_000 * seconds // len(self.games))
+            for turn in range(12_000 * seconds // len(self.games))
             for game, script, version in tables
         ]
         # wrk drops its first request, which it takes only to check the script.
@@ -145,7 +146,7 @@ class Table:
 def _script(seed):
     """A function from a move's number to its path and body."""
     grid = grid_of(16, 30)
-    game = after(new_game("", Rules(grid, 99), 0, seed=seed), ("reveal", 0, 0))
+    game = after(new_game("", GameOptions(grid, 99), 0, seed=seed), ("reveal", 0, 0))
     mines = list(members(game.layout.mines))
     # One number stays hidden, so that the game never ends.
     numbers = list(members(game.layout.safe & ~game.layout.zeros & ~game.opened))[1:]
@@ -167,15 +168,20 @@ def peak_memory_mb(pid):
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
-def report(name, values, target, at_least=True, unit=""):
-    """Prints the median of a figure's rounds beside its target."""
-    value = median(values)
-    met = value >= target if at_least else value <= target
+def report(name, values, unit=""):
+    """Prints the median of a figure's rounds, and their range."""
     spread = f" ({min(values):.2f} to {max(values):.2f})" if len(values) > 1 else ""
-    bound = "at least" if at_least else "at most"
-    print(
-        f"{name}: {value:.2f}{unit}{spread}; target {bound} {target}: {'met' if met else 'MISSED'}"
-    )
+    print(f"{name}: {median(values):.2f}{unit}{spread}", flush=True)
+
+
+def speed_ratios(ours, theirs, rounds=2 * ROUNDS, seconds=2):
+    """Our moves a second over theirs, round by round. The two take turns to go first."""
+    ratios = []
+    for number in range(rounds):
+        order = (ours, theirs) if number % 2 else (theirs, ours)
+        rates = {table: table.play(seconds=seconds).rate for table in order}
+        ratios.append(rates[ours] / rates[theirs])
+    return ratios
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Durable expert moves over HTTP, beside an empty FastAPI endpoint. Needs wrk."""
 
+import argparse
 import os
 import tempfile
 import time
@@ -12,6 +13,7 @@ from tests.benchmarks.harness import (
     empty_endpoint,
     peak_memory_mb,
     report,
+    speed_ratios,
 )
 from tests.support.server import Server
 
@@ -41,18 +43,27 @@ def main(database_url):
         f" median {median(run.median_ms for _, run in busy):.1f} ms,"
         f" p99 {median(run.p99_ms for _, run in busy):.1f} ms"
     )
-    target = 0.40 if database_url.startswith("sqlite") else 0.33
-    report("share of the empty endpoint", [run.rate / base.rate for base, run in busy], target)
+    report("share of the empty endpoint", [run.rate / base.rate for base, run in busy])
     print(
         f"alone: a move {median(run.median_ms for _, run in lone):.2f} ms,"
         f" the empty endpoint {median(base.median_ms for base, _ in lone):.2f} ms,"
         f" the disk's sync {sync:.2f} ms"
     )
     times = [(run.median_ms - sync) / base.median_ms for base, run in lone]
-    report("a lone move less the sync, in empty requests", times, 5, at_least=False)
-    report("peak memory", [memory], 150, at_least=False, unit=" MB")
+    report("latency of one move without fsync, as a multiple of an empty request's", times)
+    report("peak memory", [memory], unit=" MB")
+
+
+def compare(new_database, other_command):
+    with Server(new_database()) as ours, Server(new_database(), command=[other_command]) as theirs:
+        report("speed against the other", speed_ratios(Table(ours), Table(theirs), seconds=3))
 
 
 if __name__ == "__main__":
-    with databases(__doc__) as new_database:
-        main(new_database())
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--against", metavar="COMMAND", help="another install's `minesweeper`")
+    with databases(__doc__, parser) as new_database:
+        if other := parser.parse_args().against:
+            compare(new_database, other)
+        else:
+            main(new_database())

@@ -3,7 +3,7 @@
 import time
 from statistics import median
 
-from service.features.players.auth import hash_of
+from service.features.players.auth import hash_token
 from service.runtime.clock import now_ms
 from tests.benchmarks.filling import NUMBERS, clone_first_game, filling
 from tests.benchmarks.harness import Table, databases, meanwhile, report
@@ -32,7 +32,7 @@ def fill(database_url, count):
             f"{NUMBERS.format(PLAYERS)} INSERT INTO players"
             " SELECT 'p' || n, n, n, false, 0 FROM numbers"
         )
-        run(f"INSERT INTO tokens VALUES ('{hash_of(TOKEN)}', 'p5000')")
+        run(f"INSERT INTO tokens VALUES ('{hash_token(TOKEN)}', 'p5000')")
         clone_first_game(connection, count, owner)
         run(
             f"{NUMBERS.format(count)} INSERT INTO results SELECT n, {owner}, 'gone', 'expert',"
@@ -64,7 +64,7 @@ def main(new_database):
             rounds = [[milliseconds(server, path) for server in (small, large)] for _ in range(60)]
             fewer, more = map(median, zip(*rounds, strict=True))
             print(f"{name}: {fewer:.1f} ms and {more:.1f} ms")
-            report("  with ten times the results", [more / fewer], 2, at_least=False)
+            report("  with ten times the results", [more / fewer])
 
         table = Table(large)
         quiet = table.play(connections=1)

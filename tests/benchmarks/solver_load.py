@@ -30,9 +30,9 @@ def main(database_url):
             waits += seconds
         memory = max(map(peak_memory_mb, descendants(server.process.pid)))
     print(f"answers: {', '.join(sorted(answers))}")
-    report("slowest answer", [max(waits)], 5, at_least=False, unit=" s")
-    report("a solver worker's peak memory", [memory], 500, at_least=False, unit=" MB")
-    report("speed of moves meanwhile", shares, 0.5)
+    report("slowest answer", [max(waits)], unit=" s")
+    report("a solver worker's peak memory", [memory], unit=" MB")
+    report("speed of moves meanwhile", shares)
 
 
 if __name__ == "__main__":

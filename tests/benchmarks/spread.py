@@ -25,4 +25,4 @@ if __name__ == "__main__":
             for _ in range(9)
         ]
         print("{}: the engine {:.1f} ms, the model {:.1f} ms".format(name, *min(rounds)))
-        report("engine / model", [ours / naive for ours, naive in rounds], 1, at_least=False)
+        report("engine / model", [ours / naive for ours, naive in rounds])

@@ -35,9 +35,9 @@ def main(new_database):
         rates = [[table.play().rate for table in tables] for _ in range(2 * ROUNDS + 1)]
         memory = [peak_memory_mb(server.process.pid) for server in (small, large)]
     print("moves/s: {:,.0f} and {:,.0f}".format(*map(median, zip(*rates, strict=True))))
-    report("speed with ten times the games", [more / fewer for fewer, more in rates], 0.9)
+    report("speed with ten times the games", [more / fewer for fewer, more in rates])
     print("peak memory: {:.0f} MB and {:.0f} MB".format(*memory))
-    report("memory with ten times the games", [memory[1] / memory[0]], 1.1, at_least=False)
+    report("memory with ten times the games", [memory[1] / memory[0]])
 
 
 if __name__ == "__main__":

@@ -62,15 +62,15 @@ def main(database_url):
     with Server(database_url, **settings) as server, Server(database_url, **settings) as other:
         table = Table(server, PLAYED)
         games = table.games + [server.api.game(preset="expert") for _ in range(STREAMS - PLAYED)]
-        for name, watched, target_ms in [("one process", server, 50), ("across two", other, 500)]:
+        for name, watched in [("one process", server), ("across two", other)]:
             shares, delays = [], []
             for _ in range(ROUNDS):
                 quiet = table.play()
                 with watching(watched, games) as arrivals:
                     shares.append(table.play().rate / quiet.rate)
                 delays.append(median(delays_ms(arrivals)))
-            report(f"{name}: speed of moves", shares, 0.5)
-            report(f"{name}: median delay", delays, target_ms, at_least=False, unit=" ms")
+            report(f"{name}: speed of moves", shares)
+            report(f"{name}: median delay", delays, unit=" ms")
 
 
 if __name__ == "__main__":

@@ -18,14 +18,19 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def example(pytestconfig):
-    """The example's folder, freshly type-checked and bundled."""
-    folder = pytestconfig.rootpath / "openapi/example"
+def example(pytestconfig, tmp_path_factory):
+    """A copy of the example, type-checked and bundled. Each parallel worker builds its own."""
+    source = pytestconfig.rootpath / "openapi"
+    packages = source / "example/node_modules"
     npm = shutil.which("npm")
     if not (npm and shutil.which("node")):
         pytest.skip("Node.js is missing: install version 20 or later, with npm")
-    if not (folder / "node_modules").is_dir():
+    if not packages.is_dir():
         pytest.skip("the example's packages are missing: run `npm install` in openapi/example")
+    copy = tmp_path_factory.mktemp("example") / "openapi"
+    shutil.copytree(source, copy, ignore=shutil.ignore_patterns("node_modules"))
+    folder = copy / "example"
+    (folder / "node_modules").symlink_to(packages)
     built = subprocess.run([npm, "run", "build"], cwd=folder, capture_output=True, text=True)
     assert built.returncode == 0, built.stdout + built.stderr
     return folder

@@ -3,13 +3,16 @@ import time
 
 import pytest
 
+from service.db import deletion
 from service.db.connections import parse_url
 from service.db.prune import prune_before
-from service.features.games import repository as game_queries
+from service.runtime import clock
 from tests.support.api import bearer, ok
 from tests.support.load import Load
 from tests.support.population import answers, populate
 from tests.support.server import Server, run_command
+
+pytestmark = pytest.mark.process
 
 DAY_MS = 86_400_000
 
@@ -90,12 +93,7 @@ def test_after_a_copy_there_and_back_everything_answers_the_same(
 def test_prune_removes_only_what_is_old_and_nobodys(database_url, start_api, monkeypatch):
     api = start_api(database_url)
     with monkeypatch.context() as past:
-        for module in (
-            "features.games.updates",
-            "features.games.creation",
-            "features.players.service",
-        ):
-            past.setattr(f"service.{module}.now_ms", lambda: int(time.time() * 1000) - 40 * DAY_MS)
+        past.setattr(clock, "now_ms", lambda: int(time.time() * 1000) - 40 * DAY_MS)
         idle, playing, finishing = (api.player()["token"] for _ in range(3))
         named = api.player(name="kept")["token"]
         doomed = [api.game(), api.game(), api.game(token=idle)]
@@ -127,7 +125,7 @@ def test_prune_removes_only_what_is_old_and_nobodys(database_url, start_api, mon
 def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
     database_url, start_api, monkeypatch
 ):
-    monkeypatch.setattr(game_queries, "_DELETED_GAMES", 2)
+    monkeypatch.setattr(deletion, "_GAMES_PER_STEP", 2)
     api = start_api(database_url)
     games = [api.game() for _ in range(6)]
     time.sleep(0.01)

@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.server import Server, run_command
 
+pytestmark = pytest.mark.process
+
 
 def one_line(done):
     assert (done.returncode, done.stdout) == (1, "")

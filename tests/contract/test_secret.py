@@ -1,12 +1,15 @@
 """Twins have other mines but the same open cells. Nothing may tell them apart."""
 
 import json
+import logging
 import re
 
 import pytest
 
+from service.engine.layout import Layout
+from service.features.games.service import GameService
+from service.runtime.logs import configure_logging
 from tests.support.api import bearer, ok, replay
-from tests.support.server import Server
 
 # They differ in their 3BV and their openings too.
 TWINS = ["0010000/0010000/0010000/0010011", "0010100/0010000/0010001/0010000"]
@@ -40,46 +43,82 @@ SCRIPT = [
 ]
 ENDING = [("GET", tail, None) for tail in ("", "/board.txt", "/moves", "/review", "/events")]
 VARYING = re.compile(
-    r'("(?:id|player_id|game_id|request_id|\w+_at|elapsed_ms|ms|timestamp)": ?)[^,}]+'
+    r'("(?:id|player_id|game_id|request_id|\w+_at|elapsed_ms|bbbv_per_second|ms|timestamp)": ?)'
+    r"[^,}]+"
 )
+SIZE = {"rows": 4, "cols": 7, "mines": 6}
+KINDS = ["layout", "random", "no_guess"]
 
 
-def transcript(server, layout, script):
-    """All that the script makes the server say or log, less ids and times."""
-    api = server.api
-    token = api.player()["token"]
-    logged_before = len(server.log())
-    game = api.game(layout, token, protect_flags=True)
-    said = [json.dumps(game.created)]
+@pytest.fixture
+def transcript(start_api, sqlite_url, monkeypatch, capfd):
+    """Gives all that a script makes a new server say or log, without ids and times."""
+
+    async def generate(_service, options, _client):
+        return mines()
+
+    def mines(*_):
+        return Layout.of(twin.split("/"))
+
+    def run(kind, layout, script, **settings):
+        nonlocal twin
+        twin = layout
+        api = start_api(sqlite_url, **settings)
+        token = api.player()["token"]
+        capfd.readouterr()
+        fields = {
+            "layout": {"layout": layout},
+            "random": SIZE,
+            "no_guess": SIZE | {"no_guess": True, "start": {"row": 0, "col": 0}},
+        }
+        game = api.game(token=token, protect_flags=True, **fields[kind])
+        said = [json.dumps(game.created), *play(game, script)]
+        logged = capfd.readouterr().err.splitlines()
+        assert len(logged) > len(script)
+        return [VARYING.sub(r"\1", text) for text in said + logged]
+
+    twin = None
+    # Whichever way the server gets its mines, they are the twin's.
+    monkeypatch.setattr("service.engine.moves.place_mines", mines)
+    monkeypatch.setattr(GameService, "_generate", generate)
+    configure_logging(logging.INFO)
+    yield run
+    configure_logging(logging.WARNING)
+
+
+def play(game, script):
+    api, token = game.api, game.token
     for method, tail, body in script:
         response = api.request(method, game.path + tail, json=body, headers=bearer(token))
         headers = dict(response.headers)
         del headers["date"], headers["x-request-id"]
         assert int(headers.pop("content-length", len(response.content))) == len(response.content)
-        said += [f"{response.status_code} {headers}", response.text]
+        yield from (f"{response.status_code} {headers}", response.text)
     with game.events() as events:
-        said.append(json.dumps(next(events)))
+        yield json.dumps(next(events))
     for path in ("/v1/players/me/games", "/v1/players/me/stats"):
-        said.append(json.dumps(api.read(path, token)))
+        yield json.dumps(api.read(path, token))
     ok(game.delete(), 204)
-    said += map(json.dumps, server.log()[logged_before:])
-    return [VARYING.sub(r"\1", text) for text in said]
 
 
-def test_unfinished_twins_answer_and_log_alike(sqlite_url):
-    with Server(sqlite_url) as server:
-        first, second = (transcript(server, layout, SCRIPT) for layout in TWINS)
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_unfinished_twins_answer_and_log_alike(transcript, kind):
+    first, second = (transcript(kind, twin, SCRIPT) for twin in TWINS)
+    assert first == second
+    # The control: once the mines are shown, they make a difference, and nothing else does.
+    resigned = [*SCRIPT, ("POST", "/resign", None)]
+    first, again, second = (transcript(kind, twin, resigned) for twin in (TWINS[0], *TWINS))
+    assert first == again != second
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind):
+    for end in [("POST", "/resign", None), ("POST", "/reveal", {"row": 0, "col": 2})]:
+        script = [*SCRIPT, end, *ENDING]
+        first, second = (transcript(kind, twin, script, show_mines=False) for twin in TWINS)
         assert first == second
-        # The comparison does see mines, once they are shown.
-        resigned = [*SCRIPT, ("POST", "/resign", None)]
-        assert transcript(server, TWINS[0], resigned) != transcript(server, TWINS[1], resigned)
-
-
-def test_finished_twins_stay_alike_when_mines_are_not_shown(sqlite_url):
-    with Server(sqlite_url, show_mines=False) as server:
-        for end in [("POST", "/resign", None), ("POST", "/reveal", {"row": 0, "col": 2})]:
-            first, second = (transcript(server, twin, [*SCRIPT, end, *ENDING]) for twin in TWINS)
-            assert first == second
 
 
 def test_the_twins_try_every_route_of_a_game(api):

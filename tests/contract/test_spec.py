@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from service.errors import Code
-from tests.contract.tour import EXAMPLES, SPEC, record
+from tests.contract.tour import SPEC, by_examples_file, record
 from tests.support.server import run_command
 
 REFRESH = "stale: run `uv run --group test python -m tests.contract.tour`"
@@ -34,12 +34,14 @@ def success(operation):
     return [reply for status, reply in operation["responses"].items() if status < "300"]
 
 
+@pytest.mark.process
 def test_the_committed_spec_is_current():
     assert json.loads(run_command("openapi").stdout) == spec, REFRESH
 
 
 def test_each_first_example_succeeds_and_gives_the_reply_that_the_spec_shows():
-    assert record() == json.loads(EXAMPLES.read_text()), REFRESH
+    recorded = by_examples_file(record())
+    assert recorded == {path: json.loads(path.read_text()) for path in recorded}, REFRESH
 
 
 def test_the_spec_is_valid_openapi_3_1():

@@ -13,19 +13,21 @@ from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import patch
 
+from service.app import create_app
 from service.cli.embedded import embedded_service
-from service.engine.mine_placement import lay_mines, seed_key
+from service.engine.mine_placement import place_mines, seed_key
 from service.runtime.logs import configure_logging
 from service.settings import Settings
+from service.web.spec import documented_routes, examples_file
 from tests.support.api import Api, bearer
 from tests.support.server import run_command
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = ROOT / "service/web/examples.json"
 SPEC = ROOT / "openapi/openapi.json"
 
 # On this board, the first reveal at the top left opens a small area.
 SEED = 4
+PLAYER_ID = "Lk8vN2xYc5TgHw0aJd7RmQ"
 GAME_IDS = ["Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9eZr3TgA"]
 
 
@@ -60,23 +62,29 @@ class Tour:
             is_json = response.headers.get("content-type") == "application/json"
             self.replies[operation_id] = response.json() if is_json else response.text
             self.now += 1_250
-        return self.replies[operation_id]
+
+    def create_game(self):
+        self.send("createGame")
+        self.game_id = self.replies["createGame"]["id"]
 
     def run(self):
-        self.token = self.send("createPlayer")["token"]
+        self.send("createPlayer")
+        self.token = self.replies["createPlayer"]["token"]
         self.api.patch("/v1/players/me", json={"name": "Sweeper"}, headers=bearer(self.token))
-        self.game_id = self.send("createGame")["id"]
+        self.create_game()
         self.send("playMoves", "deleteGame")
-        self.game_id = self.send("createGame")["id"]
+        self.create_game()
         self.send("flag", "question", "unflag", "reveal", "chord", "getGame", "getBoardText")
         self.send("listMoves", "getHint", "analyzeGame", "analyzePosition")
         self.send("pause", "resume", "resign", "reviewGame", "watchGame", "listMyGames")
         self.win_again(self.replies["resign"]["board"])
         self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
-        self.send("revokeOtherTokens", "deleteMe", "getConfig", "getHealth", "getMetrics")
+        self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
+        # An operation that needs no special state needs no line above.
+        self.send(*(name for name in self.operations if name not in {*self.replies, "deleteMe"}))
+        self.send("deleteMe")
         # The rest of the metrics are timings.
         self.replies["getMetrics"] = "".join(self.replies["getMetrics"].splitlines(True)[:2])
-        assert self.replies.keys() == self.operations.keys(), "an operation is not on the tour"
         return {name: reply for name, reply in sorted(self.replies.items()) if reply}
 
     def win_again(self, shown):
@@ -97,25 +105,30 @@ def record():
         )
         tour = Tour(stack.enter_context(Api(url)))
         pinned = {
-            "engine.moves.lay_mines": lambda rules, cell, _: lay_mines(rules, cell, seed_key(SEED)),
-            "features.games.creation.new_id": iter(GAME_IDS).__next__,
-            "features.players.service.new_id": lambda: "Lk8vN2xYc5TgHw0aJd7RmQ",
-            "features.players.service.new_token": (f"mst_EXAMPLE{n}" for n in (1, 2)).__next__,
+            "engine.moves.place_mines": lambda options, cell, _: place_mines(
+                options, cell, seed_key(SEED)
+            ),
+            "runtime.ids.new_id": iter([PLAYER_ID, *GAME_IDS]).__next__,
+            "runtime.clock.now_ms": lambda: tour.now,
+            "features.players.auth.new_token": (f"mst_EXAMPLE{n}" for n in (1, 2)).__next__,
         }
-        for module in (
-            "features.games.updates",
-            "features.context",
-            "features.games.creation",
-            "features.players.service",
-        ):
-            pinned[f"{module}.now_ms"] = lambda: tour.now
         for name, stand_in in pinned.items():
             stack.enter_context(patch(f"service.{name}", stand_in))
         return tour.run()
 
 
+def by_examples_file(replies):
+    """Each feature keeps the replies of its own routes."""
+    files = {}
+    for route in documented_routes(create_app(Settings())):
+        if reply := replies.get(route.operation_id):
+            files.setdefault(examples_file(route), {})[route.operation_id] = reply
+    return files
+
+
 if __name__ == "__main__":
     configure_logging(logging.WARNING)
-    lines = [f"  {json.dumps(name)}: {json.dumps(reply)}" for name, reply in record().items()]
-    EXAMPLES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    for path, replies in by_examples_file(record()).items():
+        lines = [f"  {json.dumps(name)}: {json.dumps(reply)}" for name, reply in replies.items()]
+        path.write_text("{\n" + ",\n".join(lines) + "\n}\n")
     SPEC.write_text(run_command("openapi").stdout)

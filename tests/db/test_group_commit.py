@@ -1,94 +1,102 @@
 import asyncio
 import secrets
 import threading
+from contextlib import aclosing
+from functools import partial
 
 import pytest
 from sqlalchemy import event, select
 
-from service.db import group_commit as writer
+from service.db import group_commit
 from service.db.connections import operating_on, parse_url, transaction
-from service.db.database import open_store
+from service.db.database import Database
 from service.db.migrate import migrate
 from service.db.tables import players as players_table
 from service.engine.log import Action, Move
 from service.engine.moves import play
 from service.errors import Code, Refusal
 from service.features.games import repository as games
+from service.features.games.updates import UPDATES_PER_BATCH, GameUpdate, update_games
 from service.features.players import repository as players
-from service.features.players.repository import Player
+from service.features.players.repository import PlayerRow
 from tests.engine.boards import drawn, game_on
 
 pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
-async def store(database_url):
+async def database(database_url):
     migrate(parse_url(database_url))
-    async with open_store(database_url) as opened:
+    async with aclosing(Database(database_url)) as opened:
+        opened.listeners = []
+        command = partial(update_games, opened.listeners)
+        opened.updates = opened.writer.queue_for(command, UPDATES_PER_BATCH)
         await add(opened, "small", "00001")
         yield opened
 
 
-def add(store, game_id, layout):
+def add(database, game_id, layout):
     game = game_on(layout)._replace(id=game_id)
-    return store.writer.run(lambda connection: games.add(connection, game))
+    return database.write(lambda connection: games.add(connection, game))
 
 
-def flag(store, col, game_id="small", moves=1):
-    def rule(game, _caller, now):
+def update(database, rule, game_id="small", moves=1):
+    return database.updates.submit(GameUpdate(game_id, None, rule, moves))
+
+
+def flag(database, col, game_id="small", moves=1):
+    def rule(game, now):
         return play(game, Move(Action.FLAG, 0, col), now, secrets.token_bytes)
 
-    return store.writer.change(game_id, None, rule, moves)
+    return update(database, rule, game_id, moves)
 
 
-async def board(store):
-    return drawn(await store.reader.read(games.get, "small"))
+async def board(database):
+    return drawn(await database.read(games.get, "small"))
 
 
-async def test_commits_are_synced_to_disk(store):
+async def test_commits_are_synced_to_disk(database):
     def settings(connection):
         if connection.dialect.name == "postgresql":
             return [connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"]
         wanted = {"synchronous": 2, "journal_mode": "wal", "foreign_keys": 1}
         return [connection.exec_driver_sql(f"PRAGMA {k}").scalar() == v for k, v in wanted.items()]
 
-    assert all(await store.writer.run(settings))
+    assert all(await database.write(settings))
 
 
-async def test_waiting_changes_share_one_commit_and_are_answered_after_it(store):
+async def test_waiting_changes_share_one_commit_and_are_answered_after_it(database):
     answered_at_commit = []
-    flags = [flag(store, col) for col in range(5)]
-    engine = store.reader._engine
+    flags = [flag(database, col) for col in range(5)]
+    engine = database.engine
     event.listen(engine, "commit", lambda _: answered_at_commit.append([f.done() for f in flags]))
     assert [applied.after.version for applied in await asyncio.gather(*flags)] == [1, 2, 3, 4, 5]
     assert answered_at_commit == [[False] * 5]
 
 
-async def test_a_refusal_a_bug_or_a_hang_up_fails_no_neighbour(store):
-    abandoned = flag(store, 4)
+async def test_a_refusal_a_bug_or_a_hang_up_fails_no_neighbour(database):
+    abandoned = flag(database, 4)
     abandoned.cancel()
     first, refused, bug, missing, last = await asyncio.gather(
-        flag(store, 0),
-        flag(store, 99),
-        store.writer.change("small", None, lambda *_: 1 / 0),
-        flag(store, 0, "missing"),
-        flag(store, 1),
+        flag(database, 0),
+        flag(database, 99),
+        update(database, lambda *_: 1 / 0),
+        flag(database, 0, "missing"),
+        flag(database, 1),
         return_exceptions=True,
     )
     assert (refused.refusal.code, missing.code) == (Code.OUT_OF_BOUNDS, Code.GAME_NOT_FOUND)
     assert isinstance(bug, ZeroDivisionError)
-    assert (first.after.version, last.after.version, await board(store)) == (1, 2, "##***")
+    assert (first.after.version, last.after.version, await board(database)) == (1, 2, "##***")
 
 
-async def test_a_job_that_fails_leaves_nothing_and_spares_the_others(store):
+async def test_a_job_that_fails_leaves_nothing_and_spares_the_others(database):
     def sign_up(name, then=lambda: None):
         def job(connection):
-            players.add(
-                connection, Player(secrets.token_hex(), name, False, 0), name, secrets.token_hex()
-            )
+            players.add(connection, PlayerRow(secrets.token_hex(), name, False, 0), name)
             then()
 
-        return store.writer.run(job)
+        return database.write(job)
 
     outcomes = await asyncio.gather(
         sign_up("a"),
@@ -99,25 +107,25 @@ async def test_a_job_that_fails_leaves_nothing_and_spares_the_others(store):
     )
     assert [type(outcome) for outcome in outcomes[1:3]] == [Refusal, ZeroDivisionError]
     names = select(players_table.c.name).order_by("name")
-    assert await store.reader.read(lambda connection: connection.scalars(names).all()) == ["a", "c"]
+    assert await database.read(lambda connection: connection.scalars(names).all()) == ["a", "c"]
 
 
-async def test_a_failed_commit_fails_them_all_and_the_next_one_works(store):
+async def test_a_failed_commit_fails_them_all_and_the_next_one_works(database):
     def fail(_connection):
         raise OSError("the disk is gone")
 
-    event.listen(store.reader._engine, "commit", fail, once=True)
-    outcomes = await asyncio.gather(flag(store, 0), flag(store, 1), return_exceptions=True)
+    event.listen(database.engine, "commit", fail, once=True)
+    outcomes = await asyncio.gather(flag(database, 0), flag(database, 1), return_exceptions=True)
     assert [outcome.code for outcome in outcomes] == [Code.UNAVAILABLE] * 2
-    await flag(store, 2)
-    assert await board(store) == "**#**"
+    await flag(database, 2)
+    assert await board(database) == "**#**"
 
 
 @pytest.mark.parametrize("rows", [1, 100])
-async def test_heavy_changes_do_not_hold_up_a_light_one(store, rows):
-    await add(store, "large", "/".join(["0" * 19 + "1"] * rows))
+async def test_heavy_changes_do_not_hold_up_a_light_one(database, rows):
+    await add(database, "large", "/".join(["0" * 19 + "1"] * rows))
     finished = []
-    changes = [*(flag(store, col, "large", moves=1000) for col in range(20)), flag(store, 0)]
+    changes = [*(flag(database, col, "large", moves=1000) for col in range(20)), flag(database, 0)]
     for change in changes:
         change.add_done_callback(lambda done: finished.append(done.result().after))
     await asyncio.gather(*changes)
@@ -125,33 +133,48 @@ async def test_heavy_changes_do_not_hold_up_a_light_one(store, rows):
     assert [game.version for game in finished if game.id == "large"] == list(range(1, 21))
 
 
-async def test_a_stuck_database_gets_a_503_and_what_still_waited_is_dropped(store, monkeypatch):
-    monkeypatch.setattr(writer, "DEADLINE_S", 0.05)
+async def test_a_stuck_database_gets_a_503_and_what_still_waited_is_dropped(database, monkeypatch):
+    monkeypatch.setattr(group_commit, "DEADLINE_S", 0.05)
     entered, release = threading.Event(), threading.Event()
-    stuck = asyncio.ensure_future(store.writer.run(lambda _: (entered.set(), release.wait(30))))
+    stuck = asyncio.ensure_future(database.write(lambda _: (entered.set(), release.wait(30))))
     await asyncio.to_thread(entered.wait)
-    outcomes = await asyncio.gather(stuck, flag(store, 0), return_exceptions=True)
+    outcomes = await asyncio.gather(stuck, flag(database, 0), return_exceptions=True)
     assert [outcome.code for outcome in outcomes] == [Code.UNAVAILABLE] * 2
     monkeypatch.undo()
     release.set()
-    await flag(store, 1)
-    assert await board(store) == "*#***"
+    await flag(database, 1)
+    assert await board(database) == "*#***"
 
 
-async def test_a_database_error_does_not_quote_the_mines(store):
+async def test_a_database_error_does_not_quote_the_mines(database):
     with pytest.raises(Exception, match="parameters hidden"):
-        await add(store, "small", "00001")
+        await add(database, "small", "00001")
 
 
 async def test_a_job_that_expired_waiting_for_the_lock_never_runs(sqlite_url, monkeypatch):
-    monkeypatch.setattr(writer, "DEADLINE_S", 0.05)
+    monkeypatch.setattr(group_commit, "DEADLINE_S", 0.05)
     migrate(parse_url(sqlite_url))
     ran = []
-    async with open_store(sqlite_url) as store:
+    async with aclosing(Database(sqlite_url)) as database:
         with (
             operating_on(parse_url(sqlite_url)) as rival,
             transaction(rival),
             pytest.raises(Refusal),
         ):
-            await store.writer.run(ran.append)
+            await database.write(ran.append)
     assert ran == []
+
+
+@pytest.mark.parametrize("kind", [StopIteration, SystemExit, asyncio.CancelledError, GeneratorExit])
+async def test_whatever_is_raised_fails_one_request_and_the_next_works(database, kind):
+    def crash(*_):
+        raise kind
+
+    for attempt in (update, Database.write, Database.read):
+        with pytest.raises(RuntimeError, match=kind.__name__):
+            await attempt(database, crash)
+    database.listeners.append(crash)
+    with pytest.raises(Refusal, match="did not confirm"):
+        await update(database, lambda game, now: play(game, Move(Action.REVEAL, 0, 4), now, bytes))
+    await flag(database, 1)
+    assert await board(database) == "*#***"

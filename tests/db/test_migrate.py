@@ -25,6 +25,7 @@ def test_the_tables_match_the_migrations(database_url):
             assert key == table.primary_key.columns.keys()
 
 
+@pytest.mark.process
 def test_processes_that_start_together_migrate_once(database_url):
     with ThreadPoolExecutor(4) as threads:
         runs = list(

@@ -5,15 +5,21 @@ import secrets
 from service.engine.layout import Layout
 from service.engine.log import Action, Move
 from service.engine.moves import play
-from service.engine.options import FirstClick, Rules
+from service.engine.options import BoardSource, FirstClick, GameOptions
 from service.engine.state import new_game
 from service.engine.visibility import show
 
 
 def game_on(layout, protect_flags=False, owner=None):
     laid = Layout.of(layout.split("/"))
-    rules = Rules(laid.grid, laid.mines.bit_count(), FirstClick.UNPROTECTED, protect_flags)
-    return new_game("game", rules, 0, layout=laid, owner=owner)
+    options = GameOptions(
+        laid.grid,
+        laid.mines.bit_count(),
+        FirstClick.UNPROTECTED,
+        protect_flags,
+        source=BoardSource.LAYOUT,
+    )
+    return new_game("game", options, 0, layout=laid, owner=owner)
 
 
 def after(game, *moves, now=0):

@@ -70,7 +70,7 @@ def test_every_move_and_its_log_entry_match_the_model(script, show_mines):
         log += entries
         expected_log.append(difference(old_board, model.board(show_mines)))
     assert [entry.changed for entry in show_log(game, log, show_mines)] == expected_log
-    assert game.score == (model.score() if game.status in OVER else None)
+    assert show(game, 0, True).score == (model.score() if game.status in OVER else None)
 
 
 @seeded

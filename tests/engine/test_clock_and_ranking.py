@@ -7,9 +7,9 @@ from service.engine.grid import grid_of
 from service.engine.layout import Layout
 from service.engine.log import MAX_LOG_ENTRIES, Action, Move
 from service.engine.moves import play_batch
-from service.engine.options import FirstClick, Preset, Rules
-from service.engine.ranking import is_lucky
+from service.engine.options import FirstClick, GameOptions, Preset
 from service.engine.state import Owner, new_game
+from service.engine.status import is_lucky
 from service.errors import Code, Refusal
 from tests.engine.boards import after, game_on
 
@@ -19,7 +19,7 @@ PERSON = Owner("person", bot=False)
 def one_click_beginner(owner=PERSON):
     """A rankable game whose whole board is one opening."""
     layout = Layout.of(["111111111", "100000000", *["000000000"] * 7])
-    return new_game("game", Rules(grid_of(9, 9), 10), 0, owner=owner)._replace(layout=layout)
+    return new_game("game", GameOptions(grid_of(9, 9), 10), 0, owner=owner)._replace(layout=layout)
 
 
 def test_the_clock_starts_at_the_first_reveal():
@@ -76,8 +76,8 @@ def test_a_full_log_takes_only_a_resignation():
 
 def test_the_start_cell_is_checked_before_the_log_limit():
     layout = Layout.of(["00001"])
-    rules = Rules(layout.grid, 1, FirstClick.OPENING, start=0)
-    game = new_game("game", rules, 0, layout=layout)._replace(version=MAX_LOG_ENTRIES)
+    options = GameOptions(layout.grid, 1, FirstClick.OPENING, start=0)
+    game = new_game("game", options, 0, layout=layout)._replace(version=MAX_LOG_ENTRIES)
     with pytest.raises(Refusal) as refusal:
         after(game, ("reveal", 0, 1))
     assert refusal.value.code is Code.START_REQUIRED
@@ -90,5 +90,5 @@ def test_a_batch_that_may_overfill_the_log_is_refused_whatever_is_hidden(layout)
     probe += [Move(Action.FLAG, 0, 7), Move(Action.UNFLAG, 0, 7)] * 2
     with pytest.raises(Refusal) as refusal:
         play_batch(game, probe, 0, secrets.token_bytes)
-    assert (refusal.value.code, refusal.value.move_index) == (Code.MOVE_LIMIT, 3)
+    assert (refusal.value.code, refusal.value.extra["move_index"]) == (Code.MOVE_LIMIT, 3)
     assert play_batch(game, probe[:3], 0, secrets.token_bytes)[1] >= 1

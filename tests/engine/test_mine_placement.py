@@ -4,15 +4,15 @@ from collections import Counter
 import pytest
 
 from service.engine.grid import grid_of
-from service.engine.mine_placement import _below, lay_mines, seed_key
-from service.engine.options import MAX_SEED, FirstClick, Rules, most_mines
+from service.engine.mine_placement import _below, place_mines, seed_key
+from service.engine.options import MAX_SEED, FirstClick, GameOptions, max_mines
 from service.engine.state import new_game
 from tests.engine.boards import after, layout_rows
 
 
 def seeded(seed, rows, cols, mines, first_click, row, col):
-    rules = Rules(grid_of(rows, cols), mines, FirstClick(first_click))
-    return layout_rows(lay_mines(rules, rules.grid.cell(row, col), seed_key(seed)))
+    options = GameOptions(grid_of(rows, cols), mines, FirstClick(first_click))
+    return layout_rows(place_mines(options, options.grid.cell(row, col), seed_key(seed)))
 
 
 def as_documented(seed, rows, cols, mines, first_click, row, col):
@@ -70,26 +70,26 @@ def test_every_allowed_layout_is_equally_likely():
 @pytest.mark.parametrize("first_click", [FirstClick.SAFE, FirstClick.OPENING])
 @pytest.mark.parametrize(("rows", "cols"), [(5, 5), (1, 6), (2, 7), (4, 3)])
 def test_the_first_click_is_protected_everywhere_on_the_fullest_board(rows, cols, first_click):
-    rules = Rules(grid_of(rows, cols), most_mines(rows, cols, first_click), first_click)
+    options = GameOptions(grid_of(rows, cols), max_mines(rows, cols, first_click), first_click)
     for row in range(rows):
         for col in range(cols):
-            game = after(new_game("game", rules, 0), ("reveal", row, col))
-            clicked = 1 << rules.grid.cell(row, col)
-            assert game.layout.mines.bit_count() == rules.mines
+            game = after(new_game("game", options, 0), ("reveal", row, col))
+            clicked = 1 << options.grid.cell(row, col)
+            assert game.layout.mines.bit_count() == options.mines
             assert clicked & (game.layout.safe if first_click == "safe" else game.layout.zeros)
 
 
 def test_an_unprotected_first_click_can_lose():
-    rules = Rules(grid_of(1, 2), 1, FirstClick.UNPROTECTED)
-    games = (after(new_game("g", rules, 0, seed=seed), ("reveal", 0, 0)) for seed in range(20))
+    options = GameOptions(grid_of(1, 2), 1, FirstClick.UNPROTECTED)
+    games = (after(new_game("g", options, 0, seed=seed), ("reveal", 0, 0)) for seed in range(20))
     assert {game.status for game in games} == {"won", "lost"}
 
 
 def test_unseeded_boards_differ():
-    game = new_game("game", Rules(grid_of(16, 30), 99), 0)
-    assert len({after(game, ("reveal", 0, 0)).layout for _ in range(20)}) == 20
+    game = new_game("game", GameOptions(grid_of(16, 30), 99), 0)
+    assert len({after(game, ("reveal", 0, 0)).layout.mines for _ in range(20)}) == 20
 
 
 def test_printing_a_game_gives_neither_mines_nor_seed_away():
-    game = after(new_game("g", Rules(grid_of(9, 9), 10), 0, seed=123456), ("reveal", 0, 0))
-    assert repr((game, game.layout)) == "(<Game g playing at version 1>, <Layout 9x9>)"
+    game = after(new_game("g", GameOptions(grid_of(9, 9), 10), 0, seed=123456), ("reveal", 0, 0))
+    assert repr((game, game.layout)) == "(<GameState g playing at version 1>, <Layout>)"

@@ -12,6 +12,8 @@ from tests.support.load import Load
 from tests.support.postgres import running_cluster
 from tests.support.server import Server, wait_for
 
+pytestmark = pytest.mark.process
+
 
 @pytest.fixture
 def cluster(postgres_programs):

@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from service.db import group_commit as writer
+from service.db import group_commit
 from service.db.connections import operating_on, parse_url, transaction
 from service.features.games.update_sql import lock
 from tests.support.api import refused
@@ -12,7 +12,7 @@ BOUND = 16
 def test_ten_times_the_queue_gets_200s_and_503s_and_loses_nothing(
     start_api, database_url, monkeypatch
 ):
-    monkeypatch.setattr(writer, "MAX_WAITING", BOUND)
+    monkeypatch.setattr(group_commit, "MAX_WAITING", BOUND)
     game = start_api(database_url).game(preset="expert")
     cells = [divmod(number, 30) for number in range(10 * BOUND)]
 

@@ -8,6 +8,8 @@ from tests.support.api import ok, refused
 from tests.support.load import Load
 from tests.support.server import Server, descendants, is_running, wait_for
 
+pytestmark = pytest.mark.process
+
 
 def test_sixteen_clients_on_one_game_lose_no_move_even_to_kill_9(database_url):
     with Server(database_url) as server, Load([server]) as load:

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from service.errors import Code
-from service.runtime import fair_queue as turns
-from service.runtime.fair_queue import Turns
+from service.runtime import fair_queue
+from service.runtime.fair_queue import FairQueue
 
 pytestmark = pytest.mark.anyio
 
@@ -14,7 +14,7 @@ async def served(shared, clients):
     order = []
 
     async def work(client):
-        async with shared.take(client):
+        async with shared.turn(client):
             order.append(client)
             await asyncio.sleep(0.02)
 
@@ -23,7 +23,7 @@ async def served(shared, clients):
 
 
 async def test_a_backlog_does_not_shut_other_clients_out():
-    assert await served(Turns(2), "aaaaaabc") == ("aabacaaa", [])
+    assert await served(FairQueue(2), "aaaaaabc") == ("aabacaaa", [])
 
 
 @pytest.mark.parametrize(
@@ -31,8 +31,8 @@ async def test_a_backlog_does_not_shut_other_clients_out():
     [("MAX_WAITING", 2, "aaa"), ("MAX_WAITING_PER_CLIENT", 1, "aab"), ("_WAIT_S", 0, "a")],
 )
 async def test_a_full_or_slow_queue_refuses_and_loses_no_worker(monkeypatch, bound, value, order):
-    shared = Turns(1)
+    shared = FairQueue(1)
     with monkeypatch.context() as patch:
-        patch.setattr(turns, bound, value)
+        patch.setattr(fair_queue, bound, value)
         assert await served(shared, "aaaab") == (order, [Code.UNAVAILABLE] * (5 - len(order)))
     assert await served(shared, "ab") == ("ab", [])

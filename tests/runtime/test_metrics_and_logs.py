@@ -2,10 +2,13 @@ import os
 import signal
 from contextlib import ExitStack
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.api import Api
 from tests.support.server import Server, descendants, wait_for
+
+pytestmark = pytest.mark.process
 
 
 def scrape(url):

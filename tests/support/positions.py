@@ -1,15 +1,15 @@
 """Positions that are hard for the solver."""
 
 from service.engine.grid import grid_of
-from service.engine.mine_placement import lay_mines, seed_key
-from service.engine.options import Rules
+from service.engine.mine_placement import place_mines, seed_key
+from service.engine.options import GameOptions
 from tests.engine.boards import layout_rows
 from tests.support.api import ok
 
 
 def scattered_game(api, step):
     """100x100, with a lone number open in every `step`th row and column."""
-    layout = lay_mines(Rules(grid_of(100, 100), 2500), 0, seed_key(1))
+    layout = place_mines(GameOptions(grid_of(100, 100), 2500), 0, seed_key(1))
     grid, numbers = layout.grid, layout.safe & ~layout.zeros
     game = api.game("/".join(layout_rows(layout)))
     cells = [(row, col) for row in range(1, 100, step) for col in range(1, 100, step)]

@@ -8,11 +8,9 @@ from pydantic import ValidationError
 
 from service.features.coach.schemas import GameAnalysis, Hint, Review
 from service.features.games.move_schemas import CellMove, MoveAction, MoveResult
-from service.features.games.new_game import NewGame
-from service.features.games.schemas import Game
+from service.features.games.schemas import Game, NewGame, Problem
 from service.features.server.schemas import Config
-from service.web.problem_schemas import Problem
-from service.web.schemas import Reply, Request
+from service.web.schemas import Reply, RequestBody
 
 R = TypeVar("R", bound=Reply)
 
@@ -21,7 +19,7 @@ TIMEOUT = httpx.Timeout(15, connect=5)
 
 
 class ProblemError(Exception):
-    """The service turned the request down."""
+    """The service refused the request."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.detail)
@@ -45,8 +43,8 @@ class Client:
     def config(self) -> Config:
         return self._call(Config, "GET", "/v1/config")
 
-    def create_game(self, order: NewGame) -> Game:
-        return self._call(Game, "POST", "/v1/games", order)
+    def create_game(self, body: NewGame) -> Game:
+        return self._call(Game, "POST", "/v1/games", body)
 
     def move(self, game_id: str, action: MoveAction, row: int, col: int) -> MoveResult:
         return self._call(MoveResult, "POST", _path(game_id, action), CellMove(row=row, col=col))
@@ -63,7 +61,7 @@ class Client:
     def review(self, game_id: str) -> Review:
         return self._call(Review, "GET", _path(game_id, "review"))
 
-    def _call(self, model: type[R], method: str, path: str, body: Request | None = None) -> R:
+    def _call(self, model: type[R], method: str, path: str, body: RequestBody | None = None) -> R:
         fields = None if body is None else body.model_dump(mode="json", exclude_none=True)
         try:
             response = self._http.request(method, path, json=fields)

@@ -12,13 +12,13 @@ _HUGE = 10**9
 _TOKEN = re.compile(r"(-?\d+)|([^\d\s,;:()\[\]\ufeff]+)")
 
 
-class Move(NamedTuple):
+class TypedMove(NamedTuple):
     action: MoveAction
     row: int
     col: int
 
 
-class Command(Enum):
+class Keyword(Enum):
     HINT = auto()
     ODDS = auto()
     BOARD = auto()
@@ -39,11 +39,11 @@ _ACTIONS = {
     **dict.fromkeys(("c", "chord"), MoveAction.CHORD),
 }
 _COMMANDS = {
-    **dict.fromkeys(("h", "hint"), Command.HINT),
-    **dict.fromkeys(("o", "odds"), Command.ODDS),
-    **dict.fromkeys(("b", "board"), Command.BOARD),
-    **dict.fromkeys(("?", "help"), Command.HELP),
-    **dict.fromkeys((*QUIT_WORDS, "menu", "resign"), Command.LEAVE),
+    **dict.fromkeys(("h", "hint"), Keyword.HINT),
+    **dict.fromkeys(("o", "odds"), Keyword.ODDS),
+    **dict.fromkeys(("b", "board"), Keyword.BOARD),
+    **dict.fromkeys(("?", "help"), Keyword.HELP),
+    **dict.fromkeys((*QUIT_WORDS, "menu", "resign"), Keyword.LEAVE),
 }
 
 
@@ -54,12 +54,12 @@ def tokens(line: str) -> list[int | str]:
     return [word or _number(digits) for digits, word in _TOKEN.findall(text)]
 
 
-def parse(line: str) -> Move | Command:
+def parse(line: str) -> TypedMove | Keyword:
     match tokens(line):
         case [int(row), int(col)]:
-            return Move(MoveAction.REVEAL, row - 1, col - 1)
+            return TypedMove(MoveAction.REVEAL, row - 1, col - 1)
         case [str(word), int(row), int(col)] if word in _ACTIONS:
-            return Move(_ACTIONS[word], row - 1, col - 1)
+            return TypedMove(_ACTIONS[word], row - 1, col - 1)
         case [str(word)] if word in _COMMANDS:
             return _COMMANDS[word]
         case [str(word), *_] if word in _ACTIONS:

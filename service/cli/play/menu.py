@@ -2,8 +2,8 @@
 
 from service.cli.play import terminal
 from service.cli.play.commands import QUIT_WORDS, BadLine, tokens
-from service.engine.options import MAX_SIDE, FirstClick, Preset, most_mines
-from service.features.games.new_game import NewGame
+from service.engine.options import MAX_SIDE, FirstClick, Preset, max_mines
+from service.features.games.schemas import NewGame
 
 # Two lines, so that a finished board stays on the screen above them.
 _SIZES = """\
@@ -58,7 +58,7 @@ def _ask_size(no_guess: bool) -> NewGame | None:
 def _custom_game(rows: int, cols: int, mines: int, no_guess: bool) -> NewGame:
     if not (1 <= rows <= MAX_SIDE and 1 <= cols <= MAX_SIDE):
         raise BadLine(f"A board has 1 to {MAX_SIDE} rows and 1 to {MAX_SIDE} columns.")
-    most = most_mines(rows, cols, FirstClick.OPENING if no_guess else FirstClick.SAFE)
+    most = max_mines(rows, cols, FirstClick.OPENING if no_guess else FirstClick.SAFE)
     if most < 1:
         raise BadLine(f"A {rows}x{cols} board has no room for a mine. Make it larger.")
     if not 1 <= mines <= most:

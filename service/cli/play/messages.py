@@ -1,6 +1,6 @@
 """What the game tells the player."""
 
-from service.cli.play.commands import Move
+from service.cli.play.commands import TypedMove
 from service.cli.play.drawing import HINTED, percent
 from service.engine import view
 from service.features.coach.schemas import Hint, Review
@@ -53,7 +53,7 @@ def off_board(game: Game) -> str:
     return f"That is off the board: rows go from 1 to {game.rows}, columns from 1 to {game.cols}."
 
 
-def why_idle(game: Game, move: Move) -> str:
+def why_idle(game: Game, move: TypedMove) -> str:
     """Why a move changed nothing."""
     where = place(move.row, move.col).capitalize()
     is_open = game.board[move.row][move.col] in view.NUMBERS
@@ -78,7 +78,7 @@ def _why_no_chord(board: list[str], row: int, col: int) -> str:
 
 
 def hint_line(game: Game, hint: Hint) -> str:
-    """It rests on the risk and the explanation, so a new technique needs no new words here."""
+    """It uses only the risk and the explanation, so a new technique needs no new words here."""
     advice = "guess" if hint.mine_probability else "reveal"
     flagged = any(
         line[hint.col : hint.col + 1] == view.FLAG for line in game.board[hint.row : hint.row + 1]

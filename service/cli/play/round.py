@@ -4,12 +4,11 @@ from contextlib import suppress
 
 from service.cli.play import drawing, messages, terminal
 from service.cli.play.client import Client, ProblemError
-from service.cli.play.commands import BadLine, Command, Move, parse
+from service.cli.play.commands import BadLine, Keyword, TypedMove, parse
 from service.engine.status import OVER, Status
 from service.errors import Code
 from service.features.games.move_schemas import MoveAction
-from service.features.games.schemas import Game
-from service.web.problem_schemas import Problem
+from service.features.games.schemas import Game, Problem
 
 
 class Round:
@@ -21,40 +20,40 @@ class Round:
     def play(self) -> None:
         if start := self._game.start:
             terminal.say(f"The start is opened for you: {messages.place(start.row, start.col)}.")
-            self._attempt(Move(MoveAction.REVEAL, start.row, start.col))
+            self._attempt(TypedMove(MoveAction.REVEAL, start.row, start.col))
         else:
             self._show_board()
-        if self._goes_on():
+        if self._in_progress():
             terminal.say(messages.OPENING)
-        while self._goes_on():
+        while self._in_progress():
             try:
                 self._attempt(parse(terminal.ask("Move> ")))
             except BadLine as error:
                 terminal.say(str(error))
         self._announce_end()
 
-    def _goes_on(self) -> bool:
+    def _in_progress(self) -> bool:
         return not self._left and self._game.status not in OVER
 
-    def _attempt(self, wish: Move | Command) -> None:
+    def _attempt(self, typed: TypedMove | Keyword) -> None:
         try:
-            match wish:
-                case Move():
-                    self._move(wish)
-                case Command.HINT:
+            match typed:
+                case TypedMove():
+                    self._move(typed)
+                case Keyword.HINT:
                     self._hint()
-                case Command.ODDS:
+                case Keyword.ODDS:
                     self._odds()
-                case Command.BOARD:
+                case Keyword.BOARD:
                     self._show_board()
-                case Command.HELP:
+                case Keyword.HELP:
                     terminal.show(messages.HELP)
-                case Command.LEAVE:
+                case Keyword.LEAVE:
                     self._leave()
         except ProblemError as error:
             self._refused(error.problem)
 
-    def _move(self, move: Move) -> None:
+    def _move(self, move: TypedMove) -> None:
         before = self._game
         if not (0 <= move.row < before.rows and 0 <= move.col < before.cols):
             terminal.say(messages.off_board(before))

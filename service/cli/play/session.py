@@ -16,16 +16,16 @@ _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIG
 
 
 def run(url: str | None) -> None:
-    with _tidy_exit_on_signals(), connect(url) as client, suppress(EOFError):
+    with _clean_exit_on_signals(), connect(url) as client, suppress(EOFError):
         terminal.prepare()
         terminal.say("Minesweeper")
         _play(client)
 
 
 def _play(client: Client) -> None:
-    while order := menu.choose_game():
+    while new_game := menu.choose_game():
         try:
-            game = client.create_game(order)
+            game = client.create_game(new_game)
         except ProblemError as error:
             if error.problem.code == Code.NO_GUESS_UNAVAILABLE:
                 terminal.say("No such board was found. Try fewer mines or a larger board.")
@@ -36,7 +36,7 @@ def _play(client: Client) -> None:
 
 
 @contextmanager
-def _tidy_exit_on_signals() -> Iterator[None]:
+def _clean_exit_on_signals() -> Iterator[None]:
     previous = {number: signal.signal(number, _stop) for number in _STOP_SIGNALS}
     try:
         yield

@@ -1,11 +1,12 @@
 """Hints, analyses and reviews."""
 
-from fastapi import Request
+from typing import Annotated
+
+from fastapi import APIRouter
 
 from service.engine.grid import Point
 from service.engine.view import View
 from service.errors import Code
-from service.features.coach import service as assisting
 from service.features.coach.schemas import (
     Analysis,
     GameAnalysis,
@@ -14,24 +15,35 @@ from service.features.coach.schemas import (
     Review,
     ReviewedMove,
 )
-from service.web.client_address import context_of, spend, token_of
-from service.web.rate_limits import Allowance
-from service.web.routing import PLAYS_GAME, READS_GAME, Auth, GameId, Router
-from service.web.schemas import Cell
+from service.features.coach.service import CoachService
+from service.features.games.fields import Cell
+from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId
+from service.features.players.auth import OptionalToken
+from service.web.client_address import ClientAddress
+from service.web.rate_limits import Limiter, RateLimit
+from service.web.routing import JsonRoute, examples, problems, provide
 
-router = Router("/v1", "Solver")
+router = APIRouter(prefix="/v1", tags=["Solver"], route_class=JsonRoute)
 
-_ASSISTS = (*PLAYS_GAME, Code.TOO_COMPLEX, Code.RATE_LIMITED)
+Coach = Annotated[CoachService, provide(CoachService)]
+
+_HINT_ERRORS = (*PLAY_ERRORS, Code.TOO_COMPLEX, Code.RATE_LIMITED)
+_POSITIONS = examples({"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}})
 
 
-@router.operation("POST /games/{id}/hint", "getHint", "Get a hint", *_ASSISTS, auth=Auth.OPTIONAL)
-async def get_hint(request: Request, game_id: GameId) -> Hint:
+@router.post(
+    "/games/{id}/hint",
+    operation_id="getHint",
+    summary="Get a hint",
+    responses=problems(*_HINT_ERRORS),
+)
+async def get_hint(
+    game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter, client: ClientAddress
+) -> Hint:
     """The best cell to reveal next, and why: a safe cell with its simplest proof or, when there
     is none, the guess most likely to win. It is logged, and makes the game unranked."""
-    client = spend(request, Allowance.SOLVER_CALLS)
-    hint, version = await assisting.hint_for(
-        context_of(request), client, game_id, token_of(request)
-    )
+    limiter.hit(RateLimit.SOLVER_CALLS, client)
+    hint, version = await coach.hint(client, game_id, token)
     return Hint(
         row=hint.point.row,
         col=hint.point.col,
@@ -43,21 +55,19 @@ async def get_hint(request: Request, game_id: GameId) -> Hint:
     )
 
 
-@router.operation(
-    "POST /games/{id}/analysis",
-    "analyzeGame",
-    "Get the odds in a game",
-    *_ASSISTS,
-    Code.GAME_NOT_STARTED,
-    auth=Auth.OPTIONAL,
+@router.post(
+    "/games/{id}/analysis",
+    operation_id="analyzeGame",
+    summary="Get the odds in a game",
+    responses=problems(*_HINT_ERRORS, Code.GAME_NOT_STARTED),
 )
-async def analyze_game(request: Request, game_id: GameId) -> GameAnalysis:
-    """The exact chance of a mine under each unopened cell, from the open cells and the mine count
-    alone. It is logged as a hint, and makes the game unranked."""
-    client = spend(request, Allowance.SOLVER_CALLS)
-    odds, version = await assisting.analysis_of(
-        context_of(request), client, game_id, token_of(request)
-    )
+async def analyze_game(
+    game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter, client: ClientAddress
+) -> GameAnalysis:
+    """The exact probability of a mine under each unopened cell, from the open cells and the mine
+    count alone. It is logged as a hint, and makes the game unranked."""
+    limiter.hit(RateLimit.SOLVER_CALLS, client)
+    odds, version = await coach.analyse_game(client, game_id, token)
     return GameAnalysis(
         probabilities=odds.probabilities,
         safe=_cells(odds.safe),
@@ -66,40 +76,38 @@ async def analyze_game(request: Request, game_id: GameId) -> GameAnalysis:
     )
 
 
-@router.operation(
-    "POST /analysis",
-    "analyzePosition",
-    "Get the odds in any position",
-    Code.IMPOSSIBLE_POSITION,
-    Code.TOO_COMPLEX,
-    Code.RATE_LIMITED,
-    Code.UNAVAILABLE,
-    examples={"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}},
+@router.post(
+    "/analysis",
+    operation_id="analyzePosition",
+    summary="Get the odds in any position",
+    responses=problems(
+        Code.IMPOSSIBLE_POSITION, Code.TOO_COMPLEX, Code.RATE_LIMITED, Code.UNAVAILABLE
+    ),
 )
-async def analyze_position(request: Request, body: Position) -> Analysis:
+async def analyze_position(
+    body: Annotated[Position, _POSITIONS], coach: Coach, limiter: Limiter, client: ClientAddress
+) -> Analysis:
     """The same odds for a board that you send. It needs no game and changes nothing."""
-    client = spend(request, Allowance.SOLVER_CALLS)
-    odds = await assisting.analyse_position(
-        context_of(request), client, View.of(body.board, body.mines)
-    )
+    limiter.hit(RateLimit.SOLVER_CALLS, client)
+    odds = await coach.analyse_position(client, View.of(body.board, body.mines))
     return Analysis(
         probabilities=odds.probabilities, safe=_cells(odds.safe), mines=_cells(odds.mines)
     )
 
 
-@router.operation(
-    "GET /games/{id}/review",
-    "reviewGame",
-    "Review a finished game",
-    *READS_GAME,
-    Code.GAME_NOT_OVER,
-    Code.RATE_LIMITED,
+@router.get(
+    "/games/{id}/review",
+    operation_id="reviewGame",
+    summary="Review a finished game",
+    responses=problems(*READ_ERRORS, Code.GAME_NOT_OVER, Code.RATE_LIMITED),
 )
-async def review_game(request: Request, game_id: GameId) -> Review:
-    """Judges each reveal and chord by what could be known at that moment, and tells bad luck from
-    a mistake."""
-    client = spend(request, Allowance.SOLVER_CALLS)
-    review = await assisting.review_of(context_of(request), client, game_id)
+async def review_game(
+    game_id: GameId, coach: Coach, limiter: Limiter, client: ClientAddress
+) -> Review:
+    """Judges each reveal and chord by what could be known at that moment, and says whether a loss
+    was bad luck or a mistake."""
+    limiter.hit(RateLimit.SOLVER_CALLS, client)
+    review = await coach.review(client, game_id)
     moves = [
         ReviewedMove(
             row=move.point.row,

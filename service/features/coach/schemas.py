@@ -5,23 +5,23 @@ from typing import Annotated
 from pydantic import Field, StrictInt
 
 from service.engine.options import MAX_SIDE
-from service.features.games.board_fields import BoardRows
+from service.features.games.fields import BoardRows, Cell
 from service.solver.hints import Technique
 from service.solver.review import Loss, Verdict
-from service.web.schemas import Cell, Reply, Request, open_string
+from service.web.schemas import Reply, RequestBody, open_string
 
 
-class Position(Request):
+class Position(RequestBody):
     """Any board to analyse."""
 
     board: BoardRows
-    """One string a row, in the symbols of a Game's `board`. Only digits count as open."""
+    """One string per row, in the symbols of a Game's `board`. Only digits count as open."""
     mines: Annotated[StrictInt, Field(ge=0, le=MAX_SIDE**2)]
     """All the mines on the board, flagged or not."""
 
 
 class Hint(Cell):
-    """The best cell to reveal next. It may carry a wrong flag: the solver trusts none."""
+    """The best cell to reveal next. It may carry a wrong flag: the solver ignores flags."""
 
     mine_probability: float
     """0 unless `technique` is `guess`."""
@@ -62,7 +62,7 @@ class ReviewedMove(Cell):
         str,
         open_string(
             "A guess is needless when some cell was provably safe. A blunder opens a provable "
-            "mine. A move past the solver's budget is unknown.",
+            "mine. A move that needs more than the solver's budget is unknown.",
             Verdict,
         ),
     ]
@@ -74,5 +74,7 @@ class Review(Reply):
     moves: list[ReviewedMove]
     loss: Annotated[
         str | None,
-        open_string("Whether the losing move was a forced guess or not. Else null.", Loss),
+        open_string(
+            "Whether the losing move was a forced guess. Null unless the game was lost.", Loss
+        ),
     ]

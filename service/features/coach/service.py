@@ -1,88 +1,95 @@
-"""Hints, analyses and reviews. The solver is given visible views and nothing else."""
+"""Hints, analyses and reviews. The solver is given the player's view and nothing else."""
 
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from service.db.database import Database
+from service.engine import visibility
 from service.engine.controls import take_hint
-from service.engine.state import Game, Step
+from service.engine.state import GameState, Transition
 from service.engine.status import OVER
 from service.engine.view import View
-from service.engine.visibility import show
 from service.errors import Code, Refusal
-from service.features.context import Context
 from service.features.games import repository as games
-from service.features.games.store import GameRefusal, change_game
-from service.features.players.auth import load_game, load_own_game
-from service.runtime.clock import now_ms
-from service.solver.analysis import Analysis, analyse
-from service.solver.hints import Hint, hint
-from service.solver.review import Review, review
+from service.features.games.store import GameStore
+from service.runtime.process_pool import ProcessPool
+from service.solver.analysis import SolverAnalysis, analyse
+from service.solver.hints import SolverHint, hint
+from service.solver.review import SolverReview, review
 
 T = TypeVar("T")
 
-_ATTEMPTS = 5
+_MAX_ATTEMPTS = 5
 
 
-async def hint_for(
-    context: Context, client: str, game_id: str, token: str | None
-) -> tuple[Hint, int]:
-    def solve(game: Game) -> Awaitable[Hint]:
-        return context.solver.run(client, hint, _view(game), game.rules)
+class CoachService:
+    """`client` is always the address that asks."""
 
-    return await _assist(context, game_id, token, solve, needs_start=False)
+    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
+        self._database = database
+        self._store = store
+        self._pool = pool
+
+    async def hint(
+        self, client: str, game_id: str, token_hash: str | None
+    ) -> tuple[SolverHint, int]:
+        def solve(game: GameState) -> Awaitable[SolverHint]:
+            return self._pool.run(client, hint, _view(game), game.options)
+
+        return await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
+
+    async def analyse_game(
+        self, client: str, game_id: str, token_hash: str | None
+    ) -> tuple[SolverAnalysis, int]:
+        def solve(game: GameState) -> Awaitable[SolverAnalysis]:
+            return self.analyse_position(client, _view(game))
+
+        return await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
+
+    async def analyse_position(self, client: str, view: View) -> SolverAnalysis:
+        return await self._pool.run(client, analyse, view)
+
+    async def review(self, client: str, game_id: str) -> SolverReview:
+        game = await self._store.load(game_id)
+        if game.status not in OVER:
+            detail = "Only a finished game has a review. Finish it or resign."
+            raise self._store.with_game(Refusal(Code.GAME_NOT_OVER, detail), game)
+        entries = await self._database.read(games.reveals_and_chords, game_id)
+        return await self._pool.run(client, review, _view(game), game.options, entries)
+
+    async def _solve_and_log(
+        self,
+        game_id: str,
+        token_hash: str | None,
+        solve: Callable[[GameState], Awaitable[T]],
+        needs_start: bool,
+    ) -> tuple[T, int]:
+        """Returns the answer, and the version of the game that it is for.
+
+        The game is not locked while the solver works. If cells were opened meanwhile, the answer
+        is out of date, and the solver runs again.
+        """
+        game = await self._store.load_as_owner(game_id, token_hash)
+        try:
+            game.require_playable()
+            if needs_start:
+                game.require_started()
+            game.require_log_room()
+        except Refusal as refusal:
+            raise self._store.with_game(refusal, game) from None
+
+        def log_unless_stale(current: GameState, now: int) -> Transition:
+            current.require_playable()
+            return take_hint(current, now) if current.opened == game.opened else (current, [])
+
+        for _ in range(_MAX_ATTEMPTS):
+            answer = await solve(game)
+            current = (await self._store.update(game_id, token_hash, log_unless_stale)).after
+            if current.opened == game.opened:
+                return answer, current.version
+            game = current
+        raise Refusal(Code.UNAVAILABLE, "The board kept changing while it was solved. Ask again.")
 
 
-async def analysis_of(
-    context: Context, client: str, game_id: str, token: str | None
-) -> tuple[Analysis, int]:
-    def solve(game: Game) -> Awaitable[Analysis]:
-        return analyse_position(context, client, _view(game))
-
-    return await _assist(context, game_id, token, solve, needs_start=True)
-
-
-async def analyse_position(context: Context, client: str, view: View) -> Analysis:
-    return await context.solver.run(client, analyse, view)
-
-
-async def review_of(context: Context, client: str, game_id: str) -> Review:
-    game = await load_game(context, game_id)
-    if game.status not in OVER:
-        early = Refusal(Code.GAME_NOT_OVER, "Only a finished game has a review. Play on or resign.")
-        raise GameRefusal(early, context.show(game))
-    entries = await context.store.reader.read(games.opening_moves, game_id)
-    return await context.solver.run(client, review, _view(game), game.rules, entries)
-
-
-async def _assist(
-    context: Context,
-    game_id: str,
-    token: str | None,
-    solve: Callable[[Game], Awaitable[T]],
-    needs_start: bool,
-) -> tuple[T, int]:
-    """Solves a snapshot, then logs the help. Gives the answer and the version that it is for."""
-    game = await load_own_game(context, game_id, token)
-    try:
-        game.require_playable()
-        if needs_start:
-            game.require_started()
-        game.require_log_room()
-    except Refusal as refusal:
-        raise GameRefusal(refusal, context.show(game)) from None
-
-    def log_unless_stale(current: Game, now: int) -> Step:
-        current.require_playable()
-        return take_hint(current, now) if current.opened == game.opened else (current, [])
-
-    for _ in range(_ATTEMPTS):
-        answer = await solve(game)
-        current = (await change_game(context, game_id, token, log_unless_stale)).after
-        if current.opened == game.opened:
-            return answer, current.version
-        game = current
-    raise Refusal(Code.UNAVAILABLE, "The board kept changing while it was solved. Ask again.")
-
-
-def _view(game: Game) -> View:
-    return show(game, now_ms(), show_mines=False).view
+def _view(game: GameState) -> View:
+    return visibility.show(game, game.updated_at, show_mines=False).view

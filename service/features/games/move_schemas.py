@@ -1,15 +1,18 @@
 """Moves, what they change, and the log."""
 
+import re
 from enum import StrEnum, auto
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, StrictInt
+from pydantic import Field, GetJsonSchemaHandler, StrictInt
+from pydantic_core import CoreSchema
 from typing_extensions import TypedDict
 
 from service.engine import view
 from service.engine.log import Action
+from service.features.games.fields import Col, Row
 from service.features.games.schemas import Game
-from service.web.schemas import Col, Milliseconds, Reply, Request, Row, any_case, open_string
+from service.web.schemas import Milliseconds, Reply, RequestBody, any_case, open_string
 
 MAX_BATCH = 1_000
 
@@ -53,8 +56,15 @@ class CellSymbol(StrEnum):
     MINE = view.MINE
     WRONG_FLAG = view.WRONG_FLAG
 
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+        schema = handler(core)
+        # Most symbols are not identifiers, so generators need to be told their names.
+        handler.resolve_ref_schema(schema)["x-enum-varnames"] = [symbol.name for symbol in cls]
+        return schema
 
-class CellMove(Request):
+
+class CellMove(RequestBody):
     """The cell to play."""
 
     row: Row
@@ -62,7 +72,7 @@ class CellMove(Request):
     expected_version: ExpectedVersion = None
 
 
-class BatchMove(Request):
+class BatchMove(RequestBody):
     """One move of a batch."""
 
     action: Annotated[MoveAction, any_case]
@@ -70,11 +80,16 @@ class BatchMove(Request):
     col: Col
 
 
-class Batch(Request):
+class Batch(RequestBody):
     """Moves to play in order, all or none."""
 
     moves: Annotated[list[BatchMove], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
     expected_version: ExpectedVersion = None
+
+    @classmethod
+    def problem_fields(cls, pointer: str) -> dict[str, object]:
+        match = re.match(r"/moves/([0-9]+)", pointer)
+        return {"move_index": int(match[1])} if match else {}
 
 
 # Not a model: one reveal can change ten thousand cells, and dicts are several times cheaper.
@@ -97,7 +112,8 @@ class BatchResult(MoveResult):
     """The game after a batch. `changed` is the net change."""
 
     applied: int
-    """How many moves were gone through, idle ones too. Fewer than sent if the game ended."""
+    """How many moves were played, counting those that changed nothing. It is fewer than were
+    sent if the game ended."""
 
 
 class LogEntry(Reply):
@@ -122,5 +138,5 @@ class LogPage(Reply):
     """Pass it as `cursor` for the next page. Null on the last."""
 
 
-def change_fields(changes: list[view.Change]) -> list[dict[str, object]]:
+def change_fields(changes: list[view.ChangedCell]) -> list[dict[str, object]]:
     return [{"row": row, "col": col, "symbol": symbol} for row, col, symbol in changes]

@@ -1,41 +1,36 @@
-"""Queries on games and their logs."""
+"""Queries on games and their logs. The statements that save a move are in `update_sql`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select
 
 from service.db.one_of import one_of
 from service.db.tables import games, moves
 from service.engine.log import Action, Entry
-from service.engine.state import Game
+from service.engine.state import GameState
 from service.engine.status import Status
-from service.errors import Code, Refusal
 from service.features.games import rows
+from service.features.games.schemas import game_not_found
 
-# One deletion stays this small, so that moves never wait long behind it.
-_DELETED_GAMES = 100
-_DELETED_ENTRIES = 5_000
-
-_BY_ID = select(games).where(games.c.id == bindparam("id"))
-_BY_IDS = select(games).where(one_of(games.c.id, "ids"))
+_GAMES = select(*rows.GAME_COLUMNS)
+_BY_ID = _GAMES.where(games.c.id == bindparam("id"))
+_BY_IDS = _GAMES.where(one_of(games.c.id, "ids"))
 _VERSIONS = select(games.c.id, games.c.version).where(one_of(games.c.id, "ids"))
+_ENTRIES = select(*moves.c[rows.EntryColumns._fields]).order_by(moves.c.version)
 _INSERT = insert(games).inline()
 
 
-def not_found() -> Refusal:
-    return Refusal(Code.GAME_NOT_FOUND, "No game has this id. It may have been deleted.")
+def add(connection: Connection, game: GameState) -> None:
+    values = rows.fixed_columns(game)._asdict() | rows.changing_columns(game)._asdict()
+    connection.execute(_INSERT, values)
 
 
-def add(connection: Connection, game: Game) -> None:
-    connection.execute(_INSERT, rows.fixed_values(game) | rows.changing_values(game))
-
-
-def get(connection: Connection, game_id: str) -> Game:
+def get(connection: Connection, game_id: str) -> GameState:
     return rows.game_from(_row(connection, game_id))
 
 
-def get_many(connection: Connection, ids: list[str]) -> list[Game]:
+def get_many(connection: Connection, ids: list[str]) -> list[GameState]:
     return [rows.game_from(row) for row in connection.execute(_BY_IDS, {"ids": ids}).all()]
 
 
@@ -45,71 +40,50 @@ def versions(connection: Connection, ids: list[str]) -> dict[str, int]:
 
 def log_page(
     connection: Connection, game_id: str, after: int, limit: int
-) -> tuple[Game, list[Entry]]:
+) -> tuple[GameState, list[Entry]]:
     row = _row(connection, game_id)
+    game = rows.game_from(row)
     # The log only grows, so entries up to this version belong to this state of the game.
-    in_page = moves.c.version.between(after + 1, min(after + limit, row.version))
-    return rows.game_from(row), _entries(connection, row.key, in_page)
+    in_page = moves.c.version.between(after + 1, min(after + limit, game.version))
+    return game, _entries(connection, rows.key_of(row), in_page)
 
 
-def opening_moves(connection: Connection, game_id: str) -> list[Entry]:
-    """The reveals and chords of a game, oldest first."""
-    opens = moves.c.action.in_([Action.REVEAL.value, Action.CHORD.value])
-    return _entries(connection, _row(connection, game_id).key, opens)
+def reveals_and_chords(connection: Connection, game_id: str) -> list[Entry]:
+    opens_cells = moves.c.action.in_([Action.REVEAL.value, Action.CHORD.value])
+    return _entries(connection, rows.key_of(_row(connection, game_id)), opens_cells)
 
 
-def owned_page(
+def page_of_player(
     connection: Connection,
     player_id: str,
     statuses: Collection[Status],
     before: int | None,
     limit: int,
-) -> tuple[list[Game], int | None]:
+) -> tuple[list[GameState], int | None]:
     """A player's games, newest first, and the key that the next page starts before."""
-    query = select(games).where(games.c.player_id == player_id)
+    query = _GAMES.where(games.c.player_id == player_id)
     if statuses:
         query = query.where(games.c.status.in_(sorted({status.value for status in statuses})))
     if before is not None:
         query = query.where(games.c.key < before)
     found = connection.execute(query.order_by(games.c.key.desc()).limit(limit + 1)).all()
     page = found[:limit]
-    return [rows.game_from(row) for row in page], page[-1].key if len(found) > limit else None
+    next_before = rows.key_of(page[-1]) if len(found) > limit else None
+    return [rows.game_from(row) for row in page], next_before
 
 
 def remove(connection: Connection, game_id: str) -> None:
     if not connection.execute(delete(games).where(games.c.id == game_id)).rowcount:
-        raise not_found()
+        raise game_not_found()
 
 
-def next_to_remove(
-    connection: Connection, condition: ColumnElement[bool], after: int = 0
-) -> list[int]:
-    """The keys of the oldest games that match: as many as one deletion should take."""
-    query = select(games.c.key, games.c.version).where(condition, games.c.key > after)
-    keys: list[int] = []
-    entries = 0
-    for key, version in connection.execute(query.order_by(games.c.key).limit(_DELETED_GAMES)).all():
-        entries += version
-        if keys and entries > _DELETED_ENTRIES:
-            break
-        keys.append(key)
-    return keys
-
-
-def remove_keys(connection: Connection, keys: list[int], condition: ColumnElement[bool]) -> int:
-    """Removes those of the games that still match."""
-    locked = select(games.c.key).where(games.c.key.in_(keys), condition)
-    locked = locked.order_by(games.c.id).with_for_update()
-    return connection.execute(delete(games).where(games.c.key.in_(locked))).rowcount
-
-
-def _row(connection: Connection, game_id: str) -> Row[*tuple[Any, ...]]:
+def _row(connection: Connection, game_id: str) -> Sequence[Any]:
     row = connection.execute(_BY_ID, {"id": game_id}).first()
     if row is None:
-        raise not_found()
+        raise game_not_found()
     return row
 
 
 def _entries(connection: Connection, game_key: int, condition: ColumnElement[bool]) -> list[Entry]:
-    query = select(moves).where(moves.c.game_key == game_key, condition).order_by(moves.c.version)
+    query = _ENTRIES.where(moves.c.game_key == game_key, condition)
     return [rows.entry_from(row) for row in connection.execute(query).all()]

@@ -1,112 +1,157 @@
-"""Creating, reading, pausing, resigning and deleting games."""
+"""Creating, reading, listing, pausing, resigning and deleting games."""
 
-from fastapi import Request
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import PlainTextResponse
 
-from service.engine.log import Action
+from service.engine.status import Status
 from service.errors import Code
-from service.features.games import creation as creating
-from service.features.games import move_service as playing
-from service.features.games import service as games
-from service.features.games.new_game import NewGame
-from service.features.games.schemas import Game, game_reply
+from service.features.games.schemas import Game, GamePage, NewGame, game_fields, game_reply
+from service.features.games.service import GameService
+from service.features.players.auth import CurrentCaller, OptionalToken
 from service.formats.board_text import board_text
-from service.web.client_address import context_of, spend, token_of
-from service.web.rate_limits import Allowance
-from service.web.routing import CHANGES_GAME, READS_GAME, Auth, GameId, Router, set_location
+from service.web.client_address import ClientAddress
+from service.web.paging import CURSOR, CursorFormat, page_limit
+from service.web.rate_limits import Limiter, RateLimit
+from service.web.routing import JsonRoute, examples, problems, provide
+from service.web.schemas import any_case
 
-router = Router("/v1/games", "Games")
+router = APIRouter(prefix="/v1/games", tags=["Games"], route_class=JsonRoute)
+player_router = APIRouter(prefix="/v1/players", tags=["Players"], route_class=JsonRoute)
 
-_CONTROLS_GAME = (*CHANGES_GAME, Code.GAME_NOT_STARTED, Code.GAME_OVER)
+Games = Annotated[GameService, provide(GameService)]
+GameId = Annotated[str, Path(alias="id", description="The `id` of a game.")]
 
+# The error codes of any route that reads, changes or plays a game.
+READ_ERRORS = (Code.GAME_NOT_FOUND, Code.UNAVAILABLE)
+CHANGE_ERRORS = (*READ_ERRORS, Code.UNAUTHORIZED, Code.FORBIDDEN)
+PLAY_ERRORS = (*CHANGE_ERRORS, Code.GAME_OVER, Code.GAME_PAUSED, Code.MOVE_LIMIT)
+_CONTROL_ERRORS = (*CHANGE_ERRORS, Code.GAME_NOT_STARTED, Code.GAME_OVER)
 
-@router.operation(
-    "POST",
-    "createGame",
-    "Create a game",
-    Code.UNAUTHORIZED,
-    Code.OUT_OF_BOUNDS,
-    Code.NO_GUESS_UNAVAILABLE,
-    Code.RATE_LIMITED,
-    Code.UNAVAILABLE,
-    auth=Auth.OPTIONAL,
-    examples={
+_CURSORS = CursorFormat("g", max_digits=18)
+_NEW_GAMES = examples(
+    {
         "A beginner game": {"preset": "beginner"},
         "An expert game that needs no guess": {"preset": "expert", "no_guess": True},
         "A custom size": {"rows": 12, "cols": 20, "mines": 40, "first_click": "opening"},
         "The same board every time": {"preset": "beginner", "seed": 7},
         "Your own layout": {"layout": ["0010", "0000", "0001"]},
-    },
-    status_code=201,
+    }
 )
-async def create_game(request: Request, body: NewGame) -> Game:
-    """Without a token, whoever has the game's `id` may play it. With one, the game is that
-    player's and others may only watch; an unknown token is refused.
 
-    The clock starts at the first reveal, which is also when random mines are laid.
+
+@router.post(
+    "",
+    operation_id="createGame",
+    summary="Create a game",
+    status_code=201,
+    responses=problems(
+        Code.UNAUTHORIZED,
+        Code.OUT_OF_BOUNDS,
+        Code.NO_GUESS_UNAVAILABLE,
+        Code.RATE_LIMITED,
+        Code.UNAVAILABLE,
+    ),
+)
+async def create_game(
+    body: Annotated[NewGame, _NEW_GAMES],
+    games: Games,
+    token: OptionalToken,
+    limiter: Limiter,
+    client: ClientAddress,
+    response: Response,
+) -> Game:
+    """Without a token, anyone who has the game's `id` may play it. With one, the game belongs to
+    that player and others may only watch. An unknown token is refused.
+
+    The clock starts at the first reveal, which is also when random mines are placed.
     """
-    order = body.order()
-    client = spend(request, Allowance.GAMES)
-    game = await creating.create_game(context_of(request), client, token_of(request), order)
-    set_location(request, f"/v1/games/{game.id}")
+    options = body.options()
+    limiter.hit(RateLimit.GAMES, client)
+    game = await games.create(options, body.seed, body.layout, token, client)
+    response.headers["Location"] = f"/v1/games/{game.id}"
     return game_reply(game)
 
 
-@router.operation("GET /{id}", "getGame", "Read a game", *READS_GAME)
-async def get_game(request: Request, game_id: GameId) -> Game:
+@router.get(
+    "/{id}", operation_id="getGame", summary="Read a game", responses=problems(*READ_ERRORS)
+)
+async def get_game(game_id: GameId, games: Games) -> Game:
     """The visible board, the status and the clock. Anyone with the id may read them."""
-    return game_reply(await games.get_game(context_of(request), game_id))
+    return game_reply(await games.get(game_id))
 
 
-@router.operation(
-    "GET /{id}/board.txt",
-    "getBoardText",
-    "Read the board as text",
-    *READS_GAME,
+@router.get(
+    "/{id}/board.txt",
+    operation_id="getBoardText",
+    summary="Read the board as text",
     response_class=PlainTextResponse,
+    responses=problems(*READ_ERRORS),
 )
-async def get_board_text(request: Request, game_id: GameId) -> str:
-    """The board drawn for a terminal, with row and column numbers from 0 and zeros blank."""
-    game = await games.get_game(context_of(request), game_id)
-    return board_text(game.view.board)
+async def get_board_text(game_id: GameId, games: Games) -> str:
+    """The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank."""
+    return board_text((await games.get(game_id)).view.board)
 
 
-@router.operation(
-    "POST /{id}/pause", "pause", "Pause", *_CONTROLS_GAME, Code.MOVE_LIMIT, auth=Auth.OPTIONAL
+@router.post(
+    "/{id}/pause",
+    operation_id="pause",
+    summary="Pause",
+    responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def pause(request: Request, game_id: GameId) -> Game:
+async def pause(game_id: GameId, games: Games, token: OptionalToken) -> Game:
     """Stops the clock, and makes the game unranked. Until it is resumed it can only be read,
     resigned or deleted. Pausing a paused game changes nothing."""
-    return await _control(request, game_id, Action.PAUSE)
+    return game_reply(await games.pause(game_id, token))
 
 
-@router.operation(
-    "POST /{id}/resume", "resume", "Resume", *_CONTROLS_GAME, Code.MOVE_LIMIT, auth=Auth.OPTIONAL
+@router.post(
+    "/{id}/resume",
+    operation_id="resume",
+    summary="Resume",
+    responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def resume(request: Request, game_id: GameId) -> Game:
+async def resume(game_id: GameId, games: Games, token: OptionalToken) -> Game:
     """Starts the clock again. Resuming a running game changes nothing."""
-    return await _control(request, game_id, Action.RESUME)
+    return game_reply(await games.resume(game_id, token))
 
 
-@router.operation("POST /{id}/resign", "resign", "Resign", *_CONTROLS_GAME, auth=Auth.OPTIONAL)
-async def resign(request: Request, game_id: GameId) -> Game:
-    """Ends a running or paused game. It counts as a loss, and shows the mines as a loss does."""
-    return await _control(request, game_id, Action.RESIGN)
-
-
-@router.operation(
-    "DELETE /{id}",
-    "deleteGame",
-    "Delete a game",
-    *CHANGES_GAME,
-    auth=Auth.OPTIONAL,
-    status_code=204,
+@router.post(
+    "/{id}/resign", operation_id="resign", summary="Resign", responses=problems(*_CONTROL_ERRORS)
 )
-async def delete_game(request: Request, game_id: GameId) -> None:
-    """Removes the game and its log, and closes its streams. No statistic or ranking changes."""
-    await games.delete_game(context_of(request), game_id, token_of(request))
+async def resign(game_id: GameId, games: Games, token: OptionalToken) -> Game:
+    """Ends a running or paused game. It counts as a loss, and shows the mines as a loss does."""
+    return game_reply(await games.resign(game_id, token))
 
 
-async def _control(request: Request, game_id: str, action: Action) -> Game:
-    game = await playing.control(context_of(request), game_id, token_of(request), action)
-    return game_reply(game)
+@router.delete(
+    "/{id}",
+    operation_id="deleteGame",
+    summary="Delete a game",
+    status_code=204,
+    response_class=Response,
+    responses=problems(*CHANGE_ERRORS),
+)
+async def delete_game(game_id: GameId, games: Games, token: OptionalToken) -> None:
+    """Deletes the game and its log, and closes its streams. No statistic or ranking changes."""
+    await games.delete(game_id, token)
+
+
+@player_router.get("/me/games", operation_id="listMyGames", summary="List your games")
+async def list_my_games(
+    caller: CurrentCaller,
+    games: Games,
+    status: Annotated[
+        list[Annotated[Status, any_case]] | None,
+        Query(description="Only games in this status. It may repeat. Default: all."),
+    ] = None,
+    limit: Annotated[int, page_limit(20, maximum=100)] = 20,
+    cursor: Annotated[str | None, CURSOR, _CURSORS.validator] = None,
+) -> GamePage:
+    """Newest first, without boards. Paging never repeats or skips a game, even while games are
+    added and deleted."""
+    before = _CURSORS.decode(cursor)
+    found, next_before = await games.page_of_player(caller.player.id, status or (), before, limit)
+    items = [game_fields(game) for game in found]
+    return GamePage.model_validate({"items": items, "next_cursor": _CURSORS.encode(next_before)})

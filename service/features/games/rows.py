@@ -1,24 +1,80 @@
-"""Games and log entries as table rows, and back. This is the stored format."""
+"""Games and log entries as table rows, and back. This is the stored format.
+
+The fields of the three row types name the columns. Every statement that loads or saves a game is
+built from them, so a column that is not listed here is left alone.
+"""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
-from service.engine.grid import CellSet, grid_of
+from service.db.tables import games
+from service.engine.grid import Bitboard, grid_of
 from service.engine.layout import Layout
 from service.engine.log import Action, Entry
-from service.engine.options import FirstClick, Rules
-from service.engine.ranking import Unranked
-from service.engine.state import Game, Owner
-from service.engine.status import Status
+from service.engine.options import BoardSource, FirstClick, GameOptions
+from service.engine.secret import Secret
+from service.engine.state import GameState, Owner
+from service.engine.status import Status, UnrankedReason
 from service.engine.view import Score
 
-Values: TypeAlias = dict[str, Any]
+
+class FixedColumns(NamedTuple):
+    """Written once, when the game is created."""
+
+    id: str
+    player_id: str | None
+    bot: bool
+    height: int
+    width: int
+    mines: int
+    first_click: str
+    protect_flags: bool
+    start: int | None
+    seed: int | None
+    chosen_board: bool
+    created_at: int
 
 
-def pack(cells: CellSet) -> bytes:
+class ChangingColumns(NamedTuple):
+    """Written again at each change."""
+
+    layout: bytes
+    unranked_reason: str | None
+    updated_at: int
+    elapsed_ms: int
+    status: str
+    version: int
+    opened: bytes
+    flags: bytes
+    questions: bytes
+    clicks: int
+    hints: int
+    hinted_version: int | None
+    started_at: int | None
+    bbbv: int | None
+    solved_bbbv: int | None
+    openings: int | None
+
+
+class EntryColumns(NamedTuple):
+    game_key: int
+    version: int
+    action: str
+    cell: int | None
+    elapsed_ms: int
+    opened: bytes
+
+
+# What to select for `game_from`. The key comes last.
+GAME_COLUMNS = [games.c[name] for name in (*FixedColumns._fields, *ChangingColumns._fields, "key")]
+_FIXED_COUNT = len(FixedColumns._fields)
+_ID_INDEX = FixedColumns._fields.index("id")
+
+
+def pack(cells: Bitboard) -> bytes:
     """Two bytes for the lowest cell, then the bits from there on; both little-endian.
 
-    One cell of a large board takes three bytes, and no cell takes none.
+    One cell of a large board takes three bytes, and the empty set takes none.
     """
     if not cells:
         return b""
@@ -27,96 +83,123 @@ def pack(cells: CellSet) -> bytes:
     return packed.to_bytes((packed.bit_length() + 7) // 8, "little")
 
 
-def unpack(stored: bytes) -> CellSet:
+def unpack(stored: bytes) -> Bitboard:
     packed = int.from_bytes(stored, "little")
     return packed >> 16 << (packed & 0xFFFF)
 
 
-def fixed_values(game: Game) -> Values:
-    """The columns that never change."""
-    rules = game.rules
-    return {
-        "id": game.id,
-        "player_id": game.owner.id if game.owner else None,
-        "bot": game.owner is not None and game.owner.bot,
-        "height": rules.grid.rows,
-        "width": rules.grid.cols,
-        "mines": rules.mines,
-        "first_click": rules.first_click.value,
-        "protect_flags": rules.protect_flags,
-        "start": rules.start,
-        "seed": game.seed,
-        "chosen_board": game.chosen_board,
-        "created_at": game.created_at,
-    }
-
-
-def changing_values(game: Game) -> Values:
-    bbbv, solved_bbbv, openings = game.score or (None, None, None)
-    return {
-        "layout": pack(game.layout.mines),
-        "unranked_reason": game.unranked_reason and str(game.unranked_reason),
-        "updated_at": game.updated_at,
-        "elapsed_ms": game.elapsed_ms,
-        "status": str(game.status),
-        "version": game.version,
-        "opened": pack(game.opened),
-        "flags": pack(game.flags),
-        "questions": pack(game.questions),
-        "clicks": game.clicks,
-        "hints": game.hints,
-        "hinted_version": game.hinted_version,
-        "started_at": game.started_at,
-        "bbbv": bbbv,
-        "solved_bbbv": solved_bbbv,
-        "openings": openings,
-    }
-
-
-def game_from(row: Sequence[Any]) -> Game:
-    """From all the columns of `games`, in order: reading them by name costs several times more."""
-    (
-        _key, game_id, player_id, bot, height, width, mines, first_click, protect_flags, start,
-        seed, chosen_board, created_at, layout, unranked_reason, updated_at, elapsed_ms, status,
-        version, opened, flags, questions, clicks, hints, hinted_version, started_at,
-        bbbv, solved_bbbv, openings,
-    ) = row  # fmt: skip
-    grid = grid_of(height, width)
-    return Game(
-        id=game_id,
-        rules=Rules(grid, mines, FirstClick(first_click), bool(protect_flags), start),
-        owner=None if player_id is None else Owner(player_id, bool(bot)),
-        seed=seed,
-        chosen_board=chosen_board,
-        created_at=created_at,
-        layout=Layout(grid, unpack(layout)),
-        unranked_reason=None if unranked_reason is None else Unranked(unranked_reason),
-        updated_at=updated_at,
-        elapsed_ms=elapsed_ms,
-        status=Status(status),
-        version=version,
-        opened=unpack(opened),
-        flags=unpack(flags),
-        questions=unpack(questions),
-        clicks=clicks,
-        hints=hints,
-        hinted_version=hinted_version,
-        started_at=started_at,
-        score=None if bbbv is None else Score(bbbv, solved_bbbv, openings),
+def fixed_columns(game: GameState) -> FixedColumns:
+    options = game.options
+    return FixedColumns(
+        id=game.id,
+        player_id=game.owner.id if game.owner else None,
+        bot=game.owner is not None and game.owner.bot,
+        height=options.grid.rows,
+        width=options.grid.cols,
+        mines=options.mines,
+        first_click=options.first_click.value,
+        protect_flags=options.protect_flags,
+        start=options.start,
+        seed=None if game.seed is None else game.seed.value,
+        chosen_board=options.source is not BoardSource.RANDOM,
+        created_at=game.created_at,
     )
 
 
-def entry_values(game_key: int, entry: Entry) -> Values:
-    return {
-        "game_key": game_key,
-        "version": entry.version,
-        "action": str(entry.action),
-        "cell": entry.cell,
-        "elapsed_ms": entry.elapsed_ms,
-        "opened": pack(entry.opened),
-    }
+def changing_columns(game: GameState) -> ChangingColumns:
+    bbbv, solved_bbbv, openings = game.score.value if game.score else (None, None, None)
+    return ChangingColumns(
+        layout=pack(game.layout.mines),
+        unranked_reason=game.unranked_reason and str(game.unranked_reason),
+        updated_at=game.updated_at,
+        elapsed_ms=game.elapsed_ms,
+        status=str(game.status),
+        version=game.version,
+        opened=pack(game.opened),
+        flags=pack(game.flags),
+        questions=pack(game.questions),
+        clicks=game.clicks,
+        hints=game.hints,
+        hinted_version=game.hinted_version,
+        started_at=game.started_at,
+        bbbv=bbbv,
+        solved_bbbv=solved_bbbv,
+        openings=openings,
+    )
+
+
+def game_from(row: Sequence[Any]) -> GameState:
+    """`row` holds `GAME_COLUMNS`."""
+    fixed = FixedColumns._make(row[:_FIXED_COUNT])
+    state = ChangingColumns._make(row[_FIXED_COUNT:-1])
+    options, reason = _options_from(fixed), state.unranked_reason
+    return GameState(
+        id=fixed.id,
+        options=options,
+        owner=None if fixed.player_id is None else Owner(fixed.player_id, bool(fixed.bot)),
+        seed=None if fixed.seed is None else Secret(fixed.seed),
+        created_at=fixed.created_at,
+        layout=Layout(options.grid, unpack(state.layout)),
+        unranked_reason=None if reason is None else UnrankedReason(reason),
+        updated_at=state.updated_at,
+        elapsed_ms=state.elapsed_ms,
+        status=Status(state.status),
+        version=state.version,
+        opened=unpack(state.opened),
+        flags=unpack(state.flags),
+        questions=unpack(state.questions),
+        clicks=state.clicks,
+        hints=state.hints,
+        hinted_version=state.hinted_version,
+        started_at=state.started_at,
+        score=_score_from(state),
+    )
+
+
+def id_of(row: Sequence[Any]) -> str:
+    game_id: str = row[_ID_INDEX]
+    return game_id
+
+
+def key_of(row: Sequence[Any]) -> int:
+    key: int = row[-1]
+    return key
+
+
+def entry_columns(game_key: int, entry: Entry) -> EntryColumns:
+    return EntryColumns(
+        game_key=game_key,
+        version=entry.version,
+        action=str(entry.action),
+        cell=entry.cell,
+        elapsed_ms=entry.elapsed_ms,
+        opened=pack(entry.opened),
+    )
 
 
 def entry_from(row: Sequence[Any]) -> Entry:
-    _game_key, version, action, cell, elapsed_ms, opened = row
-    return Entry(version, Action(action), cell, elapsed_ms, unpack(opened))
+    entry = EntryColumns._make(row)
+    return Entry(
+        entry.version, Action(entry.action), entry.cell, entry.elapsed_ms, unpack(entry.opened)
+    )
+
+
+def _options_from(fixed: FixedColumns) -> GameOptions:
+    # The table has no column for `source` or `no_guess`. Only this function derives them.
+    chosen = BoardSource.LAYOUT if fixed.seed is None else BoardSource.SEED
+    return GameOptions(
+        grid=grid_of(fixed.height, fixed.width),
+        mines=fixed.mines,
+        first_click=FirstClick(fixed.first_click),
+        # SQLite's driver returns 0 or 1.
+        protect_flags=bool(fixed.protect_flags),
+        no_guess=fixed.start is not None,
+        start=fixed.start,
+        source=chosen if fixed.chosen_board else BoardSource.RANDOM,
+    )
+
+
+def _score_from(state: ChangingColumns) -> Secret[Score] | None:
+    if state.bbbv is None or state.solved_bbbv is None or state.openings is None:
+        return None
+    return Secret(Score(state.bbbv, state.solved_bbbv, state.openings))

@@ -1,42 +1,142 @@
-"""Reading, listing and deleting games."""
+"""What the routes do with games. Every method returns visible state only."""
 
-from collections.abc import Collection
+import secrets
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
+from sqlalchemy import Connection
+
+from service.db.database import Database
+from service.engine import controls, moves, visibility
+from service.engine.layout import Layout
+from service.engine.log import Move
+from service.engine.options import GameOptions
+from service.engine.state import GameState, Owner, Transition, new_game
 from service.engine.status import Status
-from service.engine.view import VisibleEntry, VisibleGame
-from service.engine.visibility import show_log
-from service.features.context import Context
-from service.features.games import repository as games
-from service.features.players.auth import load_game, load_own_game, require_player, well_formed
+from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
+from service.features.games import repository
+from service.features.games.store import GameStore, checked_id
+from service.features.games.updates import Rule, UpdateResult
+from service.features.players.auth import lock_player, require_player
+from service.generator.no_guess import lay_no_guess
+from service.runtime import clock, ids, metrics
+from service.runtime.process_pool import ProcessPool
 
 
-async def get_game(context: Context, game_id: str) -> VisibleGame:
-    return context.show(await load_game(context, game_id))
+class Played(NamedTuple):
+    game: VisibleGame
+    changed: list[ChangedCell]
 
 
-async def get_log(
-    context: Context, game_id: str, after: int, limit: int
-) -> tuple[list[VisibleEntry], int | None]:
-    """A page of the log, and the version that the next page comes after."""
-    read = context.store.reader.read
-    game, entries = await read(games.log_page, well_formed(game_id), after, limit)
-    more = after + limit < game.version
-    return show_log(game, entries, context.settings.show_mines), after + limit if more else None
+class GameService:
+    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
+        self._database = database
+        self._store = store
+        self._pool = pool
 
+    async def create(
+        self,
+        options: GameOptions,
+        seed: int | None,
+        layout_rows: Sequence[str] | None,
+        token_hash: str | None,
+        client: str,
+    ) -> VisibleGame:
+        """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
+        layout = None if layout_rows is None else Layout.of(layout_rows)
+        if options.no_guess:
+            if token_hash is not None:
+                await require_player(self._database, token_hash)
+            layout = await self._generate(options, client)
+        game_id = ids.new_id()
 
-async def list_games(
-    context: Context,
-    token: str | None,
-    statuses: Collection[Status],
-    before: int | None,
-    limit: int,
-) -> tuple[list[VisibleGame], int | None]:
-    player = await require_player(context, token)
-    read = context.store.reader.read
-    found, next_before = await read(games.owned_page, player.id, statuses, before, limit)
-    return [context.show(game) for game in found], next_before
+        def add(connection: Connection) -> GameState:
+            owner = None
+            if token_hash is not None:
+                player = lock_player(connection, token_hash, shared=True)
+                owner = Owner(player.id, player.bot)
+            game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
+            repository.add(connection, game)
+            return game
 
+        game = await self._database.write(add)
+        metrics.games_created.inc()
+        return self._store.show(game)
 
-async def delete_game(context: Context, game_id: str, token: str | None) -> None:
-    await load_own_game(context, game_id, token)
-    await context.store.writer.run(lambda connection: games.remove(connection, game_id))
+    async def get(self, game_id: str) -> VisibleGame:
+        return self._store.show(await self._store.load(game_id))
+
+    async def log_page(
+        self, game_id: str, after: int, limit: int
+    ) -> tuple[list[VisibleEntry], int | None]:
+        """Also returns the version that the next page starts after."""
+        read = self._database.read
+        game, entries = await read(repository.log_page, checked_id(game_id), after, limit)
+        visible = visibility.show_log(game, entries, self._store.policy.shows_mines(game))
+        return visible, after + limit if after + limit < game.version else None
+
+    async def page_of_player(
+        self, player_id: str, statuses: Collection[Status], before: int | None, limit: int
+    ) -> tuple[list[VisibleGame], int | None]:
+        read = self._database.read
+        games, next_before = await read(
+            repository.page_of_player, player_id, statuses, before, limit
+        )
+        return [self._store.show(game) for game in games], next_before
+
+    async def delete(self, game_id: str, token_hash: str | None) -> None:
+        await self._store.load_as_owner(game_id, token_hash)
+        await self._database.write(lambda connection: repository.remove(connection, game_id))
+
+    async def play(
+        self, game_id: str, token_hash: str | None, move: Move, expected_version: int | None
+    ) -> Played:
+        def rule(game: GameState, now: int) -> Transition:
+            return moves.play(game, move, now, secrets.token_bytes, expected_version)
+
+        return self._played(await self._store.update(game_id, token_hash, rule, moves=1))
+
+    async def play_batch(
+        self,
+        game_id: str,
+        token_hash: str | None,
+        batch: Sequence[Move],
+        expected_version: int | None,
+    ) -> tuple[Played, int]:
+        """Also returns how many of the moves were played."""
+        count = 0
+
+        def rule(game: GameState, now: int) -> Transition:
+            nonlocal count
+            step, count = moves.play_batch(game, batch, now, secrets.token_bytes, expected_version)
+            return step
+
+        result = await self._store.update(game_id, token_hash, rule, moves=len(batch))
+        return self._played(result), count
+
+    async def pause(self, game_id: str, token_hash: str | None) -> VisibleGame:
+        return await self._control(game_id, token_hash, controls.pause)
+
+    async def resume(self, game_id: str, token_hash: str | None) -> VisibleGame:
+        return await self._control(game_id, token_hash, controls.resume)
+
+    async def resign(self, game_id: str, token_hash: str | None) -> VisibleGame:
+        return await self._control(game_id, token_hash, controls.resign)
+
+    async def _control(self, game_id: str, token_hash: str | None, rule: Rule) -> VisibleGame:
+        # Resigning scores the whole board, which is as much work as a move can be.
+        result = await self._store.update(game_id, token_hash, rule, moves=1)
+        return self._store.show(result.after)
+
+    async def _generate(self, options: GameOptions, client: str) -> Layout:
+        assert options.start is not None
+        grid, key = options.grid, secrets.token_bytes(32)
+        mines = await self._pool.run(client, lay_no_guess, grid, options.mines, options.start, key)
+        return Layout(grid, mines)
+
+    def _played(self, result: UpdateResult) -> Played:
+        shown = self._store.show(result.after)
+        show_mines = self._store.policy.shows_mines(result.after)
+        return Played(
+            shown, visibility.changes(result.before, result.after, shown.view, show_mines)
+        )

@@ -1,40 +1,87 @@
-"""The one way in which a game changes: access, a rule, the writer."""
+"""Loads and changes the secret state of games, for services. Routes must not use it."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from functools import partial
+from typing import NamedTuple
 
-from service.engine.state import Game, Step
+from service.db.database import Database
+from service.engine import visibility
+from service.engine.state import GameState
 from service.engine.status import OVER
 from service.engine.view import VisibleGame
 from service.errors import Refusal
-from service.features.context import Context
-from service.features.games.updates import Applied
-from service.features.players.auth import hash_of, require_owner, well_formed
-from service.runtime import metrics
+from service.features.games import repository
+from service.features.games.schemas import game_not_found, game_reply
+from service.features.games.updates import (
+    UPDATES_PER_BATCH,
+    FinishListener,
+    GameUpdate,
+    Rule,
+    UpdateResult,
+    require_owner,
+    update_games,
+)
+from service.features.players.auth import require_player
+from service.runtime import clock, metrics
+from service.runtime.ids import is_id
+from service.web.problems import ERRORS
 
-GameRule: TypeAlias = Callable[[Game, int], Step]
+
+class GamePolicy(NamedTuple):
+    """Decides, game by game, what may be shown."""
+
+    # Whether a lost or resigned game shows its mines.
+    shows_mines: Callable[[GameState], bool]
 
 
-class GameRefusal(Refusal):
-    """A refusal together with the game as it stood."""
+class GameStore:
+    def __init__(self, database: Database, policy: GamePolicy) -> None:
+        self.policy = policy
+        self.finish_listeners: list[FinishListener] = []
+        # Called on the event loop, once a change is on disk.
+        self.change_listeners: list[Callable[[GameState], None]] = []
+        self._database = database
+        command = partial(update_games, self.finish_listeners)
+        self._updates = database.writer.queue_for(command, UPDATES_PER_BATCH)
 
-    def __init__(self, refusal: Refusal, game: VisibleGame) -> None:
-        super().__init__(refusal.code, refusal.detail)
-        self.move_index = refusal.move_index
-        self.game = game
+    def show(self, game: GameState) -> VisibleGame:
+        return visibility.show(game, clock.now_ms(), self.policy.shows_mines(game))
+
+    async def load(self, game_id: str) -> GameState:
+        return await self._database.read(repository.get, checked_id(game_id))
+
+    async def load_as_owner(self, game_id: str, token_hash: str | None) -> GameState:
+        """The game, if the caller may change it."""
+        game = await self.load(game_id)
+        if game.owner is not None:
+            require_owner(game, (await require_player(self._database, token_hash)).id)
+        return game
+
+    async def update(
+        self, game_id: str, token_hash: str | None, rule: Rule, moves: int = 0
+    ) -> UpdateResult:
+        """The only way in which a game changes. It checks that the caller may change it."""
+        update = GameUpdate(checked_id(game_id), token_hash, rule, moves)
+        result = await self._updates.submit(update)
+        before, after, refusal = result
+        if refusal:
+            raise self.with_game(refusal, before)
+        if after.version != before.version:
+            if after.status in OVER:
+                metrics.games_finished.labels(after.status).inc()
+            for listener in self.change_listeners:
+                listener(after)
+        return result
+
+    def with_game(self, refusal: Refusal, game: GameState) -> Refusal:
+        """A 409 carries the game, so that the client can redraw it."""
+        if ERRORS[refusal.code].status == 409:
+            refusal.extra["game"] = game_reply(self.show(game))
+        return refusal
 
 
-async def change_game(
-    context: Context, game_id: str, token: str | None, rule: GameRule, moves: int = 0
-) -> Applied:
-    def guarded(game: Game, caller_id: str | None, now: int) -> Step:
-        require_owner(game, caller_id)
-        return rule(game, now)
-
-    token_hash = None if token is None else hash_of(token)
-    applied = await context.store.writer.change(well_formed(game_id), token_hash, guarded, moves)
-    if applied.refusal:
-        raise GameRefusal(applied.refusal, context.show(applied.before))
-    if applied.after.status in OVER:
-        metrics.games_finished.labels(applied.after.status).inc()
-    return applied
+def checked_id(game_id: str) -> str:
+    """Keeps text that is not an id, and that a database might reject, out of queries."""
+    if not is_id(game_id):
+        raise game_not_found()
+    return game_id

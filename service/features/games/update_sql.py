@@ -1,11 +1,11 @@
 """The statements that every move runs: lock its game, save it, append to its log.
 
-SQLAlchemy compiles them once, and they then go straight to the driver: `Connection.execute`
-would cost a move more than the database does.
+SQLAlchemy compiles them once, and they then go straight to the driver, which is measurably faster
+than `Connection.execute`.
 """
 
-from collections.abc import Sequence
-from operator import itemgetter
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_json
@@ -28,31 +28,30 @@ from sqlalchemy.dialects import postgresql, sqlite
 from service.db.connections import driver_cursor
 from service.db.one_of import one_of
 from service.db.tables import games, moves
-from service.features.games.rows import Values
+from service.features.games.rows import GAME_COLUMNS, ChangingColumns, EntryColumns
 
-# From `layout` on, a game's columns change as it is played.
-_CHANGING = list(games.columns)[games.columns.keys().index("layout") :]
 _SQLITE = sqlite.dialect()
 _POSTGRESQL = postgresql.psycopg.dialect()  # type: ignore[no-untyped-call]
 
-# Everyone locks games in the order of their ids, so no two transactions wait for each other.
+# Every transaction locks games in the order of their ids, so they cannot deadlock.
 _LOCK = (
-    select(games)
+    select(*GAME_COLUMNS)
     .where(one_of(games.c.id, "ids"))
     .order_by(games.c.id)
     .with_for_update(key_share=True)
 )
 _LOCK_ON_SQLITE = str(_LOCK.compile(dialect=_SQLITE))
 _LOCK_ON_POSTGRESQL = str(_LOCK.compile(dialect=_POSTGRESQL))
+
+# SQLite's parameters go by position: those of a `ChangingColumns`, then the key.
 _UPDATE_ON_SQLITE = str(
     update(games)
+    .ordered_values(*((name, bindparam(f"new_{name}")) for name in ChangingColumns._fields))
     .where(games.c.key == bindparam("old_key"))
-    .values({each: bindparam(f"new_{each.name}") for each in _CHANGING})
     .compile(dialect=_SQLITE)
 )
-_APPEND_ON_SQLITE = str(insert(moves).compile(dialect=_SQLITE))
-_state_in_order = itemgetter(*(each.name for each in _CHANGING), "key")
-_entry_in_order = itemgetter(*moves.columns.keys())
+_APPEND_ON_SQLITE = insert(moves).compile(dialect=_SQLITE, column_keys=list(EntryColumns._fields))
+_in_append_order = attrgetter(*_APPEND_ON_SQLITE.positiontup or ())
 
 
 def _from_json(parameter: str, columns: Sequence[Column[Any]]) -> dict[str, ColumnElement[Any]]:
@@ -67,10 +66,10 @@ def _from_json(parameter: str, columns: Sequence[Column[Any]]) -> dict[str, Colu
 
 
 def _save_on_postgresql() -> str:
-    """One statement for a whole batch, since there each one is a round trip."""
-    states = _from_json("states", [games.c.key, *_CHANGING])
+    """One statement for a whole batch, since on PostgreSQL each one costs a round trip."""
+    states = _from_json("states", [games.c[name] for name in ("key", *ChangingColumns._fields)])
     saved = update(games).where(games.c.key == states.pop("key")).values(states).cte("saved")
-    entries = _from_json("entries", list(moves.columns))
+    entries = _from_json("entries", [moves.c[name] for name in EntryColumns._fields])
     append = insert(moves).from_select(list(entries), select(*entries.values()))
     return str(append.add_cte(saved).compile(dialect=_POSTGRESQL))
 
@@ -89,16 +88,21 @@ def lock(connection: Connection, ids: list[str]) -> list[Sequence[Any]]:
     return found
 
 
-def save(connection: Connection, states: list[Values], entries: list[Values]) -> None:
+def save(
+    connection: Connection, states: Mapping[int, ChangingColumns], entries: list[EntryColumns]
+) -> None:
+    """`states` are by the games' keys."""
     with driver_cursor(connection) as cursor:
         if connection.dialect.name == "sqlite":
-            cursor.executemany(_UPDATE_ON_SQLITE, map(_state_in_order, states))
-            cursor.executemany(_APPEND_ON_SQLITE, map(_entry_in_order, entries))
+            cursor.executemany(_UPDATE_ON_SQLITE, [(*row, key) for key, row in states.items()])
+            cursor.executemany(_APPEND_ON_SQLITE.string, map(_in_append_order, entries))
         else:
-            cursor.execute(
-                _SAVE_ON_POSTGRESQL, {"states": _json(states), "entries": _json(entries)}
-            )
+            parameters = {
+                "states": _json([row._asdict() | {"key": key} for key, row in states.items()]),
+                "entries": _json([row._asdict() for row in entries]),
+            }
+            cursor.execute(_SAVE_ON_POSTGRESQL, parameters)
 
 
-def _json(rows: list[Values]) -> str:
+def _json(rows: list[dict[str, Any]]) -> str:
     return to_json(rows, bytes_mode="hex").decode()

@@ -1,132 +1,114 @@
-"""What the writer does inside one transaction. It knows no rule of the game."""
+"""The group-commit command that changes games: lock them, apply each rule, save them."""
 
-import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
-from service.db.connections import OUTAGES
-from service.engine.state import Game, Step
+from service.db.group_commit import Postponed
+from service.engine.state import GameState, Transition
 from service.engine.status import OVER
-from service.errors import Refusal
-from service.features.games import repository as games
-from service.features.games import rows
-from service.features.games import update_sql as saving
+from service.errors import Code, Refusal
+from service.features.games import rows, update_sql
+from service.features.games.schemas import game_not_found
 from service.features.players import repository as players
-from service.features.rankings import repository as results
-from service.runtime.clock import now_ms
+from service.features.players.auth import unauthorized
+from service.runtime import clock
 
-# A change's work is its moves times the cells of its board. Light ones always run. Heavy ones
-# share an allowance in each batch and otherwise wait, so they cannot hold up the light ones.
-LIGHT_WORK = 2_000
-HEAVY_WORK_PER_BATCH = 50_000
-_LEAST_WORK_A_MOVE = 100
+UPDATES_PER_BATCH = 256
+# An update's work is its moves times the cells of its board. Light updates always run. Heavy ones
+# share a budget in each batch and otherwise wait, so they cannot hold up the light ones.
+_MAX_LIGHT_WORK = 2_000
+_HEAVY_WORK_PER_BATCH = 50_000
+_MIN_WORK_PER_MOVE = 100
 
-# A pure function of the game, the id of the player who asks (if any) and the time.
-Rule: TypeAlias = Callable[[Game, str | None, int], Step]
-
-
-class Applied(NamedTuple):
-    before: Game
-    after: Game
-    refusal: Refusal | None = None
+# A pure function of the game and the time.
+Rule: TypeAlias = Callable[[GameState, int], Transition]
+# Called inside the transaction, with the games that have just ended.
+FinishListener: TypeAlias = Callable[[Connection, list[GameState]], None]
 
 
-@dataclass(slots=True)
-class Write:
-    future: asyncio.Future[Any]
-    deadline: float
-
-
-@dataclass(slots=True)
-class Change(Write):
+class GameUpdate(NamedTuple):
     game_id: str
     token_hash: str | None
     rule: Rule
+    # The most cell moves that the rule can make.
     moves: int
-    # Known once the game has been loaded.
-    work: int = 0
 
 
-@dataclass(slots=True)
-class Job(Write):
-    run: Callable[[Connection], Any]
+class UpdateResult(NamedTuple):
+    before: GameState
+    after: GameState
+    refusal: Refusal | None = None
 
 
-class Postponed:
-    """The outcome of a heavy change that found no room in its batch."""
+Outcome: TypeAlias = UpdateResult | BaseException | Postponed
 
 
-def apply_changes(connection: Connection, changes: list[Change]) -> list[object]:
-    """Gives each change's outcome: `Applied`, `Postponed` or an exception."""
-    locked = saving.lock(connection, list({change.game_id for change in changes}))
-    stored = {row[1]: row for row in locked}
-    hashes = list({change.token_hash for change in changes if change.token_hash})
-    holders = players.holders(connection, hashes) if hashes else {}
-    edits = _Edits(now_ms())
-    outcomes: list[object] = []
-    for change in changes:
-        row = stored.get(change.game_id)
+def update_games(
+    finish_listeners: Sequence[FinishListener], connection: Connection, updates: list[GameUpdate]
+) -> list[Outcome]:
+    batch = _Batch(connection, updates)
+    outcomes: list[Outcome] = []
+    for update in updates:
         try:
-            if row is None:
-                raise games.not_found()
-            game = edits.games.get(change.game_id) or rows.game_from(row)
-            outcomes.append(edits.apply(change, row[0], game, holders.get(change.token_hash or "")))
-        except Exception as error:
+            outcomes.append(batch.apply(update))
+        # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
+        except BaseException as error:
             outcomes.append(error)
-    if edits.entries:
-        saving.save(connection, list(edits.states.values()), edits.entries)
-        results.add(connection, edits.finished)
+    if batch.states:
+        update_sql.save(connection, batch.states, batch.entries)
+    if batch.finished:
+        for listener in finish_listeners:
+            listener(connection, batch.finished)
     return outcomes
 
 
-class _Edits:
-    """What a batch has changed so far."""
+def require_owner(game: GameState, caller_id: str | None) -> None:
+    """`caller_id` is None unless the request has a valid token."""
+    if game.owner is None or game.owner.id == caller_id:
+        return
+    if caller_id is None:
+        raise unauthorized()
+    raise Refusal(Code.FORBIDDEN, "This game belongs to another player. You may only watch it.")
 
-    def __init__(self, now: int) -> None:
-        self.now = now
-        self.allowance = HEAVY_WORK_PER_BATCH
-        self.games: dict[str, Game] = {}
-        self.states: dict[int, rows.Values] = {}
-        self.entries: list[rows.Values] = []
-        self.finished: list[Game] = []
 
-    def apply(self, change: Change, key: int, game: Game, caller: str | None) -> object:
-        change.work = change.moves * max(game.rules.grid.area, _LEAST_WORK_A_MOVE)
-        if change.work > LIGHT_WORK:
-            if self.allowance <= 0:
-                return Postponed()
-            self.allowance -= change.work
+class _Batch:
+    """The locked games of one transaction, and what has changed so far."""
+
+    def __init__(self, connection: Connection, updates: list[GameUpdate]) -> None:
+        locked = update_sql.lock(connection, list({update.game_id for update in updates}))
+        self._rows = {rows.id_of(row): row for row in locked}
+        hashes = list({update.token_hash for update in updates if update.token_hash})
+        self._player_ids = players.player_ids_by_token(connection, hashes) if hashes else {}
+        self._now = clock.now_ms()
+        self._budget = _HEAVY_WORK_PER_BATCH
+        self._changed: dict[str, GameState] = {}
+        self.states: dict[int, rows.ChangingColumns] = {}
+        self.entries: list[rows.EntryColumns] = []
+        self.finished: list[GameState] = []
+
+    def apply(self, update: GameUpdate) -> Outcome:
+        row = self._rows.get(update.game_id)
+        if row is None:
+            return game_not_found()
+        game = self._changed.get(update.game_id) or rows.game_from(row)
+        require_owner(game, self._player_ids.get(update.token_hash or ""))
+        work = update.moves * max(game.options.grid.area, _MIN_WORK_PER_MOVE)
+        if work > _MAX_LIGHT_WORK:
+            if self._budget <= 0:
+                return Postponed(work / _HEAVY_WORK_PER_BATCH)
+            self._budget -= work
         try:
-            after, entries = change.rule(game, caller, self.now)
+            after, entries = update.rule(game, self._now)
         except Refusal as refusal:
-            return Applied(game, game, refusal)
+            return UpdateResult(game, game, refusal)
         if entries:
-            state = rows.changing_values(after)
-            state["key"] = key
-            self.entries += [rows.entry_values(key, entry) for entry in entries]
+            # Encoded first: if that fails, nothing of this update is saved.
+            key, state = rows.key_of(row), rows.changing_columns(after)
+            self.entries += [rows.entry_columns(key, entry) for entry in entries]
             self.states[key] = state
-            self.games[game.id] = after
+            self._changed[game.id] = after
             if after.status in OVER:
                 self.finished.append(after)
-        return Applied(game, after)
-
-
-def run_jobs(connection: Connection, jobs: list[Job]) -> list[object]:
-    """Gives each job's result or exception. A job that raises leaves nothing behind."""
-    outcomes: list[object] = []
-    for job in jobs:
-        connection.exec_driver_sql("SAVEPOINT job")
-        try:
-            # One that got its 503 during the wait for the lock must not happen after all: a
-            # sign-up would take a name whose token nobody has.
-            outcomes.append(None if job.future.done() else job.run(connection))
-        except OUTAGES:
-            raise
-        except Exception as error:
-            connection.exec_driver_sql("ROLLBACK TO job")
-            outcomes.append(error)
-        connection.exec_driver_sql("RELEASE job")
-    return outcomes
+        return UpdateResult(game, after)

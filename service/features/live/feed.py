@@ -1,92 +1,145 @@
-"""Tells watchers when a game changes.
+"""Tells open streams when something that they follow has changed.
 
-This process's writer hands over its changes at once. One poller finds those of other processes.
+Changes made by this process are published at once. One poller finds those of other processes.
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple, Protocol
 
 import structlog
 
-from service.db.reader import Reader
-from service.engine.state import Game
 from service.errors import Refusal
-from service.features.games import repository as games
 
+HEARTBEAT_S = 15
 _POLL_S = 0.2
 
 log = structlog.get_logger()
 
 
-class Watch:
-    """Holds only the latest state of a game, so a slow reader costs no memory."""
+class Topic(NamedTuple):
+    """One thing that can be followed."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        # The game was deleted, or the server is stopping.
-        self.ended = False
-        self.woken = asyncio.Event()
+    # The name of its source, which is also the name of its events.
+    source: str
+    id: str
 
-    def end(self) -> None:
-        self.ended = True
-        self.woken.set()
+
+class Snapshot(NamedTuple):
+    topic: Topic
+    version: int
+    # No later version can follow.
+    is_final: bool
+    render: Callable[[], str]
+
+
+class EventSource(Protocol):
+    """Both methods leave out the ids that do not exist."""
+
+    async def versions(self, ids: list[str]) -> Mapping[str, int]: ...
+
+    async def snapshots(self, ids: list[str]) -> Sequence[Snapshot]: ...
+
+
+class _Subscription:
+    """Holds only the latest state of each topic, so a slow reader costs no extra memory."""
+
+    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
+        self.versions = {each.topic: each.version for each in snapshots}
+        # What is not sent yet. A bare topic says that it was deleted.
+        self.unsent: dict[Topic, Snapshot | Topic] = {each.topic: each for each in snapshots}
+        self.wake_up = asyncio.Event()
 
 
 class Feed:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        self._watches: dict[str, set[Watch]] = {}
-        self._poller = asyncio.create_task(self._poll_for_ever())
+    def __init__(self, sources: Mapping[str, EventSource]) -> None:
+        self.sources = sources
+        self._subscriptions: set[_Subscription] = set()
+        self._by_topic: dict[Topic, set[_Subscription]] = {}
+        self._poller = asyncio.create_task(self._poll_forever())
 
-    @contextmanager
-    def watch(self, game: Game) -> Iterator[Watch]:
-        watch = Watch(game)
-        if self._poller.cancelling():
-            watch.end()
-        watches = self._watches.setdefault(game.id, set())
-        watches.add(watch)
+    async def follow(
+        self, snapshots: Sequence[Snapshot]
+    ) -> AsyncGenerator[Snapshot | Topic | None]:
+        """Yields `snapshots` and then each later one, a topic when it is deleted, and None as a
+        heartbeat. It ends when the feed closes."""
+        now = asyncio.get_running_loop().time
+        next_heartbeat = now() + HEARTBEAT_S
+        subscription = self._subscribe(snapshots)
+        unsent = subscription.unsent
         try:
-            yield watch
+            while True:
+                while unsent:
+                    yield unsent.pop(next(iter(unsent)))
+                if self._poller.cancelling():
+                    return
+                subscription.wake_up.clear()
+                try:
+                    async with asyncio.timeout_at(next_heartbeat):
+                        await subscription.wake_up.wait()
+                except TimeoutError:
+                    next_heartbeat = now() + HEARTBEAT_S
+                    yield None
         finally:
-            watches.remove(watch)
-            if not watches:
-                del self._watches[game.id]
+            self._unsubscribe(subscription)
 
-    def publish(self, game: Game) -> None:
-        for watch in self._watches.get(game.id, ()):
-            if game.version > watch.game.version:
-                watch.game = game
-                watch.woken.set()
+    def publish(self, snapshot: Snapshot) -> None:
+        topic = snapshot.topic
+        for subscription in self._by_topic.get(topic, ()):
+            if snapshot.version > subscription.versions[topic]:
+                subscription.versions[topic] = snapshot.version
+                subscription.unsent[topic] = snapshot
+                subscription.wake_up.set()
 
     def close(self) -> None:
         self._poller.cancel()
-        for watches in self._watches.values():
-            for watch in watches:
-                watch.end()
+        for subscription in self._subscriptions:
+            subscription.wake_up.set()
 
-    async def _poll_for_ever(self) -> None:
+    def _subscribe(self, snapshots: Sequence[Snapshot]) -> _Subscription:
+        subscription = _Subscription(snapshots)
+        self._subscriptions.add(subscription)
+        for topic in subscription.versions:
+            self._by_topic.setdefault(topic, set()).add(subscription)
+        return subscription
+
+    def _unsubscribe(self, subscription: _Subscription) -> None:
+        self._subscriptions.remove(subscription)
+        for topic in subscription.versions:
+            self._by_topic[topic].remove(subscription)
+            if not self._by_topic[topic]:
+                del self._by_topic[topic]
+
+    def _publish_deletion(self, topic: Topic) -> None:
+        for subscription in self._by_topic.pop(topic, ()):
+            del subscription.versions[topic]
+            subscription.unsent[topic] = topic
+            subscription.wake_up.set()
+
+    async def _poll_forever(self) -> None:
         while True:
             await asyncio.sleep(_POLL_S)
-            try:
-                # Streams stay open through an outage and catch up after it.
-                with suppress(Refusal):
-                    await self._poll()
-            except Exception:
-                log.exception("poll_failed")
+            for name, source in self.sources.items():
+                try:
+                    # Streams stay open through an outage and catch up after it.
+                    with suppress(Refusal):
+                        await self._poll(name, source)
+                except Exception:
+                    log.exception("poll_failed")
 
-    async def _poll(self) -> None:
-        ids = list(self._watches)
-        if not ids:
+    async def _poll(self, name: str, source: EventSource) -> None:
+        topics = [topic for topic in self._by_topic if topic.source == name]
+        if not topics:
             return
-        versions = await self._reader.read(games.versions, ids)
-        behind = set()
-        for game_id in ids:
-            for watch in self._watches.get(game_id, ()):
-                if game_id not in versions:
-                    watch.end()
-                elif versions[game_id] > watch.game.version:
-                    behind.add(game_id)
-        if behind:
-            for game in await self._reader.read(games.get_many, list(behind)):
-                self.publish(game)
+        versions = await source.versions([topic.id for topic in topics])
+        outdated = []
+        for topic in topics:
+            version = versions.get(topic.id)
+            if version is None:
+                self._publish_deletion(topic)
+            elif any(each.versions[topic] < version for each in self._by_topic.get(topic, ())):
+                outdated.append(topic.id)
+        if outdated:
+            for snapshot in await source.snapshots(outdated):
+                self.publish(snapshot)

@@ -1,39 +1,45 @@
-"""A game as a stream of server-sent events."""
+"""Streams of server-sent events."""
 
 from collections.abc import AsyncGenerator
 from contextlib import AbstractContextManager, aclosing
 from typing import Annotated
 
-from fastapi import Header, Request, Response
+from fastapi import APIRouter, Header, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from service.engine.view import VisibleGame
 from service.errors import Code
-from service.features.games.schemas import game_reply
-from service.features.live import service as watching
+from service.features.games.routes import READ_ERRORS, GameId
+from service.features.games.schemas import game_not_found
+from service.features.live.feed import Feed, Snapshot
+from service.features.live.game_source import GAME
 from service.runtime import metrics
-from service.web.client_address import address_of, allowances_of, context_of
-from service.web.routing import READS_GAME, GameId, Router
+from service.web.client_address import ClientAddress
+from service.web.rate_limits import Limiter
+from service.web.routing import JsonRoute, problems, provide
 
-router = Router("/v1/games", "Live games")
+router = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
+
+LiveFeed = Annotated[Feed, provide(Feed)]
+
+_HEARTBEAT = ": still here\n\n"
 
 
 class EventStream(StreamingResponse):
-    """Not FastAPI's own: that one turns a 404 into an empty 200 and writes an invalid spec."""
+    """Not FastAPI's own, which turns a 404 into an empty 200 and writes an invalid spec."""
 
     media_type = "text/event-stream"
 
     def __init__(
         self,
-        states: AsyncGenerator[VisibleGame | None],
+        events: AsyncGenerator[str],
         slot: AbstractContextManager[None],
         status_code: int = 200,
     ) -> None:
-        self._events = _events(states)
+        self._events = events
         self._slot = slot
-        # The header keeps nginx from holding events back.
-        super().__init__(self._events, status_code, {"X-Accel-Buffering": "no"})
+        # The header keeps nginx from buffering events.
+        super().__init__(events, status_code, {"X-Accel-Buffering": "no"})
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._slot, metrics.open_streams.track_inprogress():
@@ -43,18 +49,21 @@ class EventStream(StreamingResponse):
                 await super().__call__(scope, receive, send)
 
 
-@router.operation(
-    "GET /{id}/events",
-    "watchGame",
-    "Follow a game",
-    *READS_GAME,
-    Code.RATE_LIMITED,
+@router.get(
+    "/games/{id}/events",
+    operation_id="watchGame",
+    summary="Follow a game",
     response_class=EventStream,
-    responses={204: {"description": "`Last-Event-ID` names the finished game's last version."}},
+    responses={
+        204: {"description": "`Last-Event-ID` names the finished game's last version."},
+        **problems(*READ_ERRORS, Code.RATE_LIMITED),
+    },
 )
 async def watch_game(
-    request: Request,
     game_id: GameId,
+    feed: LiveFeed,
+    limiter: Limiter,
+    client: ClientAddress,
     last_event_id: Annotated[
         str | None,
         Header(alias="Last-Event-ID", description="`EventSource` sends it when it reconnects."),
@@ -66,17 +75,21 @@ async def watch_game(
 
     Use `EventSource` or `curl -N`. Swagger UI shows nothing until the stream closes.
     """
-    states = await watching.follow(context_of(request), game_id, last_event_id)
-    if states is None:
+    found = await feed.sources[GAME].snapshots([game_id])
+    if not found:
+        raise game_not_found()
+    if found[0].is_final and last_event_id == str(found[0].version):
         return Response(status_code=204)
-    return EventStream(states, allowances_of(request).stream(address_of(request)))
+    return EventStream(_until_the_end(feed, found[0]), limiter.stream(client))
 
 
-async def _events(states: AsyncGenerator[VisibleGame | None]) -> AsyncGenerator[str]:
-    async with aclosing(states):
-        async for game in states:
-            if game is None:
-                yield ": still here\n\n"
-            else:
-                data = game_reply(game).model_dump_json()
-                yield f"event: game\nid: {game.version}\ndata: {data}\n\n"
+async def _until_the_end(feed: Feed, first: Snapshot) -> AsyncGenerator[str]:
+    async with aclosing(feed.follow([first])) as changes:
+        async for change in changes:
+            if change is None:
+                yield _HEARTBEAT
+                continue
+            if isinstance(change, Snapshot):
+                yield f"event: {GAME}\nid: {change.version}\ndata: {change.render()}\n\n"
+            if not isinstance(change, Snapshot) or change.is_final:
+                return

@@ -1,23 +1,58 @@
-"""Ids, tokens, and who may change a game."""
+"""Authentication: where a request's token is read and checked."""
 
 import hashlib
-import re
 import secrets
+from typing import Annotated, NamedTuple
 
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
 from sqlalchemy import Connection
 
-from service.engine.state import Game
+from service.db.database import Database
 from service.errors import Code, Refusal
-from service.features.context import Context
-from service.features.games import repository as games
-from service.features.players import repository as players
-from service.features.players.repository import Player
-
-ID_FORM = re.compile(r"[A-Za-z0-9_-]{22}")
+from service.features.players import repository
+from service.features.players.repository import PlayerRow
 
 
-def new_id() -> str:
-    return secrets.token_urlsafe(16)
+class Caller(NamedTuple):
+    """The player who sent a request, and the token that proves it."""
+
+    player: PlayerRow
+    token_hash: str
+
+
+class _TokenHeader(HTTPBearer):
+    """Unlike its base class, it tells a malformed header from a missing one."""
+
+    async def __call__(self, request: Request) -> str | None:  # type: ignore[override]
+        for name, value in request.scope["headers"]:
+            if name == b"authorization":
+                scheme, _, token = value.decode("latin-1").partition(" ")
+                # A header in another form counts as a token that nobody has.
+                return hash_token(token.strip() if scheme.lower() == "bearer" else "")
+        if self.auto_error:
+            raise unauthorized()
+        return None
+
+
+def _token_header(required: bool) -> _TokenHeader:
+    description = "From `POST /v1/players`."
+    return _TokenHeader(scheme_name="bearer", description=description, auto_error=required)
+
+
+async def _authenticate(
+    request: Request, token_hash: Annotated[str, Depends(_token_header(required=True))]
+) -> Caller:
+    return Caller(
+        await require_player(request.app.state.services[Database], token_hash), token_hash
+    )
+
+
+# A route with this parameter answers 401 unless the token is valid.
+CurrentCaller = Annotated[Caller, Depends(_authenticate)]
+# The hash of the token if one was sent, not checked yet. For routes where the game decides
+# whether a token is needed.
+OptionalToken = Annotated[str | None, Depends(_token_header(required=False))]
 
 
 def new_token() -> str:
@@ -25,60 +60,31 @@ def new_token() -> str:
     return "mst_" + secrets.token_urlsafe(32)
 
 
-def hash_of(token: str) -> str:
+def hash_token(token: str) -> str:
     """A token holds 256 random bits, so it needs no salt and no slow hash."""
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def well_formed(game_id: str) -> str:
-    """Keeps odd text, which a database might refuse, away from it."""
-    if not ID_FORM.fullmatch(game_id):
-        raise games.not_found()
-    return game_id
+async def find_player(database: Database, token_hash: str | None) -> PlayerRow | None:
+    return None if token_hash is None else await database.read(repository.by_token, token_hash)
 
 
-async def load_game(context: Context, game_id: str) -> Game:
-    return await context.store.reader.read(games.get, well_formed(game_id))
-
-
-async def load_own_game(context: Context, game_id: str, token: str | None) -> Game:
-    """The game, if the caller may change it."""
-    game = await load_game(context, game_id)
-    if game.owner is not None:
-        require_owner(game, (await require_player(context, token)).id)
-    return game
-
-
-def require_owner(game: Game, caller_id: str | None) -> None:
-    if game.owner is None or game.owner.id == caller_id:
-        return
-    if caller_id is None:
-        raise _unauthorized()
-    raise Refusal(Code.FORBIDDEN, "This game belongs to another player. You may only watch it.")
-
-
-async def find_player(context: Context, token: str | None) -> Player | None:
-    if token is None:
-        return None
-    return await context.store.reader.read(players.by_token, hash_of(token))
-
-
-async def require_player(context: Context, token: str | None) -> Player:
-    player = await find_player(context, token)
+async def require_player(database: Database, token_hash: str | None) -> PlayerRow:
+    player = await find_player(database, token_hash)
     if player is None:
-        raise _unauthorized()
+        raise unauthorized()
     return player
 
 
-def hold_player(connection: Connection, token: str | None, shared: bool = False) -> Player:
-    """For a write: the caller, who stays valid until it is committed."""
-    player = None if token is None else players.lock_by_token(connection, hash_of(token), shared)
+def lock_player(connection: Connection, token_hash: str, shared: bool = False) -> PlayerRow:
+    """Checks a token inside a write. It then stays valid until the write is committed."""
+    player = repository.lock_by_token(connection, token_hash, shared)
     if player is None:
-        raise _unauthorized()
+        raise unauthorized()
     return player
 
 
-def _unauthorized() -> Refusal:
+def unauthorized() -> Refusal:
     return Refusal(
         Code.UNAUTHORIZED,
         "The token is missing, unknown or revoked. Send a valid one as "

@@ -1,15 +1,11 @@
-"""Players, their tokens and their games."""
+"""Players and their tokens."""
 
 from typing import Annotated
 
-from fastapi import Query, Request
+from fastapi import APIRouter, Response
 
-from service.engine.status import Status
 from service.errors import Code
-from service.features.games import service as games
-from service.features.games.schemas import GamePage, game_fields
-from service.features.players import auth as access
-from service.features.players import service as players
+from service.features.players.auth import CurrentCaller
 from service.features.players.schemas import (
     NewPlayer,
     Player,
@@ -17,125 +13,90 @@ from service.features.players.schemas import (
     PlayerWithToken,
     Token,
 )
-from service.web.client_address import context_of, spend, token_of
-from service.web.paging import CURSOR, Cursors, limit_of
-from service.web.rate_limits import Allowance
-from service.web.routing import NEEDS_PLAYER, Auth, Router, set_location
-from service.web.schemas import any_case
+from service.features.players.service import PlayerService
+from service.web.client_address import ClientAddress
+from service.web.rate_limits import Limiter, RateLimit
+from service.web.routing import JsonRoute, examples, problems, provide
 
-router = Router("/v1/players", "Players")
+router = APIRouter(prefix="/v1/players", tags=["Players"], route_class=JsonRoute)
 
-_GAME_CURSORS = Cursors("g", most_digits=18)
+Players = Annotated[PlayerService, provide(PlayerService)]
+
+_SIGN_UPS = examples({"A guest": {}, "With a name": {"name": "Sweeper"}, "A bot": {"bot": True}})
+_CHANGES = examples({"No change": {}, "A new name": {"name": "Sweeper"}})
 
 
-@router.operation(
-    "POST",
-    "createPlayer",
-    "Sign up",
-    Code.NAME_TAKEN,
-    Code.RATE_LIMITED,
-    Code.UNAVAILABLE,
-    examples={"A guest": {}, "With a name": {"name": "Sweeper"}, "A bot": {"bot": True}},
+@router.post(
+    "",
+    operation_id="createPlayer",
+    summary="Sign up",
     status_code=201,
+    responses=problems(Code.NAME_TAKEN, Code.RATE_LIMITED, Code.UNAVAILABLE),
 )
-async def create_player(request: Request, body: NewPlayer) -> PlayerWithToken:
-    """Makes a player and gives its token. Keep the token: there is no password, and no way to get
-    it again. In Swagger UI, paste it under Authorize."""
-    spend(request, Allowance.PLAYERS)
-    player, token = await players.sign_up(context_of(request), body.name, bool(body.bot))
-    set_location(request, "/v1/players/me")
+async def create_player(
+    body: Annotated[NewPlayer, _SIGN_UPS],
+    players: Players,
+    limiter: Limiter,
+    client: ClientAddress,
+    response: Response,
+) -> PlayerWithToken:
+    """Creates a player and returns its token. Keep the token: there is no password, and no way to
+    get it again. In Swagger UI, paste it under Authorize."""
+    limiter.hit(RateLimit.PLAYERS, client)
+    player, token = await players.sign_up(body.name, bool(body.bot))
+    response.headers["Location"] = "/v1/players/me"
     return PlayerWithToken(**player._asdict(), token=token)
 
 
-@router.operation("GET /me", "getMe", "Read your player", *NEEDS_PLAYER, auth=Auth.REQUIRED)
-async def get_me(request: Request) -> Player:
-    """The player that the token stands for."""
-    player = await access.require_player(context_of(request), token_of(request))
-    return Player(**player._asdict())
+@router.get("/me", operation_id="getMe", summary="Read your player")
+async def get_me(caller: CurrentCaller) -> Player:
+    """The player that the token belongs to."""
+    return Player(**caller.player._asdict())
 
 
-@router.operation(
-    "PATCH /me",
-    "updateMe",
-    "Set your name",
-    *NEEDS_PLAYER,
-    Code.NAME_TAKEN,
-    auth=Auth.REQUIRED,
-    examples={"No change": {}, "A new name": {"name": "Sweeper"}},
+@router.patch(
+    "/me", operation_id="updateMe", summary="Set your name", responses=problems(Code.NAME_TAKEN)
 )
-async def update_me(request: Request, body: PlayerChanges) -> Player:
+async def update_me(
+    body: Annotated[PlayerChanges, _CHANGES], caller: CurrentCaller, players: Players
+) -> Player:
     """A guest who takes a name appears on the leaderboards, with their earlier wins too."""
-    if body.name is None:
-        return await get_me(request)
-    player = await players.rename(context_of(request), token_of(request), body.name)
+    player = caller.player if body.name is None else await players.rename(caller, body.name)
     return Player(**player._asdict())
 
 
-@router.operation(
-    "DELETE /me",
-    "deleteMe",
-    "Delete your player",
-    *NEEDS_PLAYER,
-    auth=Auth.REQUIRED,
+@router.delete(
+    "/me",
+    operation_id="deleteMe",
+    summary="Delete your player",
     status_code=204,
+    response_class=Response,
 )
-async def delete_me(request: Request) -> None:
-    """Removes the player for good, with all their tokens, games and results. After a 503 some of
-    these may be gone already: send it again."""
-    await players.remove_player(context_of(request), token_of(request))
+async def delete_me(caller: CurrentCaller, players: Players) -> None:
+    """Deletes the player permanently, with all their tokens, games and results. After a 503 some
+    of these may be gone already: send the request again."""
+    await players.delete(caller.player.id)
 
 
-@router.operation(
-    "POST /me/tokens",
-    "createToken",
-    "Add a token",
-    *NEEDS_PLAYER,
-    Code.TOKEN_LIMIT,
-    auth=Auth.REQUIRED,
+@router.post(
+    "/me/tokens",
+    operation_id="createToken",
+    summary="Add a token",
     status_code=201,
+    responses=problems(Code.TOKEN_LIMIT),
 )
-async def create_token(request: Request) -> Token:
+async def create_token(caller: CurrentCaller, players: Players) -> Token:
     """One more token for the same player, for another device. A player has 20 at most."""
-    return Token(token=await players.add_token(context_of(request), token_of(request)))
+    return Token(token=await players.add_token(caller))
 
 
-@router.operation(
-    "DELETE /me/tokens",
-    "revokeOtherTokens",
-    "Revoke your other tokens",
-    *NEEDS_PLAYER,
-    auth=Auth.REQUIRED,
+@router.delete(
+    "/me/tokens",
+    operation_id="revokeOtherTokens",
+    summary="Revoke your other tokens",
     status_code=204,
+    response_class=Response,
 )
-async def revoke_other_tokens(request: Request) -> None:
+async def revoke_other_tokens(caller: CurrentCaller, players: Players) -> None:
     """Signs out every other device. The token of this request stays valid."""
-    await players.revoke_other_tokens(context_of(request), token_of(request))
-
-
-@router.operation(
-    "GET /me/games",
-    "listMyGames",
-    "List your games",
-    *NEEDS_PLAYER,
-    Code.INVALID_REQUEST,
-    auth=Auth.REQUIRED,
-)
-async def list_my_games(
-    request: Request,
-    status: Annotated[
-        list[Annotated[Status, any_case]] | None,
-        Query(description="Only games in this status. It may repeat. Default: all."),
-    ] = None,
-    limit: Annotated[int, limit_of(20, most=100)] = 20,
-    cursor: Annotated[str | None, CURSOR] = None,
-) -> GamePage:
-    """Newest first, without boards. Paging repeats and skips nothing, even while games are added
-    and deleted."""
-    before = _GAME_CURSORS.read(cursor)
-    found, next_before = await games.list_games(
-        context_of(request), token_of(request), status or (), before, limit
-    )
-    items = [game_fields(game) for game in found]
-    return GamePage.model_validate(
-        {"items": items, "next_cursor": _GAME_CURSORS.write(next_before)}
-    )
+    await players.revoke_other_tokens(caller)

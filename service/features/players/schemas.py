@@ -1,14 +1,12 @@
-"""Players, their statistics and leaderboards."""
+"""Players and tokens, in requests and replies."""
 
 from datetime import datetime
-from enum import StrEnum, auto
 from typing import Annotated
 
 from pydantic import AfterValidator, StrictBool, WithJsonSchema
 
-from service.engine.options import Preset
 from service.features.players.names import MAX_NAME_LENGTH, checked_name
-from service.web.schemas import Milliseconds, Reply, Request, open_string
+from service.web.schemas import Reply, RequestBody
 
 Name = Annotated[
     str,
@@ -17,8 +15,8 @@ Name = Annotated[
 ]
 
 
-class NewPlayer(Request):
-    """`{}` makes a guest."""
+class NewPlayer(RequestBody):
+    """`{}` creates a guest."""
 
     name: Name | None = None
     """1 to 32 printable characters of any script, after trimming. Unique, ignoring case and
@@ -27,7 +25,7 @@ class NewPlayer(Request):
     """True for a program: it ranks among bots, and may batch its moves. Default: false."""
 
 
-class PlayerChanges(Request):
+class PlayerChanges(RequestBody):
     """What to change. A field that is left out stays as it is."""
 
     name: Name | None = None
@@ -45,66 +43,11 @@ class Player(Reply):
 
 
 class Token(Reply):
-    """A secret that stands for a player."""
+    """A secret that identifies a player."""
 
     token: str
-    """Send it as `Authorization: Bearer <token>`. It is shown this once only."""
+    """Send it as `Authorization: Bearer <token>`. It is shown only this once."""
 
 
 class PlayerWithToken(Token, Player):
     """A new account and its first token."""
-
-
-class PresetStats(Reply):
-    """A player's finished games of one kind."""
-
-    preset: Annotated[str, open_string("The size.", Preset)]
-    no_guess: bool
-    played: int
-    won: int
-    win_rate: float
-    """`won` divided by `played`."""
-    best_ms: Milliseconds | None
-    """The fastest ranked win. Null without one."""
-    streak: int
-    """Wins since the last loss."""
-    best_streak: int
-
-
-class Stats(Reply):
-    """One item for each `preset` and `no_guess` that was played."""
-
-    items: list[PresetStats]
-
-
-class Period(StrEnum):
-    """`week` and `day` are the last 7 days and the last 24 hours."""
-
-    ALL = auto()
-    WEEK = auto()
-    DAY = auto()
-
-
-class LeaderboardEntry(Reply):
-    """A player's fastest ranked win."""
-
-    rank: int
-    """From 1. Of equal times, the earlier ranks higher."""
-    player_id: str
-    name: str
-    """Text from a user: escape it before you put it in a page."""
-    game_id: str | None
-    """Null once the game is deleted."""
-    elapsed_ms: Milliseconds
-    bbbv: int
-    finished_at: datetime
-
-
-class Leaderboard(Reply):
-    """The fastest players."""
-
-    items: list[LeaderboardEntry]
-    total: int
-    """How many players are ranked."""
-    me: LeaderboardEntry | None
-    """The caller's entry, however far down. Null without one, or without a valid token."""

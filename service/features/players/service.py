@@ -1,67 +1,66 @@
-"""Players and their tokens."""
+"""Signing up, renaming and deleting players, and managing their tokens."""
 
 from sqlalchemy import Connection
 
+from service.db.database import Database
+from service.db.deletion import delete_part_of_player
 from service.errors import Code, Refusal
-from service.features.context import Context
-from service.features.players import repository as players
-from service.features.players.auth import hash_of, hold_player, new_id, new_token, require_player
+from service.features.players import auth, repository
+from service.features.players.auth import Caller
 from service.features.players.names import folded
-from service.features.players.repository import Player
-from service.runtime.clock import now_ms
+from service.features.players.repository import PlayerRow
+from service.runtime import clock, ids
 
 MAX_TOKENS = 20
 
 
-async def sign_up(context: Context, name: str | None, bot: bool) -> tuple[Player, str]:
-    player, token = Player(new_id(), name, bot, now_ms()), new_token()
+class PlayerService:
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
-    def add(connection: Connection) -> None:
-        players.add(connection, player, None if name is None else folded(name), hash_of(token))
+    async def sign_up(self, name: str | None, bot: bool) -> tuple[PlayerRow, str]:
+        """Returns the player and their first token."""
+        player, token = PlayerRow(ids.new_id(), name, bot, clock.now_ms()), auth.new_token()
 
-    await context.store.writer.run(add)
-    return player, token
+        def add(connection: Connection) -> None:
+            repository.add(connection, player, None if name is None else folded(name))
+            repository.add_token(connection, player.id, auth.hash_token(token))
 
+        await self._database.write(add)
+        return player, token
 
-async def rename(context: Context, token: str | None, name: str) -> Player:
-    def set_name(connection: Connection) -> Player:
-        player = hold_player(connection, token)
-        players.rename(connection, player.id, name, folded(name))
-        return player._replace(name=name)
+    async def rename(self, caller: Caller, name: str) -> PlayerRow:
+        def set_name(connection: Connection) -> PlayerRow:
+            player = auth.lock_player(connection, caller.token_hash)
+            repository.rename(connection, player.id, name, folded(name))
+            return player._replace(name=name)
 
-    return await context.store.writer.run(set_name)
+        return await self._database.write(set_name)
 
+    async def delete(self, player_id: str) -> None:
+        # In small steps, with other players' moves in between.
+        while not await self._database.write(lambda conn: delete_part_of_player(conn, player_id)):
+            pass
 
-async def remove_player(context: Context, token: str | None) -> None:
-    player = await require_player(context, token)
-    gone = False
-    while not gone:
-        # In small pieces, with other players' moves in between.
-        gone = await context.store.writer.run(
-            lambda connection: players.remove_some(connection, player.id)
-        )
+    async def add_token(self, caller: Caller) -> str:
+        token = auth.new_token()
 
+        def add(connection: Connection) -> None:
+            player = auth.lock_player(connection, caller.token_hash)
+            if repository.count_tokens(connection, player.id) >= MAX_TOKENS:
+                raise Refusal(
+                    Code.TOKEN_LIMIT,
+                    f"A player has at most {MAX_TOKENS} tokens. "
+                    "DELETE /v1/players/me/tokens revokes all but yours.",
+                )
+            repository.add_token(connection, player.id, auth.hash_token(token))
 
-async def add_token(context: Context, token: str | None) -> str:
-    added = new_token()
+        await self._database.write(add)
+        return token
 
-    def add(connection: Connection) -> None:
-        player = hold_player(connection, token)
-        if players.count_tokens(connection, player.id) >= MAX_TOKENS:
-            raise Refusal(
-                Code.TOKEN_LIMIT,
-                f"A player has at most {MAX_TOKENS} tokens. "
-                "DELETE /v1/players/me/tokens revokes all but yours.",
-            )
-        players.add_token(connection, player.id, hash_of(added))
+    async def revoke_other_tokens(self, caller: Caller) -> None:
+        def revoke(connection: Connection) -> None:
+            player = auth.lock_player(connection, caller.token_hash)
+            repository.revoke_other_tokens(connection, player.id, caller.token_hash)
 
-    await context.store.writer.run(add)
-    return added
-
-
-async def revoke_other_tokens(context: Context, token: str | None) -> None:
-    def revoke(connection: Connection) -> None:
-        player = hold_player(connection, token)
-        players.revoke_others(connection, player.id, hash_of(token or ""))
-
-    await context.store.writer.run(revoke)
+        await self._database.write(revoke)

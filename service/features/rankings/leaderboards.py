@@ -1,4 +1,4 @@
-"""Rankings: each named player's fastest ranked win."""
+"""The query for a leaderboard: each named player's fastest ranked win."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from service.db.tables import bests, games, players, results
 from service.engine.options import FirstClick, Preset
 
 
-class Board(NamedTuple):
+class Category(NamedTuple):
     """Which wins compete with each other."""
 
     preset: Preset
@@ -34,10 +34,10 @@ class Ranking(NamedTuple):
 
 
 def ranking(
-    connection: Connection, board: Board, since: int | None, limit: int, player_id: str | None
+    connection: Connection, category: Category, since: int | None, limit: int, player_id: str | None
 ) -> Ranking:
     """One statement, so that the top, the total and the caller's place agree."""
-    wins = _all_time_bests(board) if since is None else _bests_since(board, since)
+    wins = _all_time_bests(category) if since is None else _bests_since(category, since)
     order = (wins.c.ranked_ms, wins.c.finished_at, wins.c.result_key)
     ranked = (
         select(
@@ -46,7 +46,7 @@ def ranking(
             wins.c.result_key,
         )
         .join(players, players.c.id == wins.c.player_id)
-        .where(players.c.name.is_not(None), players.c.bot == board.bots)
+        .where(players.c.name.is_not(None), players.c.bot == category.bots)
         .cte("ranked")
     )
     query = (
@@ -70,19 +70,19 @@ def ranking(
     return Ranking(places[:limit], found[0][0] if found else 0, me)
 
 
-def _on(table: Table, board: Board) -> ColumnElement[bool]:
+def _in_category(table: Table, category: Category) -> ColumnElement[bool]:
     return (
-        (table.c.preset == board.preset.value)
-        & (table.c.no_guess == board.no_guess)
-        & (table.c.first_click == board.first_click.value)
+        (table.c.preset == category.preset.value)
+        & (table.c.no_guess == category.no_guess)
+        & (table.c.first_click == category.first_click.value)
     )
 
 
-def _all_time_bests(board: Board) -> Subquery:
-    return select(bests).where(_on(bests, board)).subquery()
+def _all_time_bests(category: Category) -> Subquery:
+    return select(bests).where(_in_category(bests, category)).subquery()
 
 
-def _bests_since(board: Board, since: int) -> Subquery:
+def _bests_since(category: Category, since: int) -> Subquery:
     place = func.row_number().over(
         partition_by=results.c.player_id,
         order_by=(results.c.ranked_ms, results.c.finished_at, results.c.key),
@@ -93,7 +93,11 @@ def _bests_since(board: Board, since: int) -> Subquery:
             results.c.key.label("result_key"),
             place.label("place"),
         )
-        .where(_on(results, board), results.c.ranked_ms.is_not(None), results.c.finished_at > since)
+        .where(
+            _in_category(results, category),
+            results.c.ranked_ms.is_not(None),
+            results.c.finished_at > since,
+        )
         .subquery()
     )
     return select(wins).where(wins.c.place == 1).subquery()

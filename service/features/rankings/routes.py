@@ -2,47 +2,44 @@
 
 from typing import Annotated
 
-from fastapi import Path, Query, Request
+from fastapi import APIRouter, Path, Query
 
 from service.engine.options import FirstClick, Preset
 from service.errors import Code
-from service.features.players.schemas import Leaderboard, Period, PresetStats, Stats
-from service.features.rankings import service as rankings
-from service.web.client_address import context_of, token_of
-from service.web.paging import limit_of
-from service.web.routing import NEEDS_PLAYER, Auth, Router
+from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.rankings.leaderboards import Category
+from service.features.rankings.schemas import Leaderboard, Period, PresetStats, Stats
+from service.features.rankings.service import RankingService
+from service.web.paging import page_limit
+from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
 
-router = Router("/v1", "Rankings")
+router = APIRouter(prefix="/v1", tags=["Rankings"], route_class=JsonRoute)
+
+Rankings = Annotated[RankingService, provide(RankingService)]
 
 _DAYS = {Period.ALL: None, Period.WEEK: 7, Period.DAY: 1}
 
 
-@router.operation(
-    "GET /players/me/stats", "getMyStats", "Read your statistics", *NEEDS_PLAYER, auth=Auth.REQUIRED
-)
-async def get_my_stats(request: Request) -> Stats:
+@router.get("/players/me/stats", operation_id="getMyStats", summary="Read your statistics")
+async def get_my_stats(caller: CurrentCaller, rankings: Rankings) -> Stats:
     """Counts your finished games on the presets, leaving out those with a `seed` or a `layout`.
     Resigning is a loss."""
-    records = await rankings.records_of(context_of(request), token_of(request))
+    totals = await rankings.statistics(caller.player.id)
     return Stats(
-        items=[
-            PresetStats(**record._asdict(), win_rate=record.won / record.played)
-            for record in records
-        ]
+        items=[PresetStats(**each._asdict(), win_rate=each.won / each.played) for each in totals]
     )
 
 
-@router.operation(
-    "GET /leaderboards/{preset}",
-    "getLeaderboard",
-    "Read a leaderboard",
-    Code.INVALID_REQUEST,
-    Code.UNAVAILABLE,
-    auth=Auth.OPTIONAL,
+@router.get(
+    "/leaderboards/{preset}",
+    operation_id="getLeaderboard",
+    summary="Read a leaderboard",
+    responses=problems(Code.UNAVAILABLE),
 )
 async def get_leaderboard(
-    request: Request,
+    rankings: Rankings,
+    token: OptionalToken,
     preset: Annotated[
         Preset,
         any_case,
@@ -56,20 +53,13 @@ async def get_leaderboard(
         Query(description="Default: `safe`, or `opening` with `no_guess`."),
     ] = None,
     period: Annotated[Period, any_case, Query(description="Default: `all`.")] = Period.ALL,
-    limit: Annotated[int, limit_of(20, most=100)] = 20,
+    limit: Annotated[int, page_limit(20, maximum=100)] = 20,
 ) -> Leaderboard:
     """Each named player's fastest ranked win. With a token, `me` is the caller's own place.
 
-    The server keeps the time, but it cannot tell a person from a script.
+    The server measures the time, but it cannot tell a person from a script.
     """
-    ranking = await rankings.leaderboard(
-        context_of(request),
-        token_of(request),
-        preset,
-        no_guess=no_guess,
-        first_click=first_click,
-        bots=bots,
-        days=_DAYS[period],
-        limit=limit,
-    )
+    first_click = first_click or (FirstClick.OPENING if no_guess else FirstClick.SAFE)
+    category = Category(preset, no_guess, first_click, bots)
+    ranking = await rankings.leaderboard(category, _DAYS[period], limit, token)
     return Leaderboard.model_validate(ranking, from_attributes=True)

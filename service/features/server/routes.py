@@ -1,25 +1,27 @@
 """The server's configuration, health and metrics."""
 
-from fastapi import Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 
+from service.db.database import Database
 from service.engine.log import MAX_LOG_ENTRIES
 from service.engine.options import MAX_SIDE, PRESETS
 from service.errors import Code
 from service.features.games.move_schemas import MAX_BATCH
 from service.features.server.schemas import Config, Health, Limits, PresetSize, RateLimits
 from service.runtime import metrics
+from service.settings import Settings
 from service.web.body import MAX_BODY_BYTES
-from service.web.client_address import context_of
-from service.web.routing import Router
+from service.web.routing import JsonRoute, problems, provide
 
-router = Router("", "Server")
+router = APIRouter(tags=["Server"], route_class=JsonRoute)
 
 
-@router.operation("GET /v1/config", "getConfig", "Read presets and limits")
-async def get_config(request: Request) -> Config:
-    """What a front end needs for its new-game form, so that it need not hard-code any of it."""
-    settings = context_of(request).settings
+@router.get("/v1/config", operation_id="getConfig", summary="Read presets and limits")
+async def get_config(settings: Annotated[Settings, provide(Settings)]) -> Config:
+    """What a front end needs for its new-game form, so that it does not have to hard-code it."""
     rate_limits = RateLimits.model_validate(settings, from_attributes=True)
     return Config(
         presets={name: PresetSize(**size._asdict()) for name, size in PRESETS.items()},
@@ -34,14 +36,21 @@ async def get_config(request: Request) -> Config:
     )
 
 
-@router.operation("GET /health", "getHealth", "Check health", Code.UNAVAILABLE)
-async def get_health(request: Request) -> Health:
+@router.get(
+    "/health",
+    operation_id="getHealth",
+    summary="Check health",
+    responses=problems(Code.UNAVAILABLE),
+)
+async def get_health(database: Annotated[Database, provide(Database)]) -> Health:
     """200 when the database answers, else 503 within five seconds."""
-    await context_of(request).check_database()
+    await database.check_health()
     return Health(status="ok")
 
 
-@router.operation("GET /metrics", "getMetrics", "Read metrics", response_class=PlainTextResponse)
+@router.get(
+    "/metrics", operation_id="getMetrics", summary="Read metrics", response_class=PlainTextResponse
+)
 def get_metrics() -> Response:
     """Counts and timings over all of this server's workers, in Prometheus's text format."""
     return PlainTextResponse(metrics.exposition(), media_type="text/plain; version=0.0.4")

@@ -12,19 +12,19 @@ class PresetSize(Reply):
 
 
 class Limits(Reply):
-    """Bounds on requests and games."""
+    """Limits on requests and games."""
 
     max_side: int
-    """The most rows, and the most columns."""
+    """The maximum number of rows, and of columns."""
     max_body_bytes: int
     max_batch: int
-    """The most moves in a batch."""
+    """The maximum number of moves in a batch."""
     max_log_entries: int
     """After this many, a game can only be resigned."""
 
 
 class RateLimits(Reply):
-    """Allowances for each client address. Moves are never limited."""
+    """Limits for each client address. Moves are never limited."""
 
     games_per_minute: int
     players_per_minute: int

@@ -1,6 +1,6 @@
 import pytest
 
-from service.cli.play.commands import BadLine, Command, parse
+from service.cli.play.commands import BadLine, Keyword, parse
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_a_move_may_be_typed_in_many_ways(action, line):
 
 @pytest.mark.parametrize(
     ("line", "command"),
-    [(" H ", Command.HINT), ("odds", Command.ODDS), ("?", Command.HELP), ("Quit", Command.LEAVE)],
+    [(" H ", Keyword.HINT), ("odds", Keyword.ODDS), ("?", Keyword.HELP), ("Quit", Keyword.LEAVE)],
 )
 def test_a_word_alone_is_a_command(line, command):
     assert parse(line) is command

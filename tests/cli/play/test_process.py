@@ -11,6 +11,8 @@ import pytest
 
 from tests.support.server import COMMAND, descendants, environment, is_running, wait_for
 
+pytestmark = pytest.mark.process
+
 
 @contextmanager
 def own_game(folder, **variables):

@@ -1,8 +1,8 @@
 import pytest
 
 from service.engine.log import Action, Move
-from service.features.coach import service as assisting
-from service.features.games import move_service as playing
+from service.engine.moves import play
+from service.features.games.store import GameStore
 from tests.support.api import invalid, ok, refused
 from tests.support.positions import scattered_game
 
@@ -51,6 +51,7 @@ def test_positions_that_cannot_be_are_refused(api):
         assert invalid(analyse(board, 1)) == [("/board", "invalid")]
 
 
+@pytest.mark.slow
 def test_a_position_past_the_budget_is_refused_and_not_logged(api):
     game = scattered_game(api, step=2)
     version = game.read()["version"]
@@ -61,16 +62,17 @@ def test_a_position_past_the_budget_is_refused_and_not_logged(api):
 def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatch):
     game = api.game("1000001000")
     game.do("reveal", 0, 1)
-    real, raced = assisting.change_game, []
+    real, raced = GameStore.update, []
 
-    async def after_a_rivals_move(context, *rest):
+    def rivals_move(state, now):
+        return play(state, Move(Action.REVEAL, 0, 3), now, bytes)
+
+    async def after_a_rivals_move(store, *arguments):
         if not raced:
-            raced.append(
-                await playing.play(context, game.id, None, Move(Action.REVEAL, 0, 3), None)
-            )
-        return await real(context, *rest)
+            raced.append(await real(store, game.id, None, rivals_move))
+        return await real(store, *arguments)
 
-    monkeypatch.setattr(assisting, "change_game", after_a_rivals_move)
+    monkeypatch.setattr(GameStore, "update", after_a_rivals_move)
     analysis = game.do("analysis")
     assert (analysis["version"], analysis["probabilities"][0][3]) == (3, None)
 

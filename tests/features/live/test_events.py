@@ -1,6 +1,6 @@
 from contextlib import ExitStack
 
-from service.features.live import service as watching
+from service.features.live import feed
 from tests.support.api import ok
 
 
@@ -44,7 +44,7 @@ def test_a_change_and_a_deletion_through_another_node_arrive(api, start_api):
 
 
 def test_a_quiet_stream_gets_comments(api, monkeypatch):
-    monkeypatch.setattr(watching, "HEARTBEAT_S", 0.01)
+    monkeypatch.setattr(feed, "HEARTBEAT_S", 0.01)
     with api.stream("GET", f"{api.game().path}/events") as response:
         lines = response.iter_lines()
         starts = [next(lines)[:1] for _ in range(8)]

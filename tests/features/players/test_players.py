@@ -4,10 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
+from service.db import deletion
 from service.db.connections import operating_on, parse_url
 from service.db.tables import metadata
-from service.features.games import repository as game_queries
-from service.features.players import repository as player_queries
 from tests.contract.tour import first_example
 from tests.support.api import bearer, invalid, ok, refused
 from tests.support.server import Server
@@ -137,8 +136,8 @@ def test_every_operation_that_changes_an_owned_game_needs_its_owner(api):
 
 
 def test_removing_a_player_removes_all_their_data(start_api, database_url, monkeypatch):
-    monkeypatch.setattr(game_queries, "_DELETED_GAMES", 2)
-    monkeypatch.setattr(player_queries, "_DELETED_RESULTS", 2)
+    monkeypatch.setattr(deletion, "_GAMES_PER_STEP", 2)
+    monkeypatch.setattr(deletion, "_RESULTS_PER_STEP", 2)
     api = start_api(database_url)
     token = api.player(name="leaver")["token"]
     for _ in range(5):
@@ -151,6 +150,7 @@ def test_removing_a_player_removes_all_their_data(start_api, database_url, monke
     api.player(name="leaver")
 
 
+@pytest.mark.process
 def test_no_token_is_stored_or_logged_in_clear(tmp_path, sqlite_url):
     with Server(sqlite_url) as server:
         api = server.api

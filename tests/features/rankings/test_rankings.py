@@ -16,14 +16,8 @@ class Club:
         self.api = api
         self.now = 1_800_000_000_000
         self.board = TWO_CLICKS
-        monkeypatch.setattr("service.engine.moves.lay_mines", lambda *_: Layout.of(self.board))
-        for module in (
-            "features.games.updates",
-            "features.games.creation",
-            "features.rankings.service",
-            "features.context",
-        ):
-            monkeypatch.setattr(f"service.{module}.now_ms", lambda: self.now)
+        monkeypatch.setattr("service.engine.moves.place_mines", lambda *_: Layout.of(self.board))
+        monkeypatch.setattr("service.runtime.clock.now_ms", lambda: self.now)
 
     def join(self, name=None, **fields):
         return self.api.player(name=name, **fields)["token"]

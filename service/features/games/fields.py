@@ -1,11 +1,22 @@
-"""Boards that a client sends as rows of text."""
+"""Field types for cells and boards, which several schemas share."""
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, Field, StrictInt, WithJsonSchema
 
 from service.engine.options import MAX_SIDE
 from service.engine.view import SYMBOLS
+from service.web.schemas import Reply
+
+Row = Annotated[StrictInt, Field(description="From 0 at the top.")]
+Col = Annotated[StrictInt, Field(description="From 0 at the left.")]
+
+
+class Cell(Reply):
+    """A cell of the board."""
+
+    row: Row
+    col: Col
 
 
 def _row_of(symbols: str) -> WithJsonSchema:

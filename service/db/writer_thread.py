@@ -1,0 +1,83 @@
+"""The thread and the connection that group commit writes with."""
+
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import TypeAlias
+
+import structlog
+from sqlalchemy import Connection, Engine
+
+from service.db.connections import (
+    OUTAGES,
+    cause_of,
+    log_outage,
+    prepare_for_writing,
+    transaction,
+)
+
+Work: TypeAlias = Callable[[Connection], None]
+
+_DEADLOCK = "40P01"
+
+log = structlog.get_logger()
+
+
+class WriterThread:
+    """Runs one transaction at a time. After a failure it reconnects by itself."""
+
+    def __init__(self, engine: Engine, on_done: Callable[[bool], object]) -> None:
+        """`on_done` is called on the thread, with whether the work was committed."""
+        self._engine = engine
+        self._on_done = on_done
+        self._connection: Connection | None = None
+        self._inbox: SimpleQueue[Work | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
+        self._thread.start()
+
+    def submit(self, work: Work) -> None:
+        self._inbox.put(work)
+
+    def stop(self) -> None:
+        self._inbox.put(None)
+        self._thread.join()
+
+    def _run(self) -> None:
+        while work := self._inbox.get():
+            self._on_done(self._commit(work))
+        self._disconnect()
+
+    def _commit(self, work: Work, retry: bool = True) -> bool:
+        committing = False
+        try:
+            if self._connection is None:
+                self._connection = self._engine.connect()
+                prepare_for_writing(self._connection)
+            with transaction(self._connection):
+                work(self._connection)
+                committing = True
+        # Whatever it is, the thread must live on: without it, every later write would fail.
+        except BaseException as error:
+            self._disconnect()
+            # A commit that failed may still have happened, so it is never tried again.
+            if retry and not committing and _is_retryable(error):
+                return self._commit(work, retry=False)
+            if isinstance(error, OUTAGES):
+                log_outage(error)
+            else:
+                log.error("batch_failed", error=type(error).__name__, cause=cause_of(error))
+            return False
+        return True
+
+    def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            # Its state is unknown, so it does not go back to the readers' pool.
+            connection.invalidate()
+            connection.close()
+
+
+def _is_retryable(error: BaseException) -> bool:
+    """A connection that died while idle, or a deadlock: a second try should work."""
+    lost = getattr(error, "connection_invalidated", False)
+    return lost or getattr(getattr(error, "orig", None), "sqlstate", None) == _DEADLOCK

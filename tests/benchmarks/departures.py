@@ -1,0 +1,84 @@
+"""What each departure from the libraries' defaults buys: moves with it, over moves without it.
+
+Each function below undoes one departure, in a server process of its own.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from sqlalchemy import bindparam, insert, select, update
+from starlette.middleware.cors import CORSMiddleware
+
+from service import app
+from service.cli import main as cli
+from service.cli import worker
+from service.db.tables import games, moves
+from service.features.games import rows, update_sql
+from tests.benchmarks.harness import Table, databases, report, speed_ratios
+from tests.support.server import Server
+
+
+def fast_path():
+    app.add_fast_path = lambda _app: None
+
+
+def one_middleware():
+    real = app.add_fast_path
+
+    def with_starlettes_cors(application):
+        real(application)
+        application.add_middleware(CORSMiddleware, allow_origins=["*"])
+
+    app.add_fast_path = with_starlettes_cors
+
+
+def driver_statements():
+    locking = select(*rows.GAME_COLUMNS).where(games.c.id.in_(bindparam("ids", expanding=True)))
+    locking = locking.order_by(games.c.id).with_for_update(key_share=True)
+    saving, appending = update(games).where(games.c.key == bindparam("old_key")), insert(moves)
+
+    def save(connection, states, entries):
+        connection.execute(saving, [row._asdict() | {"old_key": k} for k, row in states.items()])
+        connection.execute(appending, [entry._asdict() for entry in entries])
+
+    update_sql.lock = lambda connection, ids: connection.execute(locking, {"ids": ids}).all()
+    update_sql.save = save
+
+
+def garbage_collector():
+    worker._tune_garbage_collector = lambda: None
+
+
+def switch_interval():
+    sys.setswitchinterval = lambda _seconds: None
+
+
+DEPARTURES = {
+    undo.__name__: undo
+    for undo in (fast_path, one_middleware, driver_statements, garbage_collector, switch_interval)
+}
+
+
+def serve_without(name):
+    DEPARTURES[name]()
+    cli.main()
+
+
+def main(new_database, names):
+    with Server(new_database()) as ours:
+        table = Table(ours)
+        for name in names:
+            code = (
+                f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r});"
+                f"import tests.benchmarks.departures as d; d.serve_without({name!r})"
+            )
+            with Server(new_database(), command=(sys.executable, "-c", code)) as without:
+                report(name, speed_ratios(table, Table(without)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--only", nargs="+", choices=DEPARTURES, default=DEPARTURES)
+    with databases(__doc__, parser) as new_database:
+        main(new_database, parser.parse_args().only)

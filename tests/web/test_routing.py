@@ -1,0 +1,124 @@
+"""A route written as FastAPI's docs show behaves as they say."""
+
+from typing import Annotated
+
+import pytest
+from fastapi import APIRouter, Depends, Header, HTTPException, Path, Response
+from pydantic import BaseModel
+
+from service import app
+from service.features.players.auth import CurrentCaller
+from service.settings import Settings
+from service.web.fast_path import FastRoute
+from service.web.routing import JsonRoute
+from tests.support.api import bearer, invalid, ok, refused
+
+
+class Note(BaseModel):
+    text: str
+
+
+async def refuse():
+    raise HTTPException(403, "Not you.")
+
+
+async def page(skip: int = 0):
+    return skip
+
+
+@pytest.fixture
+def router(monkeypatch):
+    added = APIRouter(route_class=JsonRoute)
+    monkeypatch.setattr(app, "ROUTERS", [*app.ROUTERS, added])
+    return added
+
+
+def test_a_dependency_runs_on_a_route_with_a_body(router, start_api, sqlite_url):
+    @router.post("/refused", dependencies=[Depends(refuse)])
+    async def never(note: Note) -> Note:
+        return note
+
+    @router.put("/notes/{number}")
+    def echo(number: int, note: Note, skip: Annotated[int, Depends(page)]) -> list[str]:
+        return [note.text[skip:]] * number
+
+    api = start_api(sqlite_url)
+    problem = refused(api.post("/refused", json={"text": ""}), 403, "forbidden")
+    assert problem["detail"] == "Not you."
+    assert ok(api.put("/notes/2?skip=1", content='{"text": "abc"}')) == ["bc", "bc"]
+    assert invalid(api.put("/notes/x", json={"text": ""})) == [("/path/number", "wrong_type")]
+    assert invalid(api.put("/notes/1?skp=1")) == [("/query/skp", "unknown_field")]
+    assert "put" in api.read("/openapi.json")["paths"]["/notes/{number}"]
+
+
+def test_declaring_auth_enforces_it_and_shows_in_the_spec(router, start_api, sqlite_url):
+    @router.post("/signed")
+    async def signed(note: Note, caller: CurrentCaller) -> Note:
+        return Note(text=note.text + caller.player.name)
+
+    api = start_api(sqlite_url)
+    for token in (None, "unknown"):
+        refused(api.post("/signed", json={"text": ""}, headers=bearer(token)), 401, "unauthorized")
+    assert invalid(api.post("/signed")) == [("/text", "missing")]
+    headers = bearer(api.player(name="me")["token"])
+    assert ok(api.post("/signed", json={"text": "by "}, headers=headers)) == {"text": "by me"}
+    operation = api.read("/openapi.json")["paths"]["/signed"]["post"]
+    assert (operation["security"], "401" in operation["responses"]) == ([{"bearer": []}], True)
+
+
+@pytest.mark.parametrize(
+    ("status", "code"),
+    [(401, "unauthorized"), (404, "not_found"), (409, "conflict"), (429, "rate_limited")],
+)
+def test_an_http_exception_is_a_problem_with_its_status(
+    router, start_api, sqlite_url, status, code
+):
+    @router.get("/raises")
+    async def raises() -> None:
+        raise HTTPException(status, "The cause.", {"X-Cause": "1"})
+
+    response = start_api(sqlite_url).get("/raises")
+    assert refused(response, status, code)["detail"] == "The cause."
+    assert response.headers["x-cause"] == "1"
+
+
+async def plain(note: Note) -> Note: ...
+def not_async(note: Note) -> Note: ...
+async def no_body() -> Note: ...
+async def with_query(note: Note, skip: int) -> Note: ...
+async def with_header(note: Note, agent: Annotated[str, Header()]) -> Note: ...
+async def with_response(note: Note, response: Response) -> Note: ...
+async def with_typed_path(note: Note, name: Annotated[str, Path(max_length=3)]) -> Note: ...
+async def with_nested_dependency(note: Note, caller: CurrentCaller) -> Note: ...
+async def returning_a_list(note: Note) -> list[Note]: ...
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "options"),
+    [
+        (plain, {"dependencies": [Depends(refuse)]}),
+        (plain, {"status_code": 201}),
+        (plain, {"response_model_exclude": {"text"}}),
+        (not_async, {}),
+        (no_body, {}),
+        (with_query, {}),
+        (with_header, {}),
+        (with_response, {}),
+        (with_typed_path, {}),
+        (with_nested_dependency, {}),
+        (returning_a_list, {}),
+    ],
+)
+def test_misusing_the_fast_path_fails_at_start_up(router, endpoint, options):
+    router.route_class = FastRoute
+    router.post("/fine")(plain)
+    app.create_app(Settings())
+    router.post("/fast/{name}", **options)(endpoint)
+    with pytest.raises(TypeError, match=r"/fast/\{name} cannot use FastRoute"):
+        app.create_app(Settings())
+
+
+def test_a_dependency_around_the_move_routes_is_not_skipped_silently(router):
+    router.include_router(app.moves.router, prefix="/v2", dependencies=[Depends(refuse)])
+    with pytest.raises(TypeError, match="does not support a dependency"):
+        app.create_app(Settings())
