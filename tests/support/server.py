@@ -18,6 +18,8 @@ COMMAND = str(Path(sys.executable).with_name("minesweeper"))
 def environment(**settings):
     """`show_mines=False` becomes MINESWEEPER_SHOW_MINES=False. No other setting is inherited."""
     kept = {key: value for key, value in os.environ.items() if not key.startswith("MINESWEEPER_")}
+    # pytest's parallel workers set it, and it would narrow the terminal game.
+    kept.pop("COLUMNS", None)
     given = {f"MINESWEEPER_{name.upper()}": str(value) for name, value in settings.items()}
     return kept | given | {"PYTHONWARNINGS": "error"}
 
