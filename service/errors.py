@@ -18,6 +18,7 @@ class Code(StrEnum):
     GAME_NOT_STARTED = auto()
     GAME_NOT_OVER = auto()
     VERSION_CONFLICT = auto()
+    SEQUENCE_GAP = auto()
     START_REQUIRED = auto()
     MOVE_LIMIT = auto()
     NAME_TAKEN = auto()

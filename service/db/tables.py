@@ -79,6 +79,9 @@ games = Table(
     Column("bbbv", SmallInteger),
     Column("solved_bbbv", SmallInteger),
     Column("openings", SmallInteger),
+    # Like "sender:12 other:3", with the latest sender last.
+    Column("senders", Text),
+    Column("idle_clicks", BigInteger),
     Index(
         "ix_games_player",
         "player_id",

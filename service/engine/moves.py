@@ -46,7 +46,11 @@ def play_batch(
             after, logged = _apply(after, moves[applied].action, cells[applied], now, entropy)
         entries += logged
         applied += 1
-    return (after if entries else game, entries), applied
+    if not entries:
+        # Nothing was logged, so the batch gave no advantage.
+        counted = after.idle_clicks != game.idle_clicks
+        after = game._replace(idle_clicks=after.idle_clicks) if counted else game
+    return (after, entries), applied
 
 
 @contextmanager
@@ -125,7 +129,7 @@ def _mark(
 ) -> Transition:
     """`flags` and `questions` are the marks after the move."""
     if game.opened >> cell & 1 or (flags == game.flags and questions == game.questions):
-        return game, []
+        return _idle(game)
     return _append_entry(game, action, cell, now, 0, flags, questions)
 
 
@@ -133,7 +137,7 @@ def _open(
     game: GameState, action: Action, cell: CellIndex, targets: Bitboard, now: int, entropy: Entropy
 ) -> Transition:
     if not targets:
-        return game, []
+        return _idle(game)
     if game.status is Status.READY:
         game = _started(game, cell, now, entropy)
     layout = game.layout
@@ -146,6 +150,12 @@ def _open(
     elif game.opened == layout.safe:
         game = game.ended(Status.WON)
     return game, entries
+
+
+def _idle(game: GameState) -> Transition:
+    if game.status is Status.PLAYING and game.idle_clicks is not None:
+        return game._replace(idle_clicks=game.idle_clicks + 1), []
+    return game, []
 
 
 def _reveal_target(game: GameState, cell: CellIndex) -> Bitboard:
@@ -168,7 +178,9 @@ def _started(game: GameState, first: CellIndex, now: int, entropy: Entropy) -> G
         key = entropy() if game.seed is None else seed_key(game.seed.value)
         layout = place_mines(game.options, first, key)
     now = max(now, game.updated_at)
-    return game._replace(layout=layout, status=Status.PLAYING, started_at=now, updated_at=now)
+    return game._replace(
+        layout=layout, status=Status.PLAYING, started_at=now, updated_at=now, idle_clicks=0
+    )
 
 
 def _append_entry(

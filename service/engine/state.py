@@ -1,5 +1,6 @@
 """The whole state of a game, secrets included. Times are milliseconds since 1970."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from service.engine.grid import Bitboard
@@ -10,6 +11,10 @@ from service.engine.secret import Secret
 from service.engine.status import OVER, Status, UnrankedReason, is_lucky
 from service.engine.view import Score
 from service.errors import Code, Refusal
+
+# The clocks of two nodes may differ by this much.
+MAX_CLOCK_SKEW_MS = 1_000
+NO_SENDERS: Secret[Mapping[str, int]] = Secret({})
 
 
 class Owner(NamedTuple):
@@ -35,11 +40,16 @@ class GameState(NamedTuple):
     flags: Bitboard = 0
     questions: Bitboard = 0
     clicks: int = 0
+    # Cell moves that changed nothing. None until the game starts, and in games that were started
+    # before they were counted.
+    idle_clicks: int | None = None
     hints: int = 0
     hinted_version: int | None = None
     started_at: int | None = None
     # Set when the game ends. It tells something of the hidden mines.
     score: Secret[Score] | None = None
+    # The last number taken from each sender. Whoever knew a sender could use up its numbers.
+    senders: Secret[Mapping[str, int]] = NO_SENDERS
 
     def __repr__(self) -> str:
         return f"<GameState {self.id} {self.status} at version {self.version}>"
@@ -85,8 +95,19 @@ class GameState(NamedTuple):
             )
 
 
-# The game after an action, and its new log entries: none if the action changed nothing.
+# The game after an action, and its new log entries. If there is nothing to save, the game is the
+# same object. It can also differ with no entry: an idle click is counted, but not logged.
 Transition: TypeAlias = tuple[GameState, list[Entry]]
+
+
+def check_clock(before: GameState, after: GameState, now: int) -> GameState:
+    """Unranks `after` if the clock is behind the game's last change, which shortens its time."""
+    if now >= before.updated_at - MAX_CLOCK_SKEW_MS:
+        return after
+    # Of the reasons that one change can add, only `lucky` comes after this one.
+    if after.unranked_reason is UnrankedReason.LUCKY:
+        after = after._replace(unranked_reason=None)
+    return after.unranked(UnrankedReason.CLOCK_ERROR)
 
 
 def new_game(

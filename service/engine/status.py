@@ -30,6 +30,7 @@ class UnrankedReason(StrEnum):
     PAUSED = auto()
     ASSISTED = auto()
     BATCHED = auto()
+    CLOCK_ERROR = auto()
     LUCKY = auto()
 
 

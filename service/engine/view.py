@@ -67,6 +67,7 @@ class VisibleGame(NamedTuple):
     unranked_reason: UnrankedReason | None
     hints: int
     clicks: int
+    idle_clicks: int | None
     score: Score | None
 
 

@@ -50,6 +50,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         game.unranked_reason,
         game.hints,
         game.clicks,
+        game.idle_clicks,
         game.score.value if game.score and (show_mines or game.status is Status.WON) else None,
     )
 

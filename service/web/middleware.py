@@ -1,6 +1,7 @@
 """What every request passes through. It is one plain ASGI layer, since each layer slows moves."""
 
 import random
+import re
 import time
 from collections.abc import Sequence
 from functools import cache
@@ -19,11 +20,8 @@ _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"
 _NO_STORE = (b"cache-control", b"no-store")
 _EXPOSED = (b"access-control-expose-headers", b"Location, Retry-After, X-Request-ID")
 _VARY = (b"vary", b"Origin")
-_PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, HEAD, POST, PATCH, DELETE",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID",
-    "Access-Control-Max-Age": "86400",
-}
+_USUAL_HEADERS = ["Authorization", "Content-Type", "Last-Event-ID"]
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 
 log = structlog.get_logger()
 
@@ -58,7 +56,7 @@ class RequestMiddleware:
 
         app = self._app
         if method == "OPTIONS" and b"access-control-request-method" in headers:
-            app = Response(status_code=204, headers=_PREFLIGHT)
+            app = _preflight(headers.get(b"access-control-request-headers", b""))
         try:
             await app(scope, receive, send_with_headers)
         except Exception:
@@ -78,13 +76,27 @@ class RequestMiddleware:
         return [_VARY]
 
 
+def _preflight(asked: bytes) -> Response:
+    """Allows any header that the page asks for, such as a tracing library's. None grants access."""
+    usual = {name.lower() for name in _USUAL_HEADERS}
+    others = [
+        name for name in _HEADER_NAME.findall(asked.decode("latin-1").lower()) if name not in usual
+    ]
+    headers = {
+        "Access-Control-Allow-Methods": "GET, HEAD, POST, PATCH, DELETE",
+        "Access-Control-Allow-Headers": ", ".join(_USUAL_HEADERS + others),
+        "Access-Control-Max-Age": "86400",
+    }
+    return Response(status_code=204, headers=headers)
+
+
 def _scope_for_routing(scope: Scope) -> Scope:
     if scope["method"] == "HEAD":
         # The server still knows it as HEAD, and leaves the body out.
         scope = {**scope, "method": "GET", "is_head": True}
     if b"%" in scope["raw_path"] and b"%2f" in scope["raw_path"].lower():
         # An escaped slash is part of an id, not the start of another path segment.
-        scope = {**scope, "path": scope["raw_path"].decode("latin-1")}
+        scope["path"] = scope["raw_path"].decode("latin-1")
     return scope
 
 

@@ -35,6 +35,7 @@ ERRORS = {
     Code.GAME_NOT_STARTED: ErrorInfo(409, "No cell has been revealed yet."),
     Code.GAME_NOT_OVER: ErrorInfo(409, "The game is not finished yet."),
     Code.VERSION_CONFLICT: ErrorInfo(409, "The game is not at `expected_version`."),
+    Code.SEQUENCE_GAP: ErrorInfo(409, "`seq` is more than one past the sender's `last_seq`."),
     Code.START_REQUIRED: ErrorInfo(409, "A no-guess game's first reveal must be at `start`."),
     Code.MOVE_LIMIT: ErrorInfo(409, "The game's log is full, so it can only be resigned."),
     Code.NAME_TAKEN: ErrorInfo(409, "Another player has this name."),

@@ -8,6 +8,8 @@ give a beginner one. We accept no upgrade, so such a request is parsed again wit
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from service.runtime import clock
+
 
 class HttpProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
@@ -33,6 +35,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
+            self.scope["arrived_at"] = clock.now_ms()  # type: ignore[typeddict-unknown-key]
             super().on_message_complete()
 
     def _head_without_offer(self) -> bytes:

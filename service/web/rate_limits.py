@@ -2,20 +2,18 @@
 
 import math
 import time
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
-
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from service.errors import Code, Refusal
 from service.settings import Settings
 from service.web.routing import provide
 
+_WINDOW_S = 60
 _STREAM_RETRY_S = 5
 
 
@@ -25,24 +23,41 @@ class RateLimit(StrEnum):
     SOLVER_CALLS = "hints, analyses and reviews"
 
 
+@dataclass(slots=True)
+class _Window:
+    ends_at: float
+    hits: int = 0
+
+
 class RateLimiter:
+    """Fixed windows on the monotonic clock.
+
+    The `limits` library uses the wall clock, and locks clients out when that is set back.
+    """
+
     def __init__(self, settings: Settings) -> None:
         self._enabled = settings.rate_limits
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._rates = {
-            RateLimit.GAMES: RateLimitItemPerMinute(settings.games_per_minute),
-            RateLimit.PLAYERS: RateLimitItemPerMinute(settings.players_per_minute),
-            RateLimit.SOLVER_CALLS: RateLimitItemPerMinute(settings.solver_calls_per_minute),
+        self._per_window = {
+            RateLimit.GAMES: settings.games_per_minute,
+            RateLimit.PLAYERS: settings.players_per_minute,
+            RateLimit.SOLVER_CALLS: settings.solver_calls_per_minute,
         }
+        # Oldest first, which is also the order in which they end.
+        self._windows: OrderedDict[tuple[RateLimit, str], _Window] = OrderedDict()
         self._max_streams = settings.streams_per_client
         self._streams: Counter[str] = Counter()
 
     def hit(self, limit: RateLimit, address: str) -> None:
-        rate = self._rates[limit]
-        if self._enabled and not self._limiter.hit(rate, limit.name, address):
-            reset = self._limiter.get_window_stats(rate, limit.name, address).reset_time
-            wait_s = max(1, math.ceil(reset - time.time()))
-            raise _limited(f"{rate.amount:,} {limit} a minute. Wait {wait_s} s.", wait_s)
+        if not self._enabled:
+            return
+        now = time.monotonic()
+        while self._windows and next(iter(self._windows.values())).ends_at <= now:
+            self._windows.popitem(last=False)
+        window = self._windows.setdefault((limit, address), _Window(now + _WINDOW_S))
+        window.hits += 1
+        if window.hits > (allowed := self._per_window[limit]):
+            wait_s = min(_WINDOW_S, math.ceil(window.ends_at - now))
+            raise _limited(f"{allowed:,} {limit} a minute. Wait {wait_s} s.", wait_s)
 
     @contextmanager
     def stream(self, address: str) -> Iterator[None]:

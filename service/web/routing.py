@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import Body, Depends, Request, Response, params
 from fastapi.dependencies.utils import get_flat_params, request_params_to_args
@@ -25,6 +25,15 @@ def provide(service: type[object]) -> Any:
         return request.app.state.services[service]
 
     return Depends(instance)
+
+
+async def _arrival_time(request: Request) -> int:
+    arrived_at: int = request.scope["arrived_at"]
+    return arrived_at
+
+
+# When the last byte of a POST's body was read, in milliseconds since 1970.
+ArrivalTime = Annotated[int, Depends(_arrival_time)]
 
 
 def problems(*codes: Code) -> dict[int | str, dict[str, Any]]:

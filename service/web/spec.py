@@ -26,6 +26,7 @@ Json: TypeAlias = dict[str, Any]
 ExampleExtras: TypeAlias = Mapping[Code, tuple[str, str]]
 
 _SCHEMAS = "#/components/schemas/"
+_FASTAPIS_DESCRIPTION = "Successful Response"
 
 
 def build_spec(app: FastAPI, problem: type[BaseProblem], extras: ExampleExtras) -> Json:
@@ -129,11 +130,18 @@ def _describe_request(operation: Json, schemas: Json) -> None:
 
 def _describe_success(operation: Json, example: object, schemas: Json) -> None:
     status, reply = next(iter(operation["responses"].items()))
-    reply["description"] = "Done." if status == "204" else "Text, not JSON."
+    summary = "Done." if status == "204" else "Text, not JSON."
     for media_type, content in reply.get("content", {}).items():
         content["example"] = example
         if media_type == "application/json":
-            reply["description"] = _resolve(content, schemas).get("description", "Done.")
+            summary = _resolve(content, schemas).get("description", "Done.")
+        elif media_type == "text/event-stream":
+            # FastAPI merges the type of the events' data with the `string` of the whole stream.
+            content["schema"] = {
+                k: v for k, v in content["schema"].items() if k in ("$ref", "anyOf")
+            }
+    if reply["description"] == _FASTAPIS_DESCRIPTION:
+        reply["description"] = summary
     if status == "201" and "requestBody" in operation:
         reply["headers"] = {"Location": _header("The path of what was created.", "string")}
 

@@ -27,6 +27,7 @@ _MESSAGES = {
     "less_than_equal": (FieldCode.OUT_OF_RANGE, "Give {le} or less."),
     "too_short": (FieldCode.OUT_OF_RANGE, "Give {min_length} or more items."),
     "too_long": (FieldCode.OUT_OF_RANGE, "Give {max_length} items at most."),
+    "string_pattern_mismatch": (FieldCode.INVALID, "Give a string that matches {pattern}."),
     "enum": (FieldCode.INVALID, "Give {expected}."),
     "value_error": (FieldCode.INVALID, "{error}"),
 }

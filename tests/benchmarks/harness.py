@@ -95,11 +95,11 @@ class Table:
     those, its marks go round from flag to question mark to none.
     """
 
-    def __init__(self, server, games=500):
+    def __init__(self, server, games=500, numbered=False):
         self.server = server
         self.games = [server.api.game(preset="expert", seed=seed) for seed in range(games)]
         self._versions = [game.do("reveal", 0, 0)["version"] for game in self.games]
-        self._scripts = [_script(seed) for seed in range(games)]
+        self._scripts = [_script(seed, numbered) for seed in range(games)]
 
     def play(self, connections=CONNECTIONS, seconds=ROUND_S):
         """One run of wrk, checked against the logs and the server's own count of 200s."""
@@ -130,7 +130,8 @@ class Table:
         return sum(self._versions) - before
 
     def _answered(self):
-        routes = (f"/v1/games/{{id}}/{move}" for move in ("reveal", "flag", "question", "unflag"))
+        moves = ("reveal", "flag", "question", "unflag", "moves")
+        routes = (f"/v1/games/{{id}}/{move}" for move in moves)
         return sum(self._metric("requests_total", route=route, status="200") for route in routes)
 
     def _metric(self, name, **labels):
@@ -143,7 +144,7 @@ class Table:
         )
 
 
-def _script(seed):
+def _script(seed, numbered):
     """A function from a move's number to its path and body."""
     grid = grid_of(16, 30)
     game = after(new_game("", GameOptions(grid, 99), 0, seed=seed), ("reveal", 0, 0))
@@ -158,6 +159,9 @@ def _script(seed):
         later = number - len(first)
         action, cell = first[number] if later < 0 else again[later % len(again)]
         row, col = grid.point(cell)
+        if numbered:
+            fields = f'{{"action":"{action}","row":{row},"col":{col}}}'
+            return f'moves {{"sender":"k3J9x2LqV7pA","seq":{number + 1},"moves":[{fields}]}}'
         return f'{action} {{"row":{row},"col":{col}}}'
 
     return move

@@ -34,6 +34,7 @@ def main(database_url):
         table = Table(server)
         busy = [(empty(), table.play()) for _ in range(ROUNDS)]
         lone = [(empty(connections=1, seconds=2), table.play(1, 2)) for _ in range(ROUNDS)]
+        numbered = speed_ratios(Table(server, numbered=True), table)
         memory = peak_memory_mb(server.process.pid)
     sync = disk_sync_ms()
 
@@ -51,6 +52,7 @@ def main(database_url):
     )
     times = [(run.median_ms - sync) / base.median_ms for base, run in lone]
     report("latency of one move without fsync, as a multiple of an empty request's", times)
+    report("numbered moves, as a share of plain ones", numbered)
     report("peak memory", [memory], unit=" MB")
 
 

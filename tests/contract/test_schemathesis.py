@@ -60,8 +60,8 @@ def test_schemathesis_finds_nothing(start_api, database_url, tmp_path):
         )
         assert done.returncode == 0, done.stdout + done.stderr
 
-    # What ends games and players goes last. The stream is left out: it need never end.
+    # What ends games and players goes last. The streams are left out: they may never end.
     last = "resign|deleteGame|deleteMe"
-    run("--exclude-operation-id-regex", f"^({last}|watchGame)$")
+    run("--exclude-operation-id-regex", f"^({last}|watchGame|watchEvents)$")
     assert sum(game.read()["version"] for game in games) > versions_before
     run("--include-operation-id-regex", f"^({last})$")

@@ -14,6 +14,13 @@ from tests.support.api import bearer, ok, replay
 # They differ in their 3BV and their openings too.
 TWINS = ["0010000/0010000/0010000/0010011", "0010100/0010000/0010001/0010000"]
 CELL = {"row": 0, "col": 4}
+
+
+def numbered(seq, *moves):
+    listed = [{"action": action, "row": row, "col": col} for action, row, col in moves]
+    return {"sender": "twin", "seq": seq, "moves": listed}
+
+
 SCRIPT = [
     ("POST", "/hint", None),
     ("POST", "/analysis", None),
@@ -34,9 +41,13 @@ SCRIPT = [
     ("POST", "/hint", None),
     ("POST", "/analysis", None),
     ("GET", "/review", None),
+    ("POST", "/moves", numbered(1, ("flag", 3, 5), ("reveal", 3, 5), ("reveal", 9, 9))),
     ("POST", "/pause", None),
     ("POST", "/reveal", {"row": 3, "col": 6}),
+    ("POST", "/moves", numbered(4, ("reveal", 0, 2), ("reveal", 3, 6), ("reveal", 3, 4))),
     ("POST", "/resume", None),
+    ("POST", "/moves", numbered(5, ("reveal", 3, 6), ("reveal", 3, 4), ("chord", 1, 1))),
+    ("POST", "/moves", numbered(9, ("reveal", 3, 6))),
     ("GET", "", None),
     ("GET", "/board.txt", None),
     ("GET", "/moves", None),
@@ -96,6 +107,8 @@ def play(game, script):
         yield from (f"{response.status_code} {headers}", response.text)
     with game.events() as events:
         yield json.dumps(next(events))
+    with api.events(game.id) as events:
+        yield json.dumps(next(events))
     for path in ("/v1/players/me/games", "/v1/players/me/stats"):
         yield json.dumps(api.read(path, token))
     ok(game.delete(), 204)
@@ -115,7 +128,11 @@ def test_unfinished_twins_answer_and_log_alike(transcript, kind):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind):
-    for end in [("POST", "/resign", None), ("POST", "/reveal", {"row": 0, "col": 2})]:
+    for end in [
+        ("POST", "/resign", None),
+        ("POST", "/reveal", {"row": 0, "col": 2}),
+        ("POST", "/moves", numbered(8, ("reveal", 0, 2), ("reveal", 3, 6))),
+    ]:
         script = [*SCRIPT, end, *ENDING]
         first, second = (transcript(kind, twin, script, show_mines=False) for twin in TWINS)
         assert first == second

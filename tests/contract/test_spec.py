@@ -55,6 +55,7 @@ def test_operation_ids_never_change():
         "getHint", "analyzeGame", "analyzePosition", "reviewGame",
         "createPlayer", "getMe", "updateMe", "deleteMe", "createToken", "revokeOtherTokens",
         "listMyGames", "getMyStats", "getLeaderboard", "getConfig", "getHealth", "getMetrics",
+        "watchEvents",
     }  # fmt: skip
 
 

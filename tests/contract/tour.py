@@ -19,7 +19,7 @@ from service.engine.mine_placement import place_mines, seed_key
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from service.web.spec import documented_routes, examples_file
-from tests.support.api import Api, bearer
+from tests.support.api import Api, bearer, events_of
 from tests.support.server import run_command
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +34,15 @@ GAME_IDS = ["Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9
 def first_example(operation):
     content = operation.get("requestBody", {}).get("content", {}).get("application/json")
     return content and next(iter(content["examples"].values()))["value"]
+
+
+def content_of(response):
+    """Of a stream, the data of its first event."""
+    media_type = response.headers.get("content-type", "")
+    if media_type.startswith("text/event-stream"):
+        return next(events_of(response))[1]
+    response.read()
+    return response.json() if media_type == "application/json" else response.text
 
 
 class Tour:
@@ -52,15 +61,15 @@ class Tour:
     def send(self, *operation_ids):
         for operation_id in operation_ids:
             method, path, operation = self.operations[operation_id]
-            response = self.api.request(
+            with self.api.stream(
                 method,
                 path.format(id=self.game_id, preset="beginner"),
+                params={"game": self.game_id} if operation_id == "watchEvents" else None,
                 json=first_example(operation),
                 headers=bearer(self.token),
-            )
-            assert response.is_success, (operation_id, response.text)
-            is_json = response.headers.get("content-type") == "application/json"
-            self.replies[operation_id] = response.json() if is_json else response.text
+            ) as response:
+                assert response.is_success, (operation_id, response.read())
+                self.replies[operation_id] = content_of(response)
             self.now += 1_250
 
     def create_game(self):
@@ -77,6 +86,7 @@ class Tour:
         self.send("flag", "question", "unflag", "reveal", "chord", "getGame", "getBoardText")
         self.send("listMoves", "getHint", "analyzeGame", "analyzePosition")
         self.send("pause", "resume", "resign", "reviewGame", "watchGame", "listMyGames")
+        self.send("watchEvents")
         self.win_again(self.replies["resign"]["board"])
         self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")

@@ -41,7 +41,7 @@ def add(database, game_id, layout):
 
 
 def update(database, rule, game_id="small", moves=1):
-    return database.updates.submit(GameUpdate(game_id, None, rule, moves))
+    return database.updates.submit(GameUpdate(game_id, None, rule, 0, moves))
 
 
 def flag(database, col, game_id="small", moves=1):

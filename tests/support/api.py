@@ -36,6 +36,15 @@ def invalid(response):
     return [(error["pointer"], error["code"]) for error in errors]
 
 
+def events_of(response):
+    """The name and the data of each server-sent event, until the stream closes."""
+    for line in response.iter_lines():
+        if line.startswith("event: "):
+            name = line[7:]
+        elif line.startswith("data: "):
+            yield name, json.loads(line[6:])
+
+
 class Api(httpx.Client):
     def __init__(self, url):
         unlimited = httpx.Limits(max_connections=None)
@@ -54,6 +63,12 @@ class Api(httpx.Client):
 
     def read(self, path, token=None, **query):
         return ok(self.get(path, params=query, headers=bearer(token)))
+
+    @contextmanager
+    def events(self, *game_ids):
+        with self.stream("GET", "/v1/events", params={"game": game_ids}) as response:
+            assert response.status_code == 200
+            yield events_of(response)
 
     def all_pages(self, path, token=None, **query):
         page = self.read(path, token, **query)
@@ -110,8 +125,7 @@ class RemoteGame:
         """Gives an iterator over the stream's games, which ends when the stream closes."""
         with (api or self.api).stream("GET", f"{self.path}/events", headers=headers) as response:
             assert response.status_code == 200
-            lines = response.iter_lines()
-            yield (json.loads(line[6:]) for line in lines if line.startswith("data: "))
+            yield (game for _, game in events_of(response))
 
 
 def replay(log, rows, cols):

@@ -20,8 +20,9 @@ def populate(api):
     paused.do("pause")
     lost.do("reveal", 0, 2)
     playing = api.game(seed=2**53 - 1, preset="expert", protect_flags=True, first_click="opening")
-    playing.do("reveal", 15, 29)
+    ok(playing.batch(*[("reveal", 15, 29)] * 2, sender="kept", seq=1))
     resigned = api.game(token=person, preset="intermediate")
+    resigned.do("reveal", 0, 0)
     resigned.do("reveal", 0, 0)
     resigned.do("resign")
     won = [api.game(token=token, no_guess=True) for token in (person, person, bot, guest)]

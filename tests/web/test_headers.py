@@ -52,3 +52,9 @@ def test_the_root_leads_to_swagger_ui(api):
     assert response.url.path == "/docs"
     assert "://" not in response.text
     assert api.get("/docs/swagger-ui-bundle.js").status_code == 200
+
+
+def test_a_preflight_allows_whatever_headers_it_asks_for(api):
+    asking = PREFLIGHT | {"Access-Control-Request-Headers": "content-type, traceparent,X-Trace"}
+    allowed = api.options("/v1/games", headers=asking).headers["access-control-allow-headers"]
+    assert allowed == "Authorization, Content-Type, Last-Event-ID, traceparent, x-trace"

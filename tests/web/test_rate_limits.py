@@ -1,5 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 
+from service.errors import Refusal
+from service.settings import Settings
+from service.web import rate_limits
+from service.web.rate_limits import RateLimit, RateLimiter
 from tests.support.api import ok, refused
 from tests.support.server import wait_for
 
@@ -68,3 +74,17 @@ def test_who_counts_as_the_client(start_api, sqlite_url, proxies, first, second,
         for lines in (first, second)
     ]
     assert statuses == [201, 429 if same_client else 201]
+
+
+def test_a_window_lasts_a_minute_whatever_the_wall_clock_does(monkeypatch):
+    now = 100.0
+    fake_time = SimpleNamespace(monotonic=lambda: now, time=lambda: 2e9 - 1e6 * now)
+    monkeypatch.setattr(rate_limits, "time", fake_time)
+    limiter = RateLimiter(Settings(games_per_minute=1))
+    limiter.hit(RateLimit.GAMES, "client")
+    now += 15
+    with pytest.raises(Refusal) as refusal:
+        limiter.hit(RateLimit.GAMES, "client")
+    assert refusal.value.retry_after_s == 45
+    now += 45
+    limiter.hit(RateLimit.GAMES, "client")

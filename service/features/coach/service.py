@@ -12,6 +12,7 @@ from service.engine.view import View
 from service.errors import Code, Refusal
 from service.features.games import repository as games
 from service.features.games.store import GameStore
+from service.runtime import clock
 from service.runtime.process_pool import ProcessPool
 from service.solver.analysis import SolverAnalysis, analyse
 from service.solver.hints import SolverHint, hint
@@ -84,7 +85,8 @@ class CoachService:
 
         for _ in range(_MAX_ATTEMPTS):
             answer = await solve(game)
-            current = (await self._store.update(game_id, token_hash, log_unless_stale)).after
+            result = await self._store.update(game_id, token_hash, log_unless_stale, clock.now_ms())
+            current = result.after
             if current.opened == game.opened:
                 return answer, current.version
             game = current

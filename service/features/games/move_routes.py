@@ -11,20 +11,23 @@ from service.features.games.move_schemas import (
     BatchResult,
     CellMove,
     LogPage,
+    MoveAction,
     MoveResult,
     change_fields,
 )
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId, Games
 from service.features.games.schemas import game_fields
+from service.features.games.service import GameRequest
 from service.features.players.auth import OptionalToken
 from service.web.fast_path import FastRoute
 from service.web.paging import CURSOR, CursorFormat, page_limit
-from service.web.routing import JsonRoute, examples, problems
+from service.web.routing import ArrivalTime, JsonRoute, examples, problems
 
 router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=FastRoute)
 log_router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=JsonRoute)
 
 _MOVE_ERRORS = (*PLAY_ERRORS, Code.OUT_OF_BOUNDS, Code.VERSION_CONFLICT)
+_ACTIONS = {action: Action(action) for action in MoveAction}
 _CURSORS = CursorFormat("m", max_digits=9)
 _BATCHES = examples(
     {
@@ -33,7 +36,12 @@ _BATCHES = examples(
                 {"action": "flag", "row": 0, "col": 1},
                 {"action": "reveal", "row": 0, "col": 0},
             ]
-        }
+        },
+        "A numbered move": {
+            "sender": "k3J9x2Lq",
+            "seq": 1,
+            "moves": [{"action": "reveal", "row": 0, "col": 0}],
+        },
     }
 )
 
@@ -52,10 +60,16 @@ def _add_move_route(
         responses=problems(*_MOVE_ERRORS, *codes),
     )
     async def play(
-        game_id: GameId, body: Annotated[CellMove, bodies], games: Games, token: OptionalToken
+        game_id: GameId,
+        body: Annotated[CellMove, bodies],
+        games: Games,
+        token: OptionalToken,
+        time: ArrivalTime,
     ) -> MoveResult:
         move = Move(action, body.row, body.col)
-        game, changed = await games.play(game_id, token, move, body.expected_version)
+        game, changed = await games.play(
+            GameRequest(game_id, token, time), move, body.expected_version
+        )
         fields = game_fields(game)
         fields["changed"] = change_fields(changed)
         return MoveResult.model_validate(fields)
@@ -96,21 +110,38 @@ _add_move_route(
 @router.post(
     "/{id}/moves",
     operation_id="playMoves",
-    summary="Play a batch of moves",
-    responses=problems(*_MOVE_ERRORS, Code.START_REQUIRED),
+    summary="Play numbered moves, or a batch",
+    responses=problems(*_MOVE_ERRORS, Code.START_REQUIRED, Code.SEQUENCE_GAP),
 )
 async def play_moves(
-    game_id: GameId, body: Annotated[Batch, _BATCHES], games: Games, token: OptionalToken
+    game_id: GameId,
+    body: Annotated[Batch, _BATCHES],
+    games: Games,
+    token: OptionalToken,
+    time: ArrivalTime,
 ) -> BatchResult:
-    """Plays up to 1,000 moves in order, in one transaction, and stops when the game ends. If one
-    move is refused none is played, and the error has its `move_index`.
+    """Plays moves in order, in one transaction, and stops when the game ends.
 
-    A batch makes the game unranked, unless its owner is a bot.
+    **With `sender` and `seq`**, which is how a front end should play: number your moves from 1,
+    and put all that no reply has confirmed into each request, up to 32. The server plays each
+    number once, however often and in whatever order the requests arrive. `last_seq` confirms them.
+    A move that the rules refuse is listed in `refused`, and the others are played. The game stays
+    ranked.
+
+    **Without them** it is a batch of up to 1,000 moves. If one is refused none is played, and the
+    error has its `move_index`. A batch makes the game unranked, unless its owner is a bot.
     """
-    moves = [Move(Action(move.action), move.row, move.col) for move in body.moves]
-    (game, changed), applied = await games.play_batch(game_id, token, moves, body.expected_version)
-    more = {"changed": change_fields(changed), "applied": applied}
-    return BatchResult.model_validate(game_fields(game) | more)
+    request = GameRequest(game_id, token, time)
+    moves = [Move(_ACTIONS[move.action], move.row, move.col) for move in body.moves]
+    if numbering := body.numbering():
+        played, receipt = await games.play_numbered(request, *numbering, moves)
+    else:
+        played, receipt = await games.play_batch(request, moves, body.expected_version)
+    fields = game_fields(played.game)
+    fields["changed"] = change_fields(played.changed)
+    fields["applied"], fields["last_seq"] = receipt.applied, receipt.last_seq
+    fields["refused"] = [{"seq": seq, "code": code} for seq, code in receipt.refused]
+    return BatchResult.model_validate(fields)
 
 
 @log_router.get(

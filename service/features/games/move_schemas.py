@@ -10,11 +10,14 @@ from typing_extensions import TypedDict
 
 from service.engine import view
 from service.engine.log import Action
+from service.errors import Code
 from service.features.games.fields import Col, Row
 from service.features.games.schemas import Game
-from service.web.schemas import Milliseconds, Reply, RequestBody, any_case, open_string
+from service.web.schemas import FieldCode, Milliseconds, Reply, RequestBody, any_case, open_string
+from service.web.validation import InvalidRequest
 
 MAX_BATCH = 1_000
+MAX_NUMBERED_MOVES = 32
 
 ExpectedVersion = Annotated[
     Annotated[StrictInt, Field(ge=0)] | None,
@@ -81,10 +84,31 @@ class BatchMove(RequestBody):
 
 
 class Batch(RequestBody):
-    """Moves to play in order, all or none."""
+    """Moves to play in order."""
 
     moves: Annotated[list[BatchMove], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
+    """At most 32 with a `sender`: the oldest that are not confirmed yet."""
     expected_version: ExpectedVersion = None
+    sender: Annotated[str, Field(pattern="^[A-Za-z0-9_-]{1,32}$")] | None = None
+    """Pick a new one at random whenever you number from 1. It is never shown to anyone. It needs
+    `seq`, and cannot be used with `expected_version`."""
+    seq: Annotated[StrictInt, Field(ge=1)] | None = None
+    """The number of the first of `moves`. A sender numbers its moves in each game from 1."""
+
+    def numbering(self) -> tuple[str, int] | None:
+        """The sender and the first number, checked against the other fields."""
+        if self.sender is None and self.seq is None:
+            return None
+        if self.sender is None or self.seq is None:
+            missing = "/seq" if self.seq is None else "/sender"
+            raise InvalidRequest.at(missing, "Give both `sender` and `seq`.", FieldCode.MISSING)
+        if self.expected_version is not None:
+            detail = "`expected_version` cannot be used with `sender`. Remove one."
+            raise InvalidRequest.at("/expected_version", detail)
+        if len(self.moves) > MAX_NUMBERED_MOVES:
+            detail = f"With a `sender`, give the oldest {MAX_NUMBERED_MOVES} moves at most."
+            raise InvalidRequest.at("/moves", detail, FieldCode.OUT_OF_RANGE)
+        return self.sender, self.seq
 
     @classmethod
     def problem_fields(cls, pointer: str) -> dict[str, object]:
@@ -108,12 +132,27 @@ class MoveResult(Game):
     """Every cell that looks different now, in row order. Empty if the move changed nothing."""
 
 
+_REFUSALS = (Code.OUT_OF_BOUNDS, Code.GAME_PAUSED, Code.START_REQUIRED, Code.MOVE_LIMIT)
+
+
+class RefusedMove(Reply):
+    """A numbered move that the rules refused. Its number is used up: do not send it again."""
+
+    seq: int
+    code: Annotated[str, open_string("Why.", _REFUSALS)]
+
+
 class BatchResult(MoveResult):
-    """The game after a batch. `changed` is the net change."""
+    """The game after several moves. `changed` is their net change."""
 
     applied: int
-    """How many moves were played, counting those that changed nothing. It is fewer than were
-    sent if the game ended."""
+    """How many moves were taken, idle and refused ones included. Repeats are not counted, nor
+    moves after the end of the game."""
+    last_seq: int | None
+    """The highest number taken from this sender: all up to it are confirmed. If the game is over,
+    drop the rest. Null without a `sender`."""
+    refused: list[RefusedMove]
+    """Those of the moves just taken that were not played. Empty without a `sender`."""
 
 
 class LogEntry(Reply):

@@ -8,13 +8,13 @@ from fastapi.responses import PlainTextResponse
 from service.engine.status import Status
 from service.errors import Code
 from service.features.games.schemas import Game, GamePage, NewGame, game_fields, game_reply
-from service.features.games.service import GameService
+from service.features.games.service import GameRequest, GameService
 from service.features.players.auth import CurrentCaller, OptionalToken
 from service.formats.board_text import board_text
 from service.web.client_address import ClientAddress
 from service.web.paging import CURSOR, CursorFormat, page_limit
 from service.web.rate_limits import Limiter, RateLimit
-from service.web.routing import JsonRoute, examples, problems, provide
+from service.web.routing import ArrivalTime, JsonRoute, examples, problems, provide
 from service.web.schemas import any_case
 
 router = APIRouter(prefix="/v1/games", tags=["Games"], route_class=JsonRoute)
@@ -100,10 +100,10 @@ async def get_board_text(game_id: GameId, games: Games) -> str:
     summary="Pause",
     responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def pause(game_id: GameId, games: Games, token: OptionalToken) -> Game:
+async def pause(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
     """Stops the clock, and makes the game unranked. Until it is resumed it can only be read,
     resigned or deleted. Pausing a paused game changes nothing."""
-    return game_reply(await games.pause(game_id, token))
+    return game_reply(await games.pause(GameRequest(game_id, token, time)))
 
 
 @router.post(
@@ -112,17 +112,17 @@ async def pause(game_id: GameId, games: Games, token: OptionalToken) -> Game:
     summary="Resume",
     responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def resume(game_id: GameId, games: Games, token: OptionalToken) -> Game:
+async def resume(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
     """Starts the clock again. Resuming a running game changes nothing."""
-    return game_reply(await games.resume(game_id, token))
+    return game_reply(await games.resume(GameRequest(game_id, token, time)))
 
 
 @router.post(
     "/{id}/resign", operation_id="resign", summary="Resign", responses=problems(*_CONTROL_ERRORS)
 )
-async def resign(game_id: GameId, games: Games, token: OptionalToken) -> Game:
+async def resign(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
     """Ends a running or paused game. It counts as a loss, and shows the mines as a loss does."""
-    return game_reply(await games.resign(game_id, token))
+    return game_reply(await games.resign(GameRequest(game_id, token, time)))
 
 
 @router.delete(

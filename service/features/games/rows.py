@@ -4,7 +4,7 @@ The fields of the three row types name the columns. Every statement that loads o
 built from them, so a column that is not listed here is left alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from service.db.tables import games
@@ -13,7 +13,7 @@ from service.engine.layout import Layout
 from service.engine.log import Action, Entry
 from service.engine.options import BoardSource, FirstClick, GameOptions
 from service.engine.secret import Secret
-from service.engine.state import GameState, Owner
+from service.engine.state import NO_SENDERS, GameState, Owner
 from service.engine.status import Status, UnrankedReason
 from service.engine.view import Score
 
@@ -54,6 +54,8 @@ class ChangingColumns(NamedTuple):
     bbbv: int | None
     solved_bbbv: int | None
     openings: int | None
+    senders: str | None
+    idle_clicks: int | None
 
 
 class EntryColumns(NamedTuple):
@@ -125,6 +127,8 @@ def changing_columns(game: GameState) -> ChangingColumns:
         bbbv=bbbv,
         solved_bbbv=solved_bbbv,
         openings=openings,
+        senders=" ".join([f"{name}:{seq}" for name, seq in game.senders.value.items()]) or None,
+        idle_clicks=game.idle_clicks,
     )
 
 
@@ -153,6 +157,8 @@ def game_from(row: Sequence[Any]) -> GameState:
         hinted_version=state.hinted_version,
         started_at=state.started_at,
         score=_score_from(state),
+        senders=_senders_from(state.senders) if state.senders else NO_SENDERS,
+        idle_clicks=state.idle_clicks,
     )
 
 
@@ -197,6 +203,11 @@ def _options_from(fixed: FixedColumns) -> GameOptions:
         start=fixed.start,
         source=chosen if fixed.chosen_board else BoardSource.RANDOM,
     )
+
+
+def _senders_from(stored: str) -> Secret[Mapping[str, int]]:
+    pairs = [pair.partition(":") for pair in stored.split()]
+    return Secret({name: int(seq) for name, _, seq in pairs})
 
 
 def _score_from(state: ChangingColumns) -> Secret[Score] | None:

@@ -167,6 +167,12 @@ class Result(Reply):
     """`solved_bbbv` per second. Null when the game took 0 ms."""
     efficiency: float
     """`solved_bbbv` divided by `clicks`."""
+    idle_clicks: Annotated[int, Field(json_schema_extra={"format": "int64"})] | None
+    """Cell moves that changed nothing while the game was `playing`. Null if the game was started
+    by a release that did not count them."""
+    ioe: float | None
+    """The index of efficiency, as players count it: `solved_bbbv` divided by `clicks` plus
+    `idle_clicks`. Null when `idle_clicks` is."""
 
 
 class _Head(Reply):
@@ -295,4 +301,6 @@ def _result(game: VisibleGame) -> Result | None:
         clicks=game.clicks,
         bbbv_per_second=solved * 1000 / game.elapsed_ms if game.elapsed_ms else None,
         efficiency=solved / game.clicks,
+        idle_clicks=game.idle_clicks,
+        ioe=None if game.idle_clicks is None else solved / (game.clicks + game.idle_clicks),
     )

@@ -1,7 +1,7 @@
 """What the routes do with games. Every method returns visible state only."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -10,6 +10,7 @@ from service.db.database import Database
 from service.engine import controls, moves, visibility
 from service.engine.layout import Layout
 from service.engine.log import Move
+from service.engine.numbered_moves import Receipt, play_numbered
 from service.engine.options import GameOptions
 from service.engine.state import GameState, Owner, Transition, new_game
 from service.engine.status import Status
@@ -21,6 +22,14 @@ from service.features.players.auth import lock_player, require_player
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
 from service.runtime.process_pool import ProcessPool
+
+
+class GameRequest(NamedTuple):
+    """Which game a request wants to change, who sent it, and when it arrived."""
+
+    game_id: str
+    token_hash: str | None
+    time: int
 
 
 class Played(NamedTuple):
@@ -88,45 +97,59 @@ class GameService:
         await self._store.load_as_owner(game_id, token_hash)
         await self._database.write(lambda connection: repository.remove(connection, game_id))
 
-    async def play(
-        self, game_id: str, token_hash: str | None, move: Move, expected_version: int | None
-    ) -> Played:
+    async def play(self, request: GameRequest, move: Move, expected_version: int | None) -> Played:
         def rule(game: GameState, now: int) -> Transition:
             return moves.play(game, move, now, secrets.token_bytes, expected_version)
 
-        return self._played(await self._store.update(game_id, token_hash, rule, moves=1))
+        return self._played(await self._update(request, rule))
 
     async def play_batch(
+        self, request: GameRequest, batch: Sequence[Move], expected_version: int | None
+    ) -> tuple[Played, Receipt]:
+        def rule(game: GameState, now: int) -> tuple[Transition, Receipt]:
+            step, count = moves.play_batch(game, batch, now, secrets.token_bytes, expected_version)
+            return step, Receipt(count)
+
+        return await self._play_many(request, rule, len(batch))
+
+    async def play_numbered(
+        self, request: GameRequest, sender: str, seq: int, batch: Sequence[Move]
+    ) -> tuple[Played, Receipt]:
+        def rule(game: GameState, now: int) -> tuple[Transition, Receipt]:
+            return play_numbered(game, sender, seq, batch, now, secrets.token_bytes)
+
+        return await self._play_many(request, rule, len(batch))
+
+    async def pause(self, request: GameRequest) -> VisibleGame:
+        return self._store.show((await self._update(request, controls.pause)).after)
+
+    async def resume(self, request: GameRequest) -> VisibleGame:
+        return self._store.show((await self._update(request, controls.resume)).after)
+
+    async def resign(self, request: GameRequest) -> VisibleGame:
+        return self._store.show((await self._update(request, controls.resign)).after)
+
+    async def _update(self, request: GameRequest, rule: Rule, moves: int = 1) -> UpdateResult:
+        return await self._store.update(
+            request.game_id, request.token_hash, rule, request.time, moves
+        )
+
+    async def _play_many(
         self,
-        game_id: str,
-        token_hash: str | None,
-        batch: Sequence[Move],
-        expected_version: int | None,
-    ) -> tuple[Played, int]:
-        """Also returns how many of the moves were played."""
-        count = 0
+        request: GameRequest,
+        play: Callable[[GameState, int], tuple[Transition, Receipt]],
+        moves: int,
+    ) -> tuple[Played, Receipt]:
+        receipts = []
 
         def rule(game: GameState, now: int) -> Transition:
-            nonlocal count
-            step, count = moves.play_batch(game, batch, now, secrets.token_bytes, expected_version)
-            return step
+            transition, receipt = play(game, now)
+            receipts.append(receipt)
+            return transition
 
-        result = await self._store.update(game_id, token_hash, rule, moves=len(batch))
-        return self._played(result), count
-
-    async def pause(self, game_id: str, token_hash: str | None) -> VisibleGame:
-        return await self._control(game_id, token_hash, controls.pause)
-
-    async def resume(self, game_id: str, token_hash: str | None) -> VisibleGame:
-        return await self._control(game_id, token_hash, controls.resume)
-
-    async def resign(self, game_id: str, token_hash: str | None) -> VisibleGame:
-        return await self._control(game_id, token_hash, controls.resign)
-
-    async def _control(self, game_id: str, token_hash: str | None, rule: Rule) -> VisibleGame:
-        # Resigning scores the whole board, which is as much work as a move can be.
-        result = await self._store.update(game_id, token_hash, rule, moves=1)
-        return self._store.show(result.after)
+        result = await self._update(request, rule, moves)
+        # The writer may run a rule twice. The last run is the one that was committed.
+        return self._played(result), receipts[-1]
 
     async def _generate(self, options: GameOptions, client: str) -> Layout:
         assert options.start is not None

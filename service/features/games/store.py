@@ -58,10 +58,10 @@ class GameStore:
         return game
 
     async def update(
-        self, game_id: str, token_hash: str | None, rule: Rule, moves: int = 0
+        self, game_id: str, token_hash: str | None, rule: Rule, time: int, moves: int = 0
     ) -> UpdateResult:
         """The only way in which a game changes. It checks that the caller may change it."""
-        update = GameUpdate(checked_id(game_id), token_hash, rule, moves)
+        update = GameUpdate(checked_id(game_id), token_hash, rule, time, moves)
         result = await self._updates.submit(update)
         before, after, refusal = result
         if refusal:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from sqlalchemy import Connection
 
 from service.db.group_commit import Postponed
-from service.engine.state import GameState, Transition
+from service.engine.state import GameState, Transition, check_clock
 from service.engine.status import OVER
 from service.errors import Code, Refusal
 from service.features.games import rows, update_sql
@@ -22,7 +22,7 @@ _MAX_LIGHT_WORK = 2_000
 _HEAVY_WORK_PER_BATCH = 50_000
 _MIN_WORK_PER_MOVE = 100
 
-# A pure function of the game and the time.
+# A pure function of the game and the time of the request.
 Rule: TypeAlias = Callable[[GameState, int], Transition]
 # Called inside the transaction, with the games that have just ended.
 FinishListener: TypeAlias = Callable[[Connection, list[GameState]], None]
@@ -32,6 +32,8 @@ class GameUpdate(NamedTuple):
     game_id: str
     token_hash: str | None
     rule: Rule
+    # When the request arrived. A wait for the database is not on the player's clock.
+    time: int
     # The most cell moves that the rule can make.
     moves: int
 
@@ -81,7 +83,7 @@ class _Batch:
         self._rows = {rows.id_of(row): row for row in locked}
         hashes = list({update.token_hash for update in updates if update.token_hash})
         self._player_ids = players.player_ids_by_token(connection, hashes) if hashes else {}
-        self._now = clock.now_ms()
+        self._locked_at = clock.now_ms()
         self._budget = _HEAVY_WORK_PER_BATCH
         self._changed: dict[str, GameState] = {}
         self.states: dict[int, rows.ChangingColumns] = {}
@@ -100,10 +102,11 @@ class _Batch:
                 return Postponed(work / _HEAVY_WORK_PER_BATCH)
             self._budget -= work
         try:
-            after, entries = update.rule(game, self._now)
+            after, entries = update.rule(game, update.time)
         except Refusal as refusal:
             return UpdateResult(game, game, refusal)
-        if entries:
+        if after is not game:
+            after = check_clock(game, after, self._locked_at)
             # Encoded first: if that fails, nothing of this update is saved.
             key, state = rows.key_of(row), rows.changing_columns(after)
             self.entries += [rows.entry_columns(key, entry) for entry in entries]

@@ -6,7 +6,7 @@ Changes made by this process are published at once. One poller finds those of ot
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 import structlog
 
@@ -34,6 +34,10 @@ class Snapshot(NamedTuple):
     render: Callable[[], str]
 
 
+# A new state, or a bare topic for something that is unknown or deleted.
+Change: TypeAlias = Snapshot | Topic
+
+
 class EventSource(Protocol):
     """Both methods leave out the ids that do not exist."""
 
@@ -45,10 +49,9 @@ class EventSource(Protocol):
 class _Subscription:
     """Holds only the latest state of each topic, so a slow reader costs no extra memory."""
 
-    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
-        self.versions = {each.topic: each.version for each in snapshots}
-        # What is not sent yet. A bare topic says that it was deleted.
-        self.unsent: dict[Topic, Snapshot | Topic] = {each.topic: each for each in snapshots}
+    def __init__(self, first: Sequence[Change]) -> None:
+        self.versions = {each.topic: each.version for each in first if isinstance(each, Snapshot)}
+        self.unsent = {each.topic if isinstance(each, Snapshot) else each: each for each in first}
         self.wake_up = asyncio.Event()
 
 
@@ -59,14 +62,11 @@ class Feed:
         self._by_topic: dict[Topic, set[_Subscription]] = {}
         self._poller = asyncio.create_task(self._poll_forever())
 
-    async def follow(
-        self, snapshots: Sequence[Snapshot]
-    ) -> AsyncGenerator[Snapshot | Topic | None]:
-        """Yields `snapshots` and then each later one, a topic when it is deleted, and None as a
-        heartbeat. It ends when the feed closes."""
+    async def follow(self, first: Sequence[Change]) -> AsyncGenerator[Change | None]:
+        """Yields `first`, then later changes, with None as a heartbeat, until the feed closes."""
         now = asyncio.get_running_loop().time
         next_heartbeat = now() + HEARTBEAT_S
-        subscription = self._subscribe(snapshots)
+        subscription = self._subscribe(first)
         unsent = subscription.unsent
         try:
             while True:
@@ -97,8 +97,8 @@ class Feed:
         for subscription in self._subscriptions:
             subscription.wake_up.set()
 
-    def _subscribe(self, snapshots: Sequence[Snapshot]) -> _Subscription:
-        subscription = _Subscription(snapshots)
+    def _subscribe(self, first: Sequence[Change]) -> _Subscription:
+        subscription = _Subscription(first)
         self._subscriptions.add(subscription)
         for topic in subscription.versions:
             self._by_topic.setdefault(topic, set()).add(subscription)

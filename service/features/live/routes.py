@@ -4,15 +4,16 @@ from collections.abc import AsyncGenerator
 from contextlib import AbstractContextManager, aclosing
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from service.errors import Code
 from service.features.games.routes import READ_ERRORS, GameId
-from service.features.games.schemas import game_not_found
-from service.features.live.feed import Feed, Snapshot
+from service.features.games.schemas import Game, game_not_found
+from service.features.live.feed import Change, Feed, Snapshot, Topic
 from service.features.live.game_source import GAME
+from service.features.live.schemas import Gone
 from service.runtime import metrics
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
@@ -22,6 +23,7 @@ router = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
 
 LiveFeed = Annotated[Feed, provide(Feed)]
 
+MAX_FOLLOWED = 50
 _HEARTBEAT = ": still here\n\n"
 
 
@@ -55,6 +57,7 @@ class EventStream(StreamingResponse):
     summary="Follow a game",
     response_class=EventStream,
     responses={
+        200: {"model": Game, "description": "Events named `game`. This is the data of each."},
         204: {"description": "`Last-Event-ID` names the finished game's last version."},
         **problems(*READ_ERRORS, Code.RATE_LIMITED),
     },
@@ -81,6 +84,50 @@ async def watch_game(
     if found[0].is_final and last_event_id == str(found[0].version):
         return Response(status_code=204)
     return EventStream(_until_the_end(feed, found[0]), limiter.stream(client))
+
+
+@router.get(
+    "/events",
+    operation_id="watchEvents",
+    summary="Follow many games",
+    response_class=EventStream,
+    responses={
+        200: {"model": Game | Gone, "description": "The data of `game` and of `gone` events."},
+        **problems(Code.RATE_LIMITED, Code.UNAVAILABLE),
+    },
+)
+async def watch_events(
+    game: Annotated[
+        list[str],
+        Query(min_length=1, max_length=MAX_FOLLOWED, description="A game's `id`. It may repeat."),
+    ],
+    feed: LiveFeed,
+    limiter: Limiter,
+    client: ClientAddress,
+) -> Response:
+    """One stream for a whole page: a browser allows only six connections to a host. For each of
+    1 to 50 games it sends `game` events, as the game's own stream does but without an event id.
+    An id that is unknown or deleted gets a `gone` event. A comment comes every 15 seconds, and the
+    stream stays open until you close it.
+
+    Use `EventSource` or `curl -N`. Swagger UI cannot show a stream that stays open.
+    """
+    found = {snapshot.topic: snapshot for snapshot in await feed.sources[GAME].snapshots(game)}
+    first = [found.get(topic, topic) for topic in dict.fromkeys(Topic(GAME, id_) for id_ in game)]
+    return EventStream(_until_closed(feed, first), limiter.stream(client))
+
+
+async def _until_closed(feed: Feed, first: list[Change]) -> AsyncGenerator[str]:
+    async with aclosing(feed.follow(first)) as changes:
+        async for change in changes:
+            if change is None:
+                yield _HEARTBEAT
+            elif isinstance(change, Snapshot):
+                yield f"event: {change.topic.source}\ndata: {change.render()}\n\n"
+            else:
+                # The id is the client's own text. As ASCII JSON it cannot break out of the event.
+                data = Gone(id=change.id).model_dump_json(ensure_ascii=True)
+                yield f"event: gone\ndata: {data}\n\n"
 
 
 async def _until_the_end(feed: Feed, first: Snapshot) -> AsyncGenerator[str]:

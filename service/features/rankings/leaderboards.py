@@ -34,10 +34,14 @@ class Ranking(NamedTuple):
 
 
 def ranking(
-    connection: Connection, category: Category, since: int | None, limit: int, player_id: str | None
+    connection: Connection,
+    category: Category,
+    period: range | None,
+    limit: int,
+    player_id: str | None,
 ) -> Ranking:
     """One statement, so that the top, the total and the caller's place agree."""
-    wins = _all_time_bests(category) if since is None else _bests_since(category, since)
+    wins = _all_time_bests(category) if period is None else _bests_within(category, period)
     order = (wins.c.ranked_ms, wins.c.finished_at, wins.c.result_key)
     ranked = (
         select(
@@ -82,7 +86,7 @@ def _all_time_bests(category: Category) -> Subquery:
     return select(bests).where(_in_category(bests, category)).subquery()
 
 
-def _bests_since(category: Category, since: int) -> Subquery:
+def _bests_within(category: Category, period: range) -> Subquery:
     place = func.row_number().over(
         partition_by=results.c.player_id,
         order_by=(results.c.ranked_ms, results.c.finished_at, results.c.key),
@@ -96,7 +100,7 @@ def _bests_since(category: Category, since: int) -> Subquery:
         .where(
             _in_category(results, category),
             results.c.ranked_ms.is_not(None),
-            results.c.finished_at > since,
+            results.c.finished_at.between(period.start, period.stop - 1),
         )
         .subquery()
     )

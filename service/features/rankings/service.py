@@ -1,6 +1,7 @@
 """Reads statistics and leaderboards."""
 
 from service.db.database import Database
+from service.engine.state import MAX_CLOCK_SKEW_MS
 from service.features.players.auth import find_player
 from service.features.rankings import leaderboards, statistics
 from service.features.rankings.leaderboards import Category, Ranking
@@ -21,6 +22,12 @@ class RankingService:
         self, category: Category, days: int | None, limit: int, token_hash: str | None
     ) -> Ranking:
         player = await find_player(self._database, token_hash)
-        since = None if days is None else clock.now_ms() - days * _DAY_MS
+        period = None if days is None else _last(days)
         player_id = None if player is None else player.id
-        return await self._database.read(leaderboards.ranking, category, since, limit, player_id)
+        return await self._database.read(leaderboards.ranking, category, period, limit, player_id)
+
+
+def _last(days: int) -> range:
+    """It ends now: a result from a clock that was wrong must not stay on the list for months."""
+    now = clock.now_ms()
+    return range(now - days * _DAY_MS + 1, now + MAX_CLOCK_SKEW_MS + 1)

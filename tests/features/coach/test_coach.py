@@ -69,7 +69,7 @@ def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatc
 
     async def after_a_rivals_move(store, *arguments):
         if not raced:
-            raced.append(await real(store, game.id, None, rivals_move))
+            raced.append(await real(store, game.id, None, rivals_move, 0))
         return await real(store, *arguments)
 
     monkeypatch.setattr(GameStore, "update", after_a_rivals_move)

@@ -75,6 +75,8 @@ def test_a_finished_game_has_its_result(api):
         "clicks": 3,
         "bbbv_per_second": pytest.approx(2000 / reply["elapsed_ms"]),
         "efficiency": pytest.approx(2 / 3),
+        "idle_clicks": 0,
+        "ioe": pytest.approx(2 / 3),
     }
     assert reply["created_at"][:19] <= reply["started_at"][:19] <= reply["finished_at"][:19]
     assert game.read() == reply

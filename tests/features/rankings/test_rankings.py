@@ -194,3 +194,21 @@ def test_deleting_a_game_changes_no_ranking(club):
 )
 def test_a_bad_filter_is_named(api, path, error):
     assert invalid(api.get(f"/v1/leaderboards/{path}")) == [error]
+
+
+def test_a_win_while_the_clock_stepped_back_is_not_ranked(club):
+    game = club.win(club.join("early"), -60_000)
+    assert (game.read()["elapsed_ms"], game.read()["unranked_reason"]) == (0, "clock_error")
+    club.board = ONE_CLICK
+    lucky = club.api.game(token=club.join("lucky"))
+    club.now -= 60_000
+    assert lucky.do("reveal", 0, 0)["unranked_reason"] == "clock_error"
+    assert club.top() == []
+
+
+def test_a_win_dated_in_the_future_is_in_no_period(club):
+    club.now += 365 * DAY_MS
+    club.win(club.join("ahead"), 5_000)
+    club.now -= 335 * DAY_MS
+    assert (club.top(period="day"), club.top(period="week")) == ([], [])
+    assert club.top() == [("ahead", 5_000)]
