@@ -59,6 +59,11 @@ open_streams = Gauge(
     multiprocess_mode="livesum",
     registry=_registry,
 )
+log_lines_dropped = Counter(
+    "minesweeper_log_lines_dropped",
+    "Log lines that standard error did not take.",
+    registry=_registry,
+)
 
 
 def exposition() -> bytes:
