@@ -22,12 +22,15 @@ from service.features.live.game_source import GAME, GameSource
 from service.features.players import routes as players
 from service.features.players.service import PlayerService
 from service.features.rankings import routes as rankings
-from service.features.rankings.results import record_results
+from service.features.rankings.results import record_result
 from service.features.rankings.service import RankingService
 from service.features.server import routes as server
+from service.runtime.logs import flush_logs
 from service.runtime.process_pool import ProcessPool
 from service.settings import Settings
 from service.web import swagger
+from service.web.admission import HeavyWork, PacingMiddleware
+from service.web.connection_limit import ConnectionLimit
 from service.web.fast_path import add_fast_path
 from service.web.middleware import RequestMiddleware
 from service.web.problems import add_problem_handlers
@@ -65,18 +68,21 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         aclosing(Database(settings.database_url)) as database,
         aclosing(ProcessPool()) as pool,
     ):
-        store = GameStore(database, GamePolicy(shows_mines=lambda _game: settings.show_mines))
+        heavy = HeavyWork()
+        policy = GamePolicy(shows_mines=lambda _game: settings.show_mines)
+        store = GameStore(database, policy)
         game_source = GameSource(database, store)
         with closing(Feed({GAME: game_source})) as feed:
-            store.finish_listeners.append(record_results)
+            store.finish_listeners.append(record_result)
             store.change_listeners.append(lambda game: feed.publish(game_source.snapshot(game)))
             yield [
                 settings,
                 database,
                 feed,
+                heavy,
                 RateLimiter(settings),
-                PlayerService(database),
-                GameService(database, store, pool),
+                PlayerService(database, heavy.writes),
+                GameService(database, store, pool, heavy.writes),
                 CoachService(database, store, pool),
                 RankingService(database),
             ]
@@ -92,10 +98,16 @@ def create_app(settings: Settings) -> FastAPI:
     """The database must be migrated before the app starts."""
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
         async with _open_services(settings) as services:
             app.state.services = {type(service): service for service in services}
-            yield
+            # For `HttpProtocol`.
+            yield {
+                "request_timeout_s": settings.request_timeout_s,
+                "connection_limit": ConnectionLimit(),
+            }
+        # A worker that a signal ends runs no exit handler.
+        flush_logs()
 
     app = _App(
         title="Minesweeper API",
@@ -110,6 +122,8 @@ def create_app(settings: Settings) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     add_problem_handlers(app)
+    # Each wraps the ones before it.
+    app.add_middleware(PacingMiddleware)
     add_fast_path(app)
     app.add_middleware(RequestMiddleware, cors_origins=settings.cors_origins)
     return app

@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     players_per_minute: _Count = 120
     solver_calls_per_minute: _Count = 60_000
     streams_per_client: _Count = 500
+    request_timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 30
     trusted_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
 
     @field_validator("*", mode="before")

@@ -4,7 +4,9 @@ Each command imports what it needs when it runs: solver workers load this module
 should not pay for a web framework.
 """
 
+import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,16 @@ def main() -> None:
     Settings come from MINESWEEPER_* environment variables. MINESWEEPER_DATABASE_URL names the
     database, by default sqlite:///minesweeper.db.
     """
+    if sys.stderr is None:
+        _occupy_stderr()
+
+
+def _occupy_stderr() -> None:
+    """Standard error is closed. The next file or socket would get its number, and our log lines."""
+    # Read-only, so that writing fails and the lines are counted as dropped.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 2)
+    os.set_inheritable(2, True)
+    sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115 (it stays open)
 
 
 @main.command()

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
 import sys
@@ -13,23 +14,26 @@ from fastapi import FastAPI
 
 from service.app import close_streams, create_app
 from service.runtime.child_processes import when_parent_dies
-from service.runtime.logs import configure_logging
+from service.runtime.logs import configure_logging, flush_logs
 from service.settings import load_settings
+from service.web.connection_limit import raise_descriptor_limit
 
-# With the supervisor's half second, this keeps the promise to end within ten.
-_STOP_DEADLINE_S = 9
+# With the supervisor's half second and a second for the log, the server ends within ten.
+_STOP_DEADLINE_S = 8
 
 
 def worker_app() -> FastAPI:
     """uvicorn calls this in its event loop, after it has set its own signal handlers."""
     configure_logging()
+    logging.captureWarnings(True)
+    raise_descriptor_limit()
     app = create_app(load_settings())
     loop = asyncio.get_running_loop()
 
     def stop() -> None:
         loop.call_soon_threadsafe(close_streams, app)
         # A thread may be stuck on a frozen database. All that was answered is on disk.
-        deadline = threading.Timer(_STOP_DEADLINE_S, os._exit, [1])
+        deadline = threading.Timer(_STOP_DEADLINE_S, _exit_now)
         deadline.daemon = True
         deadline.start()
 
@@ -41,6 +45,11 @@ def worker_app() -> FastAPI:
     # 5 ms each time, while the database's write lock is held.
     sys.setswitchinterval(0.0005)
     return app
+
+
+def _exit_now() -> None:
+    flush_logs()
+    os._exit(1)
 
 
 def _also_on(number: signal.Signals, react: Callable[[], None]) -> None:

@@ -7,14 +7,16 @@ batch is on disk.
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
+import structlog
 from sqlalchemy import Connection, Engine
 
 from service.db.connections import DEADLINE_S, OUTAGES, unavailable
+from service.db.sqlite_files import SqliteFiles
 from service.db.writer_thread import WriterThread
 from service.errors import as_exception
 from service.runtime import metrics
@@ -25,20 +27,16 @@ Result = TypeVar("Result")
 MAX_WAITING = 2_000
 _JOBS_PER_BATCH = 32
 _EXPIRY_CHECK_S = 0.25
+# Both are longer than any wait for a lock.
+_STUCK_AFTER_S = 3.5
+_ABANDON_AFTER_S = 5.0
 
-
-class Postponed(NamedTuple):
-    """The outcome of a heavy write that did not fit into its batch. It joins a later one."""
-
-    # The part of a batch that it will use up. 1 or more is a whole batch.
-    share: float
+log = structlog.get_logger()
 
 
 # Runs inside the transaction, and returns an outcome for each item. It may run twice, and then
 # only the second run is committed.
-Command: TypeAlias = Callable[
-    [Connection, list[Item]], Sequence[Result | BaseException | Postponed]
-]
+Command: TypeAlias = Callable[[Connection, list[Item]], Sequence[Result | BaseException]]
 
 
 @dataclass(slots=True)
@@ -47,7 +45,7 @@ class _Write(Generic[Item, Result]):
     future: asyncio.Future[Result]
     deadline: float
     # Set when its batch runs.
-    outcome: Result | BaseException | Postponed = field(init=False)
+    outcome: Result | BaseException = field(init=False)
 
 
 class WriteQueue(Generic[Item, Result]):
@@ -60,37 +58,30 @@ class WriteQueue(Generic[Item, Result]):
         self._command = command
         self._batch_size = batch_size
         self._admit = admit
-        self._new: deque[_Write[Item, Result]] = deque()
-        self._postponed: deque[_Write[Item, Result]] = deque()
+        self._waiting: deque[_Write[Item, Result]] = deque()
         self._running: list[_Write[Item, Result]] = []
 
     def __len__(self) -> int:
-        return len(self._new) + len(self._postponed) + len(self._running)
+        return len(self._waiting) + len(self._running)
 
     def submit(self, item: Item) -> asyncio.Future[Result]:
         self._admit()
         future = self._loop.create_future()
-        self._new.append(_Write(item, future, self._loop.time() + DEADLINE_S))
+        self._waiting.append(_Write(item, future, self._loop.time() + DEADLINE_S))
         return future
 
     def start_batch(self) -> int:
-        """Takes the next writes, and returns how many."""
-        used = 0.0
-        for write in _pop_waiting(self._postponed):
-            self._running.append(write)
-            used += write.outcome.share if isinstance(write.outcome, Postponed) else 0
-            if used >= 1:
-                break
-        for count, write in enumerate(_pop_waiting(self._new), 1):
-            self._running.append(write)
-            if count == self._batch_size:
-                break
+        """Takes the oldest writes that somebody still waits for, and returns how many."""
+        while self._waiting and len(self._running) < self._batch_size:
+            write = self._waiting.popleft()
+            if not write.future.done():
+                self._running.append(write)
         return len(self._running)
 
     def run_batch(self, connection: Connection) -> None:
         """On the writer's thread."""
-        # A write that got its 503 during the wait for the lock must not happen after all: a
-        # sign-up would take a name whose token nobody has.
+        # Skip writes that got a 503 during the wait for the lock. A sign-up, for example, would
+        # take a name whose token nobody has.
         writes = [write for write in self._running if not write.future.done()]
         outcomes = self._command(connection, [write.item for write in writes])
         for write, outcome in zip(writes, outcomes, strict=True):
@@ -106,15 +97,13 @@ class WriteQueue(Generic[Item, Result]):
                 write.future.set_exception(unavailable(cause))
             elif isinstance(write.outcome, BaseException):
                 write.future.set_exception(as_exception(write.outcome))
-            elif isinstance(write.outcome, Postponed):
-                self._postponed.append(write)
             else:
                 write.future.set_result(write.outcome)
 
     def expire(self) -> None:
         """Answers the writes that a stuck database has kept too long."""
         now = self._loop.time()
-        for write in chain(self._running, self._postponed, self._new):
+        for write in chain(self._running, self._waiting):
             if write.deadline < now and not write.future.done():
                 cause = "The write took too long, and may still apply."
                 write.future.set_exception(unavailable(cause))
@@ -126,17 +115,27 @@ class Writer:
     Different commands lock rows in different orders, and could deadlock in one transaction.
     """
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, files: SqliteFiles | None) -> None:
         self._loop = asyncio.get_running_loop()
         # The last one is the one whose batch is running.
         self._queues: deque[WriteQueue[Any, Any]] = deque()
         self._jobs = self.queue_for(_run_jobs, _JOBS_PER_BATCH)
         self._idle = asyncio.Event()
         self._idle.set()
+        self._batch_started_at = self._abandon_at = 0.0
         self._thread = WriterThread(
-            engine, lambda committed: self._loop.call_soon_threadsafe(self._finish, committed)
+            engine,
+            files,
+            lambda committed: self._loop.call_soon_threadsafe(self._finish, committed),
         )
         self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)
+
+    @property
+    def is_stuck(self) -> bool:
+        return (
+            bool(self._batch_started_at)
+            and self._loop.time() > self._batch_started_at + _STUCK_AFTER_S
+        )
 
     def queue_for(
         self, command: Command[Item, Result], batch_size: int
@@ -155,11 +154,12 @@ class Writer:
         self._expiry.cancel()
         await asyncio.to_thread(self._thread.stop)
 
-    def _waiting(self) -> int:
+    def _queued(self) -> int:
         return sum(map(len, self._queues))
 
     def _admit(self) -> None:
-        if self._waiting() >= MAX_WAITING:
+        """Makes sure that there is room for one more write, and that a batch will start."""
+        if self._queued() >= MAX_WAITING:
             raise unavailable("Too many writes are waiting.")
         if self._idle.is_set():
             self._idle.clear()
@@ -170,14 +170,17 @@ class Writer:
         for _ in range(len(self._queues)):
             self._queues.rotate(-1)
             if size := self._queues[-1].start_batch():
+                self._batch_started_at = self._loop.time()
+                self._abandon_at = self._batch_started_at + _ABANDON_AFTER_S
                 metrics.writer_batch_size.observe(size)
                 self._thread.submit(self._queues[-1].run_batch)
                 break
         else:
             self._idle.set()
-        metrics.writer_queue.set(self._waiting())
+        metrics.writer_queue.set(self._queued())
 
     def _finish(self, committed: bool) -> None:
+        self._batch_started_at = 0.0
         self._queues[-1].finish_batch(committed)
         self._start()
 
@@ -185,27 +188,30 @@ class Writer:
         self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)
         for queue in self._queues:
             queue.expire()
-        metrics.writer_queue.set(self._waiting())
+        if self.is_stuck and self._loop.time() > self._abandon_at:
+            # The batch fails, and the thread goes on with a new connection.
+            log.warning("writer_stuck")
+            self._abandon_at += _ABANDON_AFTER_S
+            self._loop.run_in_executor(None, self._thread.interrupter.interrupt)
+        metrics.writer_queue.set(self._queued())
 
 
-def _pop_waiting(writes: deque[_Write[Item, Result]]) -> Iterator[_Write[Item, Result]]:
-    """The writes that somebody still waits for, oldest first."""
-    while writes:
-        write = writes.popleft()
-        if not write.future.done():
-            yield write
+def in_savepoint(
+    connection: Connection, job: Callable[[Connection], Result]
+) -> Result | BaseException:
+    """If `job` raises, its changes are undone and the error is returned."""
+    outcome: Result | BaseException
+    connection.exec_driver_sql("SAVEPOINT job")
+    try:
+        outcome = job(connection)
+    except OUTAGES:
+        raise
+    except BaseException as error:
+        connection.exec_driver_sql("ROLLBACK TO job")
+        outcome = error
+    connection.exec_driver_sql("RELEASE job")
+    return outcome
 
 
 def _run_jobs(connection: Connection, jobs: list[Callable[[Connection], Any]]) -> list[Any]:
-    outcomes = []
-    for job in jobs:
-        connection.exec_driver_sql("SAVEPOINT job")
-        try:
-            outcomes.append(job(connection))
-        except OUTAGES:
-            raise
-        except BaseException as error:
-            connection.exec_driver_sql("ROLLBACK TO job")
-            outcomes.append(error)
-        connection.exec_driver_sql("RELEASE job")
-    return outcomes
+    return [in_savepoint(connection, job) for job in jobs]

@@ -15,6 +15,8 @@ from service.db.connections import (
     prepare_for_writing,
     transaction,
 )
+from service.db.interruption import Interrupter
+from service.db.sqlite_files import SqliteFiles
 
 Work: TypeAlias = Callable[[Connection], None]
 
@@ -26,10 +28,14 @@ log = structlog.get_logger()
 class WriterThread:
     """Runs one transaction at a time. After a failure it reconnects by itself."""
 
-    def __init__(self, engine: Engine, on_done: Callable[[bool], object]) -> None:
+    def __init__(
+        self, engine: Engine, files: SqliteFiles | None, on_done: Callable[[bool], object]
+    ) -> None:
         """`on_done` is called on the thread, with whether the work was committed."""
         self._engine = engine
+        self._files = files
         self._on_done = on_done
+        self.interrupter = Interrupter()
         self._connection: Connection | None = None
         self._inbox: SimpleQueue[Work | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
@@ -43,19 +49,24 @@ class WriterThread:
         self._thread.join()
 
     def _run(self) -> None:
-        while work := self._inbox.get():
-            self._on_done(self._commit(work))
-        self._disconnect()
+        with self.interrupter.watching():
+            while work := self._inbox.get():
+                self._on_done(self._commit(work))
+            self._disconnect()
 
     def _commit(self, work: Work, retry: bool = True) -> bool:
         committing = False
         try:
+            if self._files and self._files.are_lost:
+                self._files.verify()
             if self._connection is None:
                 self._connection = self._engine.connect()
                 prepare_for_writing(self._connection)
             with transaction(self._connection):
                 work(self._connection)
                 committing = True
+            if self._files:
+                self._files.after_commit(self._connection)
         # Whatever it is, the thread must live on: without it, every later write would fail.
         except BaseException as error:
             self._disconnect()
@@ -64,7 +75,7 @@ class WriterThread:
                 return self._commit(work, retry=False)
             if isinstance(error, OUTAGES):
                 log_outage(error)
-            else:
+            elif not (self._files and self._files.are_lost):
                 log.error("batch_failed", error=type(error).__name__, cause=cause_of(error))
             return False
         return True

@@ -47,6 +47,8 @@ def _require_in_progress(game: GameState) -> None:
 
 def _append_entry(game: GameState, action: Action, now: int) -> Transition:
     after = game._replace(
-        version=game.version + 1, elapsed_ms=game.clock(now), updated_at=max(now, game.updated_at)
+        version=game.version + 1,
+        elapsed_ms=game.elapsed_at(now),
+        updated_at=max(now, game.updated_at),
     )
     return after, [Entry(after.version, action, None, after.elapsed_ms, 0)]

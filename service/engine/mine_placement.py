@@ -1,6 +1,6 @@
 """Places the mines at random, from a key.
 
-Seeded boards must never change, so this algorithm is fixed; docs/options.md describes it. It uses
+Seeded boards must never change, so this algorithm is fixed; docs/rules.md describes it. It uses
 nothing from `random`, whose methods may differ between Python versions.
 """
 

@@ -63,9 +63,8 @@ def _at_move_index(move_index: int) -> Iterator[None]:
 
 
 def _require_batch_fits(game: GameState, moves: Sequence[Move], cells: list[CellIndex]) -> None:
-    """Counts every move as logged. Whether a move changes anything depends on hidden cells, and
-    a refused batch is undone. So the index of the move that really fills the log would leak them.
-    """
+    """Assumes that each move adds a log entry. An exact count depends on hidden cells, so the
+    refusal would tell the client about them without playing a move."""
     room = MAX_LOG_ENTRIES - game.version
     if len(moves) <= room:
         return
@@ -195,7 +194,7 @@ def _append_entry(
     after = game._replace(
         version=game.version + 1,
         clicks=game.clicks + 1,
-        elapsed_ms=game.clock(now),
+        elapsed_ms=game.elapsed_at(now),
         updated_at=max(now, game.updated_at),
         opened=game.opened | opened,
         flags=flags,

@@ -46,7 +46,7 @@ def play_numbered(
         try:
             game, logged = play(game, move, now, entropy)
         except Refusal as refusal:
-            # Its number is used up all the same. Otherwise a late copy of this request could play
+            # Its number still counts as used. Otherwise a late copy of this request could play
             # it after the cause, such as a pause, is gone.
             refused.append((last_seq, refusal.code))
             continue

@@ -48,7 +48,8 @@ class GameState(NamedTuple):
     started_at: int | None = None
     # Set when the game ends. It tells something of the hidden mines.
     score: Secret[Score] | None = None
-    # The last number taken from each sender. Whoever knew a sender could use up its numbers.
+    # The last number taken from each sender. With a sender's name, anyone could send moves under
+    # it, and the real ones would be skipped.
     senders: Secret[Mapping[str, int]] = NO_SENDERS
 
     def __repr__(self) -> str:
@@ -58,7 +59,7 @@ class GameState(NamedTuple):
     def finished_at(self) -> int | None:
         return self.updated_at if self.status in OVER else None
 
-    def clock(self, now: int) -> int:
+    def elapsed_at(self, now: int) -> int:
         """The playing time at `now`. It never runs backwards, even if the wall clock does."""
         if self.status is Status.PLAYING and now > self.updated_at:
             return self.elapsed_ms + now - self.updated_at
@@ -100,11 +101,11 @@ class GameState(NamedTuple):
 Transition: TypeAlias = tuple[GameState, list[Entry]]
 
 
-def check_clock(before: GameState, after: GameState, now: int) -> GameState:
+def unrank_if_clock_went_back(before: GameState, after: GameState, now: int) -> GameState:
     """Unranks `after` if the clock is behind the game's last change, which shortens its time."""
     if now >= before.updated_at - MAX_CLOCK_SKEW_MS:
         return after
-    # Of the reasons that one change can add, only `lucky` comes after this one.
+    # `clock_error` has priority over `lucky`, but not over the other reasons.
     if after.unranked_reason is UnrankedReason.LUCKY:
         after = after._replace(unranked_reason=None)
     return after.unranked(UnrankedReason.CLOCK_ERROR)

@@ -1,7 +1,7 @@
 """What a player may see. Nothing here can hold a hidden mine."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from service.engine.grid import Grid, grid_of
 from service.engine.log import Action
@@ -35,10 +35,8 @@ class View(NamedTuple):
         return self.symbols.split("\n")
 
 
-class ChangedCell(NamedTuple):
-    row: int
-    col: int
-    symbol: str
+# A row, a column and a symbol. A plain tuple, since one move can change ten thousand cells.
+ChangedCell: TypeAlias = tuple[int, int, str]
 
 
 class Score(NamedTuple):

@@ -19,6 +19,8 @@ _SYMBOL_OF_DIGIT = str.maketrans(
     "9abcdef",
     view.EXPLODED + view.HIDDEN + view.FLAG + view.QUESTION + view.MINE + view.WRONG_FLAG + "\n",
 )
+# `members` copies the bitboard for each cell. For more cells, one pass over all bits is faster.
+_FEW_CELLS = 100
 
 
 class _Marks(NamedTuple):
@@ -42,7 +44,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         View(options.grid, options.mines, _draw(game, open_safe, marks)),
         (marks.flags | marks.wrong_flags).bit_count(),
         options.grid.area - options.mines - open_safe.bit_count(),
-        game.clock(now),
+        game.elapsed_at(now),
         game.created_at,
         game.started_at,
         game.finished_at,
@@ -62,31 +64,36 @@ def changes(
     differing = before.opened ^ after.opened
     for old, new in zip(_marks(before, show_mines), _marks(after, show_mines), strict=True):
         differing |= old ^ new
-    stride, symbols = shown.grid.stride, shown.symbols
-    return [
-        ChangedCell(cell // stride, cell % stride, symbols[cell]) for cell in members(differing)
-    ]
+    return _cells_in(differing, shown)
 
 
 def show_log(game: GameState, entries: Iterable[Entry], show_mines: bool) -> list[VisibleEntry]:
     """Entries of this game's log, each with the cells that it changed."""
     shown = show(game, game.updated_at, show_mines).view
-    unfinished = game._replace(status=Status.PLAYING)
     visible = []
     for entry in entries:
         point = None if entry.cell is None else shown.grid.point(entry.cell)
         if point and (symbol := _mark_symbol(entry.action)):
-            changed = [ChangedCell(point.row, point.col, symbol)]
+            changed = [(point.row, point.col, symbol)]
+        elif entry.version < game.version:
+            changed = _cells_in(entry.opened, shown)
         else:
-            # Only the last entry can have ended the game, which shows more than the opened cells.
-            before = unfinished._replace(opened=game.opened ^ entry.opened)
-            after = game if entry.version == game.version else unfinished
-            changed = changes(before, after, shown, show_mines)
+            # The last entry may have ended the game, which shows more than the opened cells.
+            before = game._replace(status=Status.PLAYING, opened=game.opened ^ entry.opened)
+            changed = changes(before, game, shown, show_mines)
         row, col = point or (None, None)
         visible.append(
             VisibleEntry(entry.version, entry.action, row, col, entry.elapsed_ms, changed)
         )
     return visible
+
+
+def _cells_in(cells: Bitboard, shown: View) -> list[ChangedCell]:
+    stride, symbols = shown.grid.stride, shown.symbols
+    if cells.bit_count() <= _FEW_CELLS:
+        return [(cell // stride, cell % stride, symbols[cell]) for cell in members(cells)]
+    bits = f"{cells:b}"[::-1]
+    return [(at // stride, at % stride, symbols[at]) for at, bit in enumerate(bits) if bit == "1"]
 
 
 def _mark_symbol(action: Action) -> str | None:

@@ -46,7 +46,7 @@ def board_text(
 def _join_cells(cells: list[tuple[str, bool]], width: int) -> str:
     line, in_brackets = "", False
     for text, bracketed in cells:
-        gap = " " * (width + 1 - len(unstyle(text)))
+        gap = " " * (width + 1 - (1 if len(text) == 1 else len(unstyle(text))))
         if bracketed != in_brackets:
             gap = gap[1:] + "[" if bracketed else "]" + gap[1:]
         line += gap + text

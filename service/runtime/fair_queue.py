@@ -1,6 +1,7 @@
-"""Shares a few workers among clients, so that one client's backlog cannot block the others."""
+"""Shares a few slots among clients, so that one client's backlog cannot block the others."""
 
 import asyncio
+import time
 from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,56 +10,88 @@ from service.errors import Code, Refusal
 
 MAX_WAITING = 1_024
 MAX_WAITING_PER_CLIENT = 256
-# With the solver's own budget, this keeps an answer or a refusal within five seconds.
-_WAIT_S = 2.5
+# After a turn, its client rests for twice the processor time that this process spent during it. So
+# one client's heavy work takes a third of the process at most. Cheap turns are free.
+_REST_FACTOR = 2
+_FREE_CPU_S = 0.003
+# The measurement includes other clients' work, which in a long turn is most of it.
+_MAX_REST_S = 0.25
 
 
 class FairQueue:
-    def __init__(self, workers: int) -> None:
-        self._workers = workers
-        self._running: Counter[str] = Counter()
+    def __init__(self, name: str, slots: int, per_client: int, wait_s: float) -> None:
+        """`name` is for the error message. A client holds `per_client` slots at most."""
+        self._name = name
+        self._free = slots
+        self._per_client = per_client
+        self._wait_s = wait_s
+        # Turns that are running, or whose rest is not over.
+        self._held: Counter[str] = Counter()
         self._waiting: dict[str, deque[asyncio.Event]] = {}
 
     @asynccontextmanager
     async def turn(self, client: str) -> AsyncIterator[None]:
+        await self._acquire(client)
+        started = time.process_time()
+        try:
+            yield
+        finally:
+            # Not at once: the caller goes on to build its reply, and that counts too.
+            asyncio.get_running_loop().call_soon(self._release, client, started)
+
+    async def _acquire(self, client: str) -> None:
         all_waiting = sum(map(len, self._waiting.values()))
         if (
             all_waiting >= MAX_WAITING
             or len(self._waiting.get(client, ())) >= MAX_WAITING_PER_CLIENT
         ):
-            raise _busy()
-        turn = asyncio.Event()
-        self._waiting.setdefault(client, deque()).append(turn)
-        self._assign_workers()
+            raise self._busy()
+        admitted = asyncio.Event()
+        self._waiting.setdefault(client, deque()).append(admitted)
+        self._admit_next()
+        if admitted.is_set():
+            return
         try:
-            try:
-                async with asyncio.timeout(_WAIT_S):
-                    await turn.wait()
-            except TimeoutError:
-                raise _busy() from None
-            yield
-        finally:
-            if turn.is_set():
-                self._running -= Counter([client])
-                self._assign_workers()
+            async with asyncio.timeout(self._wait_s):
+                await admitted.wait()
+        except BaseException as error:
+            if admitted.is_set():
+                self._release(client, time.process_time())
             else:
-                self._leave(client, turn)
+                self._waiting[client].remove(admitted)
+                if not self._waiting[client]:
+                    del self._waiting[client]
+            if isinstance(error, TimeoutError):
+                raise self._busy() from None
+            raise
 
-    def _assign_workers(self) -> None:
-        while self._waiting and self._running.total() < self._workers:
-            # The client with the fewest workers. Of equals, the one that was served longest ago.
-            client = min(self._waiting, key=lambda client: self._running[client])
+    def _release(self, client: str, started: float) -> None:
+        self._free += 1
+        rest_s = min(_MAX_REST_S, _REST_FACTOR * (time.process_time() - started - _FREE_CPU_S))
+        if rest_s > 0:
+            asyncio.get_running_loop().call_later(rest_s, self._end_rest, client)
+            self._admit_next()
+        else:
+            self._end_rest(client)
+
+    def _end_rest(self, client: str) -> None:
+        self._held[client] -= 1
+        if not self._held[client]:
+            del self._held[client]
+        self._admit_next()
+
+    def _admit_next(self) -> None:
+        while self._waiting and self._free:
+            # The client with the fewest slots. Of equals, the one that was served longest ago.
+            client = min(self._waiting, key=self._held.__getitem__)
+            if self._held[client] >= self._per_client:
+                return
             queue = self._waiting.pop(client)
             queue.popleft().set()
-            self._running[client] += 1
+            self._held[client] += 1
+            self._free -= 1
             if queue:
                 self._waiting[client] = queue
 
-    def _leave(self, client: str, turn: asyncio.Event) -> None:
-        self._waiting[client].remove(turn)
-        if not self._waiting[client]:
-            del self._waiting[client]
-
-
-def _busy() -> Refusal:
-    return Refusal(Code.UNAVAILABLE, "The solver is busy. Try again shortly.")
+    def _busy(self) -> Refusal:
+        return Refusal(Code.UNAVAILABLE, f"{self._name} is busy. Try again shortly.")

@@ -1,51 +1,67 @@
 """Structured logs on standard error: JSON lines, or columns when a person is watching."""
 
+import atexit
 import logging
-import sys
-from contextlib import suppress
+import os
 from datetime import UTC, datetime
+from functools import cache
 
 import structlog
 from pydantic_core import to_json
 from structlog.typing import EventDict, Processor, WrappedLogger
 
+from service.runtime.log_writer import LogWriter
 
-class _Stderr:
-    """A log that cannot be written, say on a full disk, must not fail a request."""
+_LEVELS = {name.lower(): level for name, level in logging.getLevelNamesMapping().items()}
+# Not structlog's own filter: a logger that has been used keeps the level that it first saw.
+_min_level = logging.INFO
 
-    def write(self, line: str) -> None:
-        with suppress(OSError):
-            sys.stderr.write(line + "\n")
 
-    info = warning = error = critical = write
+class _LibraryHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _writer().write(self.format(record))
 
 
 def configure_logging(level: int = logging.INFO) -> None:
+    global _min_level
+    _min_level = level
+    # Plain tracebacks: the richer kind prints local variables, and those hold mines.
+    columns = structlog.dev.ConsoleRenderer(
+        exception_formatter=structlog.dev.plain_traceback, pad_event_to=8, sort_keys=False
+    )
     rendering: list[Processor] = [
         _stamp,
-        # Plain tracebacks: the richer kind prints local variables, and those hold mines.
         structlog.processors.format_exc_info,
-        structlog.dev.ConsoleRenderer(
-            exception_formatter=structlog.dev.plain_traceback, pad_event_to=8, sort_keys=False
-        )
-        if sys.stderr.isatty()
-        else _as_json,
+        columns if os.isatty(2) else _as_json,
     ]
+    writer = _writer()
     structlog.configure(
         processors=rendering,
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: _Stderr(),
-        # A cached logger would ignore a later call of this function.
-        cache_logger_on_first_use=False,
+        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
+        logger_factory=lambda *_: writer,
+        cache_logger_on_first_use=True,
     )
-    # What libraries have to say goes out in the same form.
-    handler = logging.StreamHandler()
+    # What libraries log goes out in the same form.
+    handler = _LibraryHandler(max(level, logging.WARNING))
     strip_meta = structlog.stdlib.ProcessorFormatter.remove_processors_meta
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[strip_meta, *rendering]))
-    logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
+    logging.basicConfig(handlers=[handler], level=handler.level, force=True)
+
+
+def flush_logs() -> None:
+    _writer().flush()
+
+
+@cache
+def _writer() -> LogWriter:
+    writer = LogWriter()
+    atexit.register(writer.flush)
+    return writer
 
 
 def _stamp(_logger: WrappedLogger, level: str, event: EventDict) -> EventDict:
+    if _LEVELS.get(level, logging.ERROR) < _min_level:
+        raise structlog.DropEvent
     event["level"] = level
     event["timestamp"] = datetime.now(UTC)
     return event

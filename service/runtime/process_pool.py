@@ -5,6 +5,7 @@ import multiprocessing
 import os
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
@@ -22,6 +23,8 @@ Args = TypeVarTuple("Args")
 WORKERS = max(2, min(4, os.cpu_count() or 1))
 # The solver's work budget ends a task within a few seconds. This catches a bug or a frozen worker.
 TASK_DEADLINE_S = 30.0
+# With the solver's own budget, this keeps an answer or a refusal within five seconds.
+_WAIT_S = 2.5
 
 log = structlog.get_logger()
 
@@ -29,32 +32,46 @@ log = structlog.get_logger()
 class ProcessPool:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
-        self._queue = FairQueue(WORKERS)
+        self._queue = FairQueue("The solver", WORKERS, WORKERS, _WAIT_S)
 
-    async def run(self, client: str, task: Callable[[*Args], T], *args: *Args) -> T:
-        """`client` is the address that asks. The task's name is a label in the public metrics."""
-        async with self._queue.turn(client):
-            # Tasks are pure, so one whose worker died can simply run again.
-            for _ in range(2):
-                executor = self._executor = self._executor or _start()
-                try:
-                    with ctrl_c_blocked():
-                        future = executor.submit(run_task, partial(task, *args))
-                    async with asyncio.timeout(TASK_DEADLINE_S) as deadline:
-                        outcome, seconds = await asyncio.wrap_future(future)
-                except BrokenProcessPool:
-                    self._discard(executor, "solver_worker_died")
-                    continue
-                except TimeoutError:
-                    if not deadline.expired():
-                        raise
-                    self._discard(executor, "solver_task_timed_out")
-                    break
-                metrics.solver_seconds.labels(task.__name__).observe(seconds)
-                if isinstance(outcome, Refusal):
-                    raise outcome
-                return outcome
-            raise Refusal(Code.UNAVAILABLE, "The solver stopped. Try again shortly.")
+    def turn(self, client: str) -> AbstractAsyncContextManager[None]:
+        """Waits for a free worker. Load the task's input only then: waiting must cost no memory."""
+        return self._queue.turn(client)
+
+    async def run(self, task: Callable[[*Args], T], *args: *Args) -> T:
+        """Call it within a turn. The task's name is a label in the public metrics."""
+        # Tasks are pure, so one whose worker died can simply run again.
+        for _ in range(2):
+            executor = self._executor = self._executor or _start()
+            try:
+                async with asyncio.timeout(TASK_DEADLINE_S) as deadline:
+                    outcome, seconds = await self._submit(executor, partial(task, *args))
+            except BrokenProcessPool:
+                self._discard(executor, "solver_worker_died")
+                continue
+            except TimeoutError:
+                if not deadline.expired():
+                    raise
+                self._discard(executor, "solver_task_timed_out")
+                break
+            metrics.solver_seconds.labels(task.__name__).observe(seconds)
+            if isinstance(outcome, Refusal):
+                raise outcome
+            return outcome
+        raise Refusal(Code.UNAVAILABLE, "The solver stopped. Try again shortly.")
+
+    def _submit(
+        self, executor: ProcessPoolExecutor, task: Callable[[], T]
+    ) -> asyncio.Future[tuple[T | Refusal, float]]:
+        try:
+            with ctrl_c_blocked():
+                return asyncio.wrap_future(executor.submit(run_task, task))
+        except BrokenProcessPool:
+            raise
+        except (OSError, RuntimeError):
+            # No process or thread could be started, and the pool may be left half built.
+            self._discard(executor, "solver_worker_not_started")
+            raise
 
     async def aclose(self) -> None:
         if self._executor is not None:

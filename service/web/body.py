@@ -10,13 +10,15 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope
 
 from service.errors import Code, Refusal
+from service.web.admission import MAX_LIGHT_INPUT_BYTES, heavy_work
+from service.web.client_address import address_of
 from service.web.schemas import FieldCode
 from service.web.validation import InvalidRequest
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BODY_BYTES = 256 * 1024
-# A full batch has 3,002. Listing what is wrong with tens of thousands would stall everyone.
+# The largest valid request has 3,002 fields. Listing errors for many more would block the server.
 _MAX_FIELDS = 4_000
 
 
@@ -35,19 +37,26 @@ class JsonRequest(Request):
         return self._parsed
 
 
-async def read_json(receive: Receive) -> object:
+async def read_json(scope: Scope, receive: Receive) -> object:
     """An empty body is `{}`."""
     raw = bytearray()
     more = True
     while more:
         message = await receive()
+        if "refusal" in scope:
+            # From the HTTP protocol: the body took too long.
+            raise scope["refusal"]
         if message["type"] != "http.request":
-            raise _malformed("The connection closed before its end.")
+            raise _malformed("The connection closed before the whole body arrived.")
         raw += message.get("body", b"")
         if len(raw) > MAX_BODY_BYTES:
             raise Refusal(Code.BODY_TOO_LARGE, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
         more = message.get("more_body", False)
-    parsed = _parse(raw)
+    if len(raw) <= MAX_LIGHT_INPUT_BYTES:
+        return _parse(raw)
+    # The turn also covers the validation that follows.
+    async with heavy_work(scope).computing.turn(address_of(scope)):
+        parsed = _parse(raw)
     if raw.count(b":") > _MAX_FIELDS:
         detail = "It has more fields than any request takes."
         raise InvalidRequest.at("", detail, FieldCode.OUT_OF_RANGE)

@@ -1,19 +1,35 @@
 """Finds the address that a request comes from, also behind reverse proxies."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from typing import Annotated
 
 from fastapi import Depends, Request
+from starlette.types import Scope
 
 from service.settings import Settings
 
+_MAX_FORWARDED_BYTES = 1_024
 
-async def client_address(request: Request) -> str:
+
+def address_of(scope: Scope) -> str:
     """The peer, or behind trusted proxies the last address that one of them reports."""
-    proxies = request.app.state.services[Settings].trusted_proxies
-    address = _parse(request.client.host if request.client else "")
-    hops = ",".join(request.headers.getlist("x-forwarded-for")).split(",")
+    peer: str = scope["client"][0] if scope["client"] else ""
+    proxies = scope["app"].state.services[Settings].trusted_proxies
+    if not proxies:
+        return peer
+    forwarded = b",".join([value for name, value in scope["headers"] if name == b"x-forwarded-for"])
+    # Proxies add their entries at the end. A client can put any number of its own before them.
+    return _behind_proxies(peer, forwarded[-_MAX_FORWARDED_BYTES:], proxies)
+
+
+@lru_cache(maxsize=4_096)
+def _behind_proxies(
+    peer: str, forwarded: bytes, proxies: tuple[IPv4Network | IPv6Network, ...]
+) -> str:
+    address = _parse(peer)
+    hops = forwarded.decode("latin-1").split(",")
     while hops and _is_among(address, proxies):
         # An entry that is no address proves nothing, so the proxy itself counts as the client.
         if (hop := _parse(hops.pop())) is None:
@@ -22,7 +38,11 @@ async def client_address(request: Request) -> str:
     return str(address)
 
 
-ClientAddress = Annotated[str, Depends(client_address)]
+async def _client_address(request: Request) -> str:
+    return address_of(request.scope)
+
+
+ClientAddress = Annotated[str, Depends(_client_address)]
 
 
 def _is_among(

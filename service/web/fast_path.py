@@ -17,6 +17,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from service.errors import Refusal
+from service.web.admission import PacingMiddleware
 from service.web.body import read_json, refuse_query, validate_body
 from service.web.problems import problem_response
 from service.web.routing import JsonRoute
@@ -49,7 +50,9 @@ class DirectCall:
 
     async def __call__(self, scope: Scope, receive: Receive) -> bytes:
         refuse_query(scope)
-        arguments = {self._body_name: validate_body(await read_json(receive), self._body_model)}
+        arguments = {
+            self._body_name: validate_body(await read_json(scope, receive), self._body_model)
+        }
         for name, alias in self._path_names.items():
             arguments[name] = scope["path_params"][alias]
         request = Request(scope)
@@ -88,8 +91,8 @@ class FastPathMiddleware:
 
 
 def add_fast_path(app: FastAPI) -> None:
-    """Call it after the routers are included, and before any other middleware is added."""
-    if app.user_middleware:
+    """Call it after the routers are included, and before adding middleware that moves need."""
+    if any(each.cls is not PacingMiddleware for each in app.user_middleware):  # type: ignore[comparison-overlap]
         raise TypeError("The fast path would skip the middleware that was added before it.")
     routes = iter_route_contexts(app.routes)
     calls = [DirectCall(route) for route in routes if isinstance(route.original_route, FastRoute)]

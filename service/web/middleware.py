@@ -1,5 +1,6 @@
 """What every request passes through. It is one plain ASGI layer, since each layer slows moves."""
 
+import errno
 import random
 import re
 import time
@@ -20,6 +21,7 @@ _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"
 _NO_STORE = (b"cache-control", b"no-store")
 _EXPOSED = (b"access-control-expose-headers", b"Location, Retry-After, X-Request-ID")
 _VARY = (b"vary", b"Origin")
+_OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 _USUAL_HEADERS = ["Authorization", "Content-Type", "Last-Event-ID"]
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 
@@ -57,14 +59,15 @@ class RequestMiddleware:
         app = self._app
         if method == "OPTIONS" and b"access-control-request-method" in headers:
             app = _preflight(headers.get(b"access-control-request-headers", b""))
+        elif "refusal" in scope:
+            # From the HTTP protocol: the head was too large, or took too long.
+            app = problem_response(scope["refusal"])
         try:
             await app(scope, receive, send_with_headers)
-        except Exception:
-            log.exception("request_failed", request_id=request_id)
+        except Exception as error:
+            refusal = _log_failure(error, request_id)
             if not answered:
-                detail = "An error in the server. Its log has details under this X-Request-ID."
-                response = problem_response(Refusal(Code.INTERNAL_ERROR, detail))
-                await response(scope, receive, send_with_headers)
+                await problem_response(refusal)(scope, receive, send_with_headers)
 
     def _cors_headers(self, origin: bytes | None) -> list[tuple[bytes, bytes]]:
         if origin is None:
@@ -76,8 +79,18 @@ class RequestMiddleware:
         return [_VARY]
 
 
+def _log_failure(error: Exception, request_id: str) -> Refusal:
+    no_thread = isinstance(error, RuntimeError) and "can't start new thread" in str(error)
+    if no_thread or (isinstance(error, OSError) and error.errno in _OUT_OF_RESOURCES):
+        log.warning("out_of_resources", request_id=request_id, cause=str(error))
+        return Refusal(Code.UNAVAILABLE, "The server is out of resources. Try again shortly.")
+    log.error("request_failed", request_id=request_id, exc_info=error)
+    detail = "An error in the server. Its log has details under this X-Request-ID."
+    return Refusal(Code.INTERNAL_ERROR, detail)
+
+
 def _preflight(asked: bytes) -> Response:
-    """Allows any header that the page asks for, such as a tracing library's. None grants access."""
+    """Allows any header that the page asks for, such as `traceparent`. That gives it no rights."""
     usual = {name.lower() for name in _USUAL_HEADERS}
     others = [
         name for name in _HEADER_NAME.findall(asked.decode("latin-1").lower()) if name not in usual

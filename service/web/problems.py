@@ -30,6 +30,7 @@ ERRORS = {
     Code.GAME_NOT_FOUND: ErrorInfo(404, "No game has this id."),
     Code.NOT_FOUND: ErrorInfo(404, "No route has this path."),
     Code.METHOD_NOT_ALLOWED: ErrorInfo(405, "The route does not take this method."),
+    Code.REQUEST_TIMEOUT: ErrorInfo(408, "The request did not arrive in time."),
     Code.GAME_OVER: ErrorInfo(409, "The game is won, lost or resigned."),
     Code.GAME_PAUSED: ErrorInfo(409, "The game is paused."),
     Code.GAME_NOT_STARTED: ErrorInfo(409, "No cell has been revealed yet."),
@@ -47,6 +48,7 @@ ERRORS = {
     Code.IMPOSSIBLE_POSITION: ErrorInfo(422, "No layout fits the numbers and the mine count."),
     Code.TOO_COMPLEX: ErrorInfo(422, "The position needs more than the solver's work budget."),
     Code.RATE_LIMITED: ErrorInfo(429, "This address has reached its rate limit."),
+    Code.HEAD_TOO_LARGE: ErrorInfo(431, "The request line and headers are over 64 KiB."),
     Code.INTERNAL_ERROR: ErrorInfo(500, "An error in the server."),
     Code.UNAVAILABLE: ErrorInfo(503, "The database is down or full, or the server is overloaded."),
 }

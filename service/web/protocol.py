@@ -1,19 +1,94 @@
-"""uvicorn's HTTP protocol, fixed for clients that offer an upgrade.
+"""uvicorn's HTTP protocol, with limits on what one connection can cost.
 
-Java's HttpClient and `curl --http2` offer HTTP/2 with every request. The parser then stops after
-the headers, and uvicorn would run the request without its body: a request for an expert game would
-give a beginner one. We accept no upgrade, so such a request is parsed again without the offer.
+uvicorn's httptools protocol is the fastest, but it takes a head of any size, waits forever for a
+request, and parses every pipelined request at once. It also loses the body of a request that offers
+an upgrade.
 """
 
-import httptools
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+import asyncio
+from typing import Any, cast
 
+import httptools
+from uvicorn.protocols.http.flow_control import FlowControl
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+
+from service.errors import Code, Refusal
 from service.runtime import clock
+from service.web.connection_limit import ConnectionLimit
+
+MAX_HEAD_BYTES = 64 * 1024
+# How much of a connection's input is parsed in one turn of the event loop. This bounds the time
+# that it takes from other connections, and the number of pipelined requests that it can queue.
+_SLICE_BYTES = 4 * 1024
+_LINGER_S = 5
 
 
 class HttpProtocol(HttpToolsProtocol):
-    def data_received(self, data: bytes) -> None:
+    # The app sets these two in its lifespan state.
+    _timeout_s: float
+    _limit: ConnectionLimit
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._timeout_s = self.app_state["request_timeout_s"]
+        self._limit = self.app_state["connection_limit"]
+        self.flow = self._flow = _HoldableFlow(transport)
+        self._unparsed = memoryview(b"")
+        # Bytes parsed since the last end of a head or piece of a body. So it also bounds trailers.
+        self._head_bytes = 0
+        self._in_request = self._in_body = False
+        # With pipelining, `self.cycle` is the newest request, and this is the one being answered.
+        self._running: RequestResponseCycle | None = None
+        self._refusal: Refusal | None = None
+        self._read_timer: asyncio.TimerHandle | None = None
+        self._write_timer: asyncio.TimerHandle | None = None
+        self._start_read_timer()
+        self._limit.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._limit.remove(self)
+        self._stop_read_timer()
+        self._stop_write_timer()
         self._unset_keepalive_if_required()
+        if self._running and not self._running.response_complete:
+            self._running.disconnected = True
+            self._running.message_event.set()
+        super().connection_lost(exc)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it waits for the client, so that closing it interrupts no work."""
+        return self._running is None or self._running.response_complete or self._running.more_body
+
+    def data_received(self, data: bytes) -> None:
+        if self._refusal is None:
+            self._unparsed = memoryview(bytes(self._unparsed) + data if self._unparsed else data)
+            self._parse_slice()
+
+    def _parse_slice(self) -> None:
+        if self._refusal or self.transport.is_closing():
+            return
+        if self._unparsed and not self.pipeline:
+            self._unset_keepalive_if_required()
+            size = min(_SLICE_BYTES, MAX_HEAD_BYTES - self._head_bytes)
+            piece, self._unparsed = self._unparsed[:size], self._unparsed[size:]
+            self._head_bytes += len(piece)
+            self._feed(piece)
+        if self._head_bytes >= MAX_HEAD_BYTES:
+            detail = f"The request line and headers have at most {MAX_HEAD_BYTES:,} bytes in all."
+            self._refuse(Refusal(Code.HEAD_TOO_LARGE, detail))
+            return
+        self._flow.hold(bool(self._unparsed or self.pipeline))
+        if self.pipeline:
+            # The client waits for us now. `on_response_complete` continues.
+            self._stop_read_timer()
+            return
+        if self._unparsed:
+            self.loop.call_soon(self._parse_slice)
+        if self._in_request or (self.is_waiting and self.timeout_keep_alive_task is None):
+            self._start_read_timer()
+
+    def _feed(self, data: bytes | memoryview) -> None:
         while data:
             try:
                 self.parser.feed_data(data)
@@ -22,24 +97,144 @@ class HttpProtocol(HttpToolsProtocol):
                 if self.parser.get_method() == b"CONNECT":
                     self.send_400_response("This server is not a proxy.")
                     return
+                # Java's HttpClient and `curl --http2` offer HTTP/2 with every request, and the
+                # parser then stops before the body. We accept no upgrade, so parse it again.
                 data = self._head_without_offer() + data[offer.args[0] :]
-                self.parser = httptools.HttpRequestParser(self)
-                self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+                self._reset_parser()
             except httptools.HttpParserError:
                 self.send_400_response("Invalid HTTP request received.")
                 return
-
-    def on_headers_complete(self) -> None:
-        if not self.parser.should_upgrade():
-            super().on_headers_complete()
-
-    def on_message_complete(self) -> None:
-        if not self.parser.should_upgrade():
-            self.scope["arrived_at"] = clock.now_ms()  # type: ignore[typeddict-unknown-key]
-            super().on_message_complete()
 
     def _head_without_offer(self) -> bytes:
         version = self.parser.get_http_version().encode()
         lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
         lines += [b"%s: %s" % header for header in self.headers if header[0] != b"upgrade"]
         return b"\r\n".join([*lines, b"", b""])
+
+    def _reset_parser(self) -> None:
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+
+    def on_message_begin(self) -> None:
+        # The first request's time counts from the connection, and a later one's from here.
+        if self.cycle is not None and not self._in_request:
+            self._stop_read_timer()
+        self._in_request = True
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            self._head_bytes, self._in_body = 0, True
+            super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes = 0
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        if not self.parser.should_upgrade():
+            self._head_bytes, self._in_request, self._in_body = 0, False, False
+            self._stop_read_timer()
+            self._scope["arrived_at"] = clock.now_ms()
+            super().on_message_complete()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._running = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def on_response_complete(self) -> None:
+        was_queued = bool(self.pipeline)
+        super().on_response_complete()
+        if was_queued and not self.pipeline:
+            self._parse_slice()
+
+    @property
+    def _scope(self) -> dict[str, Any]:
+        return cast(dict[str, Any], self.scope)
+
+    def _start_read_timer(self) -> None:
+        if self._read_timer is None:
+            self._read_timer = self.loop.call_later(self._timeout_s, self._on_read_timeout)
+
+    def _stop_read_timer(self) -> None:
+        if self._read_timer is not None:
+            self._read_timer.cancel()
+            self._read_timer = None
+
+    def _on_read_timeout(self) -> None:
+        self._read_timer = None
+        if self._in_request:
+            detail = f"The whole request must arrive within {self._timeout_s:g} s. Send it again."
+            self._refuse(Refusal(Code.REQUEST_TIMEOUT, detail))
+        else:
+            self.transport.close()
+
+    def _refuse(self, refusal: Refusal) -> None:
+        """Has the app answer with `refusal`, so that the reply is logged and has the usual headers.
+        Further input is thrown away, and the connection closes."""
+        self._refusal, self._unparsed = refusal, memoryview(b"")
+        self._stop_read_timer()
+        self._flow.hold(False)
+        if not self._in_body:
+            # The head is unfinished, so a stand-in takes its place in the order of requests.
+            origin = dict(self.headers or ()).get(b"origin")
+            header = b"" if origin is None else b"origin: %s\r\n" % origin
+            self._reset_parser()
+            self._feed(b"GET / HTTP/1.1\r\n%s\r\n" % header)
+        elif self.cycle.response_started:
+            self.transport.abort()
+            return
+        self._scope["refusal"] = refusal
+        self.cycle.keep_alive = False
+        self.cycle.transport = cast(asyncio.Transport, _LingeringTransport(self.transport))
+        self.cycle.message_event.set()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._watch_writes(None)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._stop_write_timer()
+
+    def _watch_writes(self, unsent_before: int | None) -> None:
+        """Drops a client that has stopped reading. One that is only slow may stay."""
+        unsent = self.transport.get_write_buffer_size()
+        if unsent == unsent_before:
+            self.transport.abort()
+        else:
+            self._write_timer = self.loop.call_later(self._timeout_s, self._watch_writes, unsent)
+
+    def _stop_write_timer(self) -> None:
+        if self._write_timer is not None:
+            self._write_timer.cancel()
+
+
+class _HoldableFlow(FlowControl):
+    """uvicorn resumes reading whenever the app asks for a body, even with requests queued."""
+
+    _held = False
+
+    def hold(self, held: bool) -> None:
+        was_held, self._held = self._held, held
+        if held:
+            self.pause_reading()
+        elif was_held:
+            self.resume_reading()
+
+    def resume_reading(self) -> None:
+        if not self._held:
+            super().resume_reading()
+
+
+class _LingeringTransport:
+    """Closing with unread input resets the connection, and the client would lose our reply."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self.write = transport.write
+        self.is_closing = transport.is_closing
+
+    def close(self) -> None:
+        self._transport.write_eof()
+        asyncio.get_running_loop().call_later(_LINGER_S, self._transport.abort)

@@ -10,7 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 
 from service.errors import Code, Refusal
+from service.web.admission import MAX_LIGHT_INPUT_BYTES, heavy_work
 from service.web.body import JsonRequest, read_json, refuse_query, validate_body
+from service.web.client_address import address_of
 from service.web.problems import ERRORS
 from service.web.schemas import RequestBody
 from service.web.validation import InvalidRequest
@@ -57,17 +59,21 @@ def examples(bodies: Mapping[str, object]) -> Any:
 class JsonRoute(APIRoute):
     """FastAPI's route, with the API's rules for input.
 
-    A body is JSON whatever its `Content-Type`, and has a size limit. Unknown query parameters are
-    refused. A request that is both invalid and unauthorized gets the 422.
+    A body is JSON whatever its `Content-Type`, and has a size limit. A route with a query or a body
+    refuses unknown query parameters. A request that is both invalid and unauthorized gets the 422.
     """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def check_and_handle(request: Request) -> Response:
-            self._refuse_unknown_parameters(request)
+            if len(request.scope["query_string"]) > MAX_LIGHT_INPUT_BYTES:
+                async with heavy_work(request.scope).computing.turn(address_of(request.scope)):
+                    self._refuse_unknown_parameters(request)
+            else:
+                self._refuse_unknown_parameters(request)
             if request.method in BODY_METHODS:
-                request = JsonRequest(request, await read_json(request.receive))
+                request = JsonRequest(request, await read_json(request.scope, request.receive))
                 if self.body_field is None:
                     validate_body(await request.json(), RequestBody)
             try:

@@ -103,7 +103,7 @@ def _security_schemes(dependant: Dependant) -> Iterator[SecurityBase]:
 
 def _take_codes(operation: Json, method: str, needs_token: bool) -> set[str]:
     """Removes the placeholders of `problems(...)`, and returns all the operation's error codes."""
-    codes: set[str] = {Code.INTERNAL_ERROR}
+    codes: set[str] = {Code.REQUEST_TIMEOUT, Code.HEAD_TOO_LARGE, Code.INTERNAL_ERROR}
     responses = operation["responses"]
     for status in [status for status in responses if "x-codes" in responses[status]]:
         codes.update(responses.pop(status)["x-codes"])

@@ -1,10 +1,12 @@
 """Swagger UI, served from this package's own dependencies so that it works offline."""
 
+from functools import lru_cache
 from importlib.resources import files
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
+from fastapi.responses import FileResponse, RedirectResponse
+from pydantic_core import to_json
 
 router = APIRouter(include_in_schema=False)
 
@@ -18,7 +20,12 @@ async def home() -> Response:
 
 @router.get("/openapi.json")
 async def spec(request: Request) -> Response:
-    return JSONResponse(request.app.openapi())
+    return Response(_encoded_spec(request.app), media_type="application/json")
+
+
+@lru_cache(maxsize=1)
+def _encoded_spec(app: FastAPI) -> bytes:
+    return to_json(app.openapi())
 
 
 @router.get("/docs")

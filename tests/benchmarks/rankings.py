@@ -3,15 +3,13 @@
 import time
 from statistics import median
 
-from service.features.players.auth import hash_token
-from service.runtime.clock import now_ms
-from tests.benchmarks.filling import NUMBERS, clone_first_game, filling
+from tests.benchmarks.filling import clone_first_game, fill_rankings, filling
 from tests.benchmarks.harness import Table, databases, meanwhile, report
 from tests.support.server import Server
 
 PLAYERS = 10_000
 RECENT = 10_000
-TOKEN = "benchmark"
+TOKEN = "ranked"
 QUERIES = {
     "a page of games": "/v1/players/me/games?limit=10",
     "the all-time leaderboard": "/v1/leaderboards/expert",
@@ -23,27 +21,9 @@ def fill(database_url, count):
     """Half of each player's results are ranked expert wins. Both sizes have as many from today."""
     with Server(database_url) as server:
         server.api.game(preset="expert").do("reveal", 0, 0)
-    owner = f"'p' || (n - n / {PLAYERS} * {PLAYERS} + 1)"
-    won = f"((n + n / {PLAYERS}) & 1 = 0)"
-    age = f"CASE WHEN n > {count - RECENT} THEN 0 ELSE 900000000 END + {count} - n"
+    fill_rankings(database_url, PLAYERS, count, RECENT)
     with filling(database_url) as connection:
-        run = connection.exec_driver_sql
-        run(
-            f"{NUMBERS.format(PLAYERS)} INSERT INTO players"
-            " SELECT 'p' || n, n, n, false, 0 FROM numbers"
-        )
-        run(f"INSERT INTO tokens VALUES ('{hash_token(TOKEN)}', 'p5000')")
-        clone_first_game(connection, count, owner)
-        run(
-            f"{NUMBERS.format(count)} INSERT INTO results SELECT n, {owner}, 'gone', 'expert',"
-            f" false, 'safe', {won}, CASE WHEN {won} THEN 40000 + (n * 1021 & 262143) END, 170,"
-            f" {now_ms()} - ({age}) FROM numbers"
-        )
-        run(
-            "INSERT INTO bests SELECT preset, no_guess, first_click, player_id, ranked_ms,"
-            " finished_at, key FROM (SELECT *, row_number() OVER (PARTITION BY player_id"
-            " ORDER BY ranked_ms, key) AS place FROM results WHERE won) AS wins WHERE place = 1"
-        )
+        clone_first_game(connection, count, f"'p' || (n - n / {PLAYERS} * {PLAYERS} + 1)")
     return database_url
 
 

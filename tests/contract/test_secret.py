@@ -8,7 +8,7 @@ import pytest
 
 from service.engine.layout import Layout
 from service.features.games.service import GameService
-from service.runtime.logs import configure_logging
+from service.runtime.logs import configure_logging, flush_logs
 from tests.support.api import bearer, ok, replay
 
 # They differ in their 3BV and their openings too.
@@ -76,6 +76,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
         twin = layout
         api = start_api(sqlite_url, **settings)
         token = api.player()["token"]
+        flush_logs()
         capfd.readouterr()
         fields = {
             "layout": {"layout": layout},
@@ -84,6 +85,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
         }
         game = api.game(token=token, protect_flags=True, **fields[kind])
         said = [json.dumps(game.created), *play(game, script)]
+        flush_logs()
         logged = capfd.readouterr().err.splitlines()
         assert len(logged) > len(script)
         return [VARYING.sub(r"\1", text) for text in said + logged]

@@ -5,6 +5,7 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from service.errors import Code
+from tests.benchmarks.attacks import OPERATIONS
 from tests.contract.tour import SPEC, by_examples_file, record
 from tests.support.server import run_command
 
@@ -91,3 +92,7 @@ def test_every_code_that_an_operation_can_give_is_listed_on_one():
 def test_every_schema_is_used():
     used = {node["$ref"].rpartition("/")[2] for node in walk(spec["paths"]) if "$ref" in node}
     assert used == schemas.keys()
+
+
+def test_every_operation_has_an_attack_in_the_isolation_benchmark():
+    assert {name.split()[0] for name in OPERATIONS} == operations.keys()

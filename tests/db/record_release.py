@@ -1,6 +1,6 @@
 """Databases as past releases wrote them, each with the replies that it gave.
 
-Never change one. After a release that adds a migration, add its own:
+Never change a released one. This writes the one for the newest revision:
 
     uv run --group test python -m tests.db.record_release
 """
@@ -20,9 +20,11 @@ from tests.support.api import Api
 from tests.support.population import answers, populate
 
 FOLDER = Path(__file__).with_name("released")
+RELEASED = {"0001"}
 
 
 def write_fixture():
+    assert newest_revision() not in RELEASED, "add a migration first"
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "games.db")
         with embedded_service(Settings(database_url=f"sqlite:///{path}")) as url, Api(url) as api:
@@ -31,9 +33,9 @@ def write_fixture():
         with closing(sqlite3.connect(path)) as database:
             dump = "\n".join(database.iterdump())
     FOLDER.mkdir(exist_ok=True)
-    with (FOLDER / f"{newest_revision()}.sql").open("x", encoding="utf-8") as file:
+    with (FOLDER / f"{newest_revision()}.sql").open("w", encoding="utf-8") as file:
         file.write(dump + "\n")
-    with (FOLDER / f"{newest_revision()}.jsonl").open("x") as file:
+    with (FOLDER / f"{newest_revision()}.jsonl").open("w") as file:
         for (path, token), reply in zip(questions, replies, strict=True):
             file.write(json.dumps({"path": path, "token": token, "reply": reply}) + "\n")
 

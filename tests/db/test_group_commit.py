@@ -40,15 +40,15 @@ def add(database, game_id, layout):
     return database.write(lambda connection: games.add(connection, game))
 
 
-def update(database, rule, game_id="small", moves=1):
-    return database.updates.submit(GameUpdate(game_id, None, rule, 0, moves))
+def update(database, rule, game_id="small"):
+    return database.updates.submit(GameUpdate(game_id, None, rule, 0, 10_000))
 
 
-def flag(database, col, game_id="small", moves=1):
+def flag(database, col, game_id="small"):
     def rule(game, now):
         return play(game, Move(Action.FLAG, 0, col), now, secrets.token_bytes)
 
-    return update(database, rule, game_id, moves)
+    return update(database, rule, game_id)
 
 
 async def board(database):
@@ -121,18 +121,6 @@ async def test_a_failed_commit_fails_them_all_and_the_next_one_works(database):
     assert await board(database) == "**#**"
 
 
-@pytest.mark.parametrize("rows", [1, 100])
-async def test_heavy_changes_do_not_hold_up_a_light_one(database, rows):
-    await add(database, "large", "/".join(["0" * 19 + "1"] * rows))
-    finished = []
-    changes = [*(flag(database, col, "large", moves=1000) for col in range(20)), flag(database, 0)]
-    for change in changes:
-        change.add_done_callback(lambda done: finished.append(done.result().after))
-    await asyncio.gather(*changes)
-    assert [game.id for game in finished].index("small") == 1
-    assert [game.version for game in finished if game.id == "large"] == list(range(1, 21))
-
-
 async def test_a_stuck_database_gets_a_503_and_what_still_waited_is_dropped(database, monkeypatch):
     monkeypatch.setattr(group_commit, "DEADLINE_S", 0.05)
     entered, release = threading.Event(), threading.Event()
@@ -174,7 +162,12 @@ async def test_whatever_is_raised_fails_one_request_and_the_next_works(database,
         with pytest.raises(RuntimeError, match=kind.__name__):
             await attempt(database, crash)
     database.listeners.append(crash)
-    with pytest.raises(Refusal, match="did not confirm"):
-        await update(database, lambda game, now: play(game, Move(Action.REVEAL, 0, 4), now, bytes))
+    await add(database, "other", "01")
+    losing = update(
+        database, lambda game, now: play(game, Move(Action.REVEAL, 0, 1), now, bytes), "other"
+    )
     await flag(database, 1)
+    with pytest.raises(RuntimeError, match=kind.__name__):
+        await losing
+    assert (await database.read(games.get, "other")).version == 0
     assert await board(database) == "*#***"

@@ -24,25 +24,25 @@ def one_click_beginner(owner=PERSON):
 
 def test_the_clock_starts_at_the_first_reveal():
     flagged = after(game_on("00100"), ("flag", 0, 2), now=500)
-    assert (flagged.clock(900), flagged.started_at) == (0, None)
+    assert (flagged.elapsed_at(900), flagged.started_at) == (0, None)
     started = after(flagged, ("reveal", 0, 0), now=1000)
-    assert (started.clock(1250), started.started_at) == (250, 1000)
+    assert (started.elapsed_at(1250), started.started_at) == (250, 1000)
 
 
 def test_the_clock_stands_in_a_pause_and_freezes_at_the_end():
     game = after(game_on("00100"), ("reveal", 0, 0), now=1000)
     game, _ = pause(game, 1300)
-    assert game.clock(9000) == 300
+    assert game.elapsed_at(9000) == 300
     game, [resumed] = resume(game, 9000)
     game = after(game, ("reveal", 0, 4), now=9200)
-    assert (resumed.elapsed_ms, game.clock(99_000), game.finished_at) == (300, 500, 9200)
+    assert (resumed.elapsed_ms, game.elapsed_at(99_000), game.finished_at) == (300, 500, 9200)
 
 
 def test_a_wall_clock_that_steps_back_takes_no_time_off():
     game = after(game_on("00100"), ("reveal", 0, 0), now=1000)
     game = after(game, ("flag", 0, 2), now=2000)
     game = after(game, ("unflag", 0, 2), now=1500)
-    assert (game.clock(1600), game.clock(2100)) == (1000, 1100)
+    assert (game.elapsed_at(1600), game.elapsed_at(2100)) == (1000, 1100)
 
 
 @pytest.mark.parametrize(

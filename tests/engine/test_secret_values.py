@@ -14,6 +14,7 @@ from service.engine.controls import resign
 from service.engine.grid import grid_of
 from service.engine.options import GameOptions
 from service.engine.state import new_game
+from service.runtime.logs import flush_logs
 from tests.engine.boards import after
 
 SEED = 8_765_432_123
@@ -25,6 +26,7 @@ SECRETS = [str(SEED), str(GAME.layout.mines), "bbbv", str(GAME.score.value.bbbv)
 
 def logged(value):
     structlog.get_logger().warning("x", game=value, nested=[{"game": value}])
+    flush_logs()
 
 
 WRITERS = {

@@ -5,6 +5,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
+import psycopg
 import pytest
 
 from tests.support.api import refused
@@ -90,4 +91,25 @@ def test_sigterm_ends_in_time_while_the_database_is_frozen(cluster):
         load.wait_for_moves()
         with frozen(cluster):
             wait_for(lambda: load.statuses[503])
-            assert server.stop() == 1
+            # 1 if a thread is still stuck at the deadline, 0 if all could be interrupted.
+            assert server.stop() in (0, 1)
+
+
+def test_a_writer_whose_backend_is_frozen_reconnects_and_health_is_503_meanwhile(cluster):
+    url = cluster.new_database()
+    with Server(url) as server, ThreadPoolExecutor(1) as player:
+        game = server.api.game("00100")
+        game.do("flag", 0, 0)
+        with psycopg.connect(url) as connection:
+            writers = "SELECT pid FROM pg_stat_activity WHERE query = 'COMMIT' AND datname = %s"
+            [(pid,)] = connection.execute(writers, [connection.info.dbname])
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            stuck = player.submit(game.send, "flag", 0, 1)
+            wait_for(lambda: server.api.get("/health").status_code == 503)
+            refused(stuck.result(), 503, "unavailable")
+            wait_for(lambda: server.api.get("/health").status_code == 200)
+            assert game.do("flag", 0, 2)["board"] == ["#*#**"]
+            assert "writer_stuck" in [line["event"] for line in server.log()]
+        finally:
+            os.kill(pid, signal.SIGCONT)

@@ -21,33 +21,33 @@ async def pool():
 
 
 async def test_a_dead_worker_is_replaced_unnoticed(pool):
-    first = await pool.run("client", os.getpid)
+    first = await pool.run(os.getpid)
     os.kill(first, signal.SIGKILL)
-    assert await pool.run("client", os.getpid) not in (first, os.getpid())
+    assert await pool.run(os.getpid) not in (first, os.getpid())
 
 
 async def test_a_task_that_kills_its_workers_gets_a_503(pool):
     with pytest.raises(Refusal) as refusal:
-        await pool.run("client", os._exit, 1)
+        await pool.run(os._exit, 1)
     assert refusal.value.code is Code.UNAVAILABLE
-    assert await pool.run("client", abs, -1) == 1
+    assert await pool.run(abs, -1) == 1
 
 
 @pytest.mark.parametrize(("task", "argument"), [(next, iter(())), (sys.exit, 1)])
 async def test_whatever_a_task_raises_fails_only_that_task(pool, task, argument):
     for _ in range(process_pool.WORKERS + 1):
         with pytest.raises(RuntimeError, match="was raised"):
-            await pool.run("client", task, argument)
-    assert await pool.run("client", abs, -1) == 1
+            await pool.run(task, argument)
+    assert await pool.run(abs, -1) == 1
 
 
 async def test_a_task_past_its_deadline_is_killed_and_frees_its_worker(pool, monkeypatch):
-    worker = await pool.run("client", os.getpid)
+    worker = await pool.run(os.getpid)
     with monkeypatch.context() as patch:
         patch.setattr(process_pool, "TASK_DEADLINE_S", 0.2)
         for _ in range(process_pool.WORKERS + 1):
             with pytest.raises(Refusal) as refusal:
-                await pool.run("client", time.sleep, 600)
+                await pool.run(time.sleep, 600)
             assert refusal.value.code is Code.UNAVAILABLE
     wait_for(lambda: not is_running(worker))
-    assert await pool.run("client", abs, -1) == 1
+    assert await pool.run(abs, -1) == 1

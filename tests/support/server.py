@@ -109,6 +109,14 @@ class Server:
         return socket.create_connection(("127.0.0.1", self.api.base_url.port))
 
     def log(self):
+        """Lines are written a moment after their replies, so this waits for one of its own."""
+        if self.process.poll() is None:
+            last = self.api.get("/v1/config").headers["x-request-id"]
+            wait_for(lambda: last in self.log_path.read_text())
+            return [line for line in self._lines() if line.get("request_id") != last]
+        return self._lines()
+
+    def _lines(self):
         return [json.loads(line) for line in self.log_path.read_text().splitlines()]
 
     def _announced_url(self):

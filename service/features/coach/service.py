@@ -35,28 +35,32 @@ class CoachService:
         self, client: str, game_id: str, token_hash: str | None
     ) -> tuple[SolverHint, int]:
         def solve(game: GameState) -> Awaitable[SolverHint]:
-            return self._pool.run(client, hint, _view(game), game.options)
+            return self._pool.run(hint, _view(game), game.options)
 
-        return await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
+        async with self._pool.turn(client):
+            return await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
 
     async def analyse_game(
         self, client: str, game_id: str, token_hash: str | None
     ) -> tuple[SolverAnalysis, int]:
         def solve(game: GameState) -> Awaitable[SolverAnalysis]:
-            return self.analyse_position(client, _view(game))
+            return self._pool.run(analyse, _view(game))
 
-        return await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
+        async with self._pool.turn(client):
+            return await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
 
     async def analyse_position(self, client: str, view: View) -> SolverAnalysis:
-        return await self._pool.run(client, analyse, view)
+        async with self._pool.turn(client):
+            return await self._pool.run(analyse, view)
 
     async def review(self, client: str, game_id: str) -> SolverReview:
         game = await self._store.load(game_id)
         if game.status not in OVER:
             detail = "Only a finished game has a review. Finish it or resign."
             raise self._store.with_game(Refusal(Code.GAME_NOT_OVER, detail), game)
-        entries = await self._database.read(games.reveals_and_chords, game_id)
-        return await self._pool.run(client, review, _view(game), game.options, entries)
+        async with self._pool.turn(client):
+            entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
+            return await self._pool.run(review, _view(game), game.options, entries)
 
     async def _solve_and_log(
         self,

@@ -19,6 +19,8 @@ from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId, Game
 from service.features.games.schemas import game_fields
 from service.features.games.service import GameRequest
 from service.features.players.auth import OptionalToken
+from service.web.admission import HEAVY_READ
+from service.web.client_address import ClientAddress
 from service.web.fast_path import FastRoute
 from service.web.paging import CURSOR, CursorFormat, page_limit
 from service.web.routing import ArrivalTime, JsonRoute, examples, problems
@@ -64,11 +66,12 @@ def _add_move_route(
         body: Annotated[CellMove, bodies],
         games: Games,
         token: OptionalToken,
+        client: ClientAddress,
         time: ArrivalTime,
     ) -> MoveResult:
         move = Move(action, body.row, body.col)
         game, changed = await games.play(
-            GameRequest(game_id, token, time), move, body.expected_version
+            GameRequest(game_id, token, client, time), move, body.expected_version
         )
         fields = game_fields(game)
         fields["changed"] = change_fields(changed)
@@ -118,6 +121,7 @@ async def play_moves(
     body: Annotated[Batch, _BATCHES],
     games: Games,
     token: OptionalToken,
+    client: ClientAddress,
     time: ArrivalTime,
 ) -> BatchResult:
     """Plays moves in order, in one transaction, and stops when the game ends.
@@ -131,7 +135,7 @@ async def play_moves(
     **Without them** it is a batch of up to 1,000 moves. If one is refused none is played, and the
     error has its `move_index`. A batch makes the game unranked, unless its owner is a bot.
     """
-    request = GameRequest(game_id, token, time)
+    request = GameRequest(game_id, token, client, time)
     moves = [Move(_ACTIONS[move.action], move.row, move.col) for move in body.moves]
     if numbering := body.numbering():
         played, receipt = await games.play_numbered(request, *numbering, moves)
@@ -148,6 +152,7 @@ async def play_moves(
     "/{id}/moves",
     operation_id="listMoves",
     summary="Read the log",
+    dependencies=[HEAVY_READ],
     responses=problems(*READ_ERRORS),
 )
 async def list_moves(

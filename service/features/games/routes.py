@@ -11,6 +11,7 @@ from service.features.games.schemas import Game, GamePage, NewGame, game_fields,
 from service.features.games.service import GameRequest, GameService
 from service.features.players.auth import CurrentCaller, OptionalToken
 from service.formats.board_text import board_text
+from service.web.admission import HEAVY_COMPUTING, HEAVY_READ
 from service.web.client_address import ClientAddress
 from service.web.paging import CURSOR, CursorFormat, page_limit
 from service.web.rate_limits import Limiter, RateLimit
@@ -87,6 +88,7 @@ async def get_game(game_id: GameId, games: Games) -> Game:
     operation_id="getBoardText",
     summary="Read the board as text",
     response_class=PlainTextResponse,
+    dependencies=[HEAVY_COMPUTING],
     responses=problems(*READ_ERRORS),
 )
 async def get_board_text(game_id: GameId, games: Games) -> str:
@@ -100,10 +102,12 @@ async def get_board_text(game_id: GameId, games: Games) -> str:
     summary="Pause",
     responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def pause(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
+async def pause(
+    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime
+) -> Game:
     """Stops the clock, and makes the game unranked. Until it is resumed it can only be read,
     resigned or deleted. Pausing a paused game changes nothing."""
-    return game_reply(await games.pause(GameRequest(game_id, token, time)))
+    return game_reply(await games.pause(GameRequest(game_id, token, client, time)))
 
 
 @router.post(
@@ -112,17 +116,21 @@ async def pause(game_id: GameId, games: Games, token: OptionalToken, time: Arriv
     summary="Resume",
     responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def resume(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
+async def resume(
+    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime
+) -> Game:
     """Starts the clock again. Resuming a running game changes nothing."""
-    return game_reply(await games.resume(GameRequest(game_id, token, time)))
+    return game_reply(await games.resume(GameRequest(game_id, token, client, time)))
 
 
 @router.post(
     "/{id}/resign", operation_id="resign", summary="Resign", responses=problems(*_CONTROL_ERRORS)
 )
-async def resign(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
+async def resign(
+    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime
+) -> Game:
     """Ends a running or paused game. It counts as a loss, and shows the mines as a loss does."""
-    return game_reply(await games.resign(GameRequest(game_id, token, time)))
+    return game_reply(await games.resign(GameRequest(game_id, token, client, time)))
 
 
 @router.delete(
@@ -133,12 +141,16 @@ async def resign(game_id: GameId, games: Games, token: OptionalToken, time: Arri
     response_class=Response,
     responses=problems(*CHANGE_ERRORS),
 )
-async def delete_game(game_id: GameId, games: Games, token: OptionalToken) -> None:
+async def delete_game(
+    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress
+) -> None:
     """Deletes the game and its log, and closes its streams. No statistic or ranking changes."""
-    await games.delete(game_id, token)
+    await games.delete(game_id, token, client)
 
 
-@player_router.get("/me/games", operation_id="listMyGames", summary="List your games")
+@player_router.get(
+    "/me/games", operation_id="listMyGames", summary="List your games", dependencies=[HEAVY_READ]
+)
 async def list_my_games(
     caller: CurrentCaller,
     games: Games,

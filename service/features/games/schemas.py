@@ -91,12 +91,12 @@ class NewGame(RequestBody):
 
     def _source_and_first_click(self) -> tuple[BoardSource, FirstClick]:
         if self.layout is not None:
-            self._refuse_with(
+            self._forbid_together(
                 "layout", "preset", *_CUSTOM, "first_click", "seed", "no_guess", "start"
             )
             return BoardSource.LAYOUT, FirstClick.UNPROTECTED
         if self.no_guess:
-            self._refuse_with("no_guess", "seed")
+            self._forbid_together("no_guess", "seed")
             if self.first_click not in (None, FirstClick.OPENING):
                 raise InvalidRequest.at("/first_click", "A no-guess game always has `opening`.")
             return BoardSource.RANDOM, FirstClick.OPENING
@@ -113,7 +113,7 @@ class NewGame(RequestBody):
 
     def _size(self, first_click: FirstClick) -> Size:
         if self.preset is not None:
-            self._refuse_with("preset", *_CUSTOM)
+            self._forbid_together("preset", *_CUSTOM)
         missing = [name for name in _CUSTOM if getattr(self, name) is None]
         if len(missing) == len(_CUSTOM):
             return PRESETS[self.preset or Preset.BEGINNER]
@@ -130,7 +130,7 @@ class NewGame(RequestBody):
             )
         return Size(self.rows, self.cols, self.mines)
 
-    def _refuse_with(self, given: str, *others: str) -> None:
+    def _forbid_together(self, given: str, *others: str) -> None:
         conflicts = [
             _error(name, FieldCode.INVALID, f"`{name}` cannot be used with `{given}`. Remove one.")
             for name in others

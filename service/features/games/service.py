@@ -2,6 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext, suppress
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -9,7 +11,7 @@ from sqlalchemy import Connection
 from service.db.database import Database
 from service.engine import controls, moves, visibility
 from service.engine.layout import Layout
-from service.engine.log import Move
+from service.engine.log import Action, Move
 from service.engine.numbered_moves import Receipt, play_numbered
 from service.engine.options import GameOptions
 from service.engine.state import GameState, Owner, Transition, new_game
@@ -17,11 +19,18 @@ from service.engine.status import Status
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.features.games import repository
 from service.features.games.store import GameStore, checked_id
-from service.features.games.updates import Rule, UpdateResult
+from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
 from service.features.players.auth import lock_player, require_player
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
+from service.runtime.fair_queue import FairQueue
 from service.runtime.process_pool import ProcessPool
+
+# An update with more moves than this is heavy. So is one on a larger board, unless it is one mark.
+_MAX_LIGHT_MOVES = 8
+_MAX_LIGHT_AREA = 1_000
+_MAX_LIGHT_LOG_ENTRIES = 500
+_OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
 
 class GameRequest(NamedTuple):
@@ -29,6 +38,7 @@ class GameRequest(NamedTuple):
 
     game_id: str
     token_hash: str | None
+    client: str
     time: int
 
 
@@ -38,10 +48,13 @@ class Played(NamedTuple):
 
 
 class GameService:
-    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
+    def __init__(
+        self, database: Database, store: GameStore, pool: ProcessPool, heavy_writes: FairQueue
+    ) -> None:
         self._database = database
         self._store = store
         self._pool = pool
+        self._heavy_writes = heavy_writes
 
     async def create(
         self,
@@ -79,7 +92,7 @@ class GameService:
         self, game_id: str, after: int, limit: int
     ) -> tuple[list[VisibleEntry], int | None]:
         """Also returns the version that the next page starts after."""
-        read = self._database.read
+        read = self._database.read_slowly
         game, entries = await read(repository.log_page, checked_id(game_id), after, limit)
         visible = visibility.show_log(game, entries, self._store.policy.shows_mines(game))
         return visible, after + limit if after + limit < game.version else None
@@ -87,21 +100,23 @@ class GameService:
     async def page_of_player(
         self, player_id: str, statuses: Collection[Status], before: int | None, limit: int
     ) -> tuple[list[VisibleGame], int | None]:
-        read = self._database.read
+        read = self._database.read_slowly
         games, next_before = await read(
             repository.page_of_player, player_id, statuses, before, limit
         )
         return [self._store.show(game) for game in games], next_before
 
-    async def delete(self, game_id: str, token_hash: str | None) -> None:
-        await self._store.load_as_owner(game_id, token_hash)
-        await self._database.write(lambda connection: repository.remove(connection, game_id))
+    async def delete(self, game_id: str, token_hash: str | None, client: str) -> None:
+        game = await self._store.load_as_owner(game_id, token_hash)
+        is_heavy = game.version > _MAX_LIGHT_LOG_ENTRIES
+        async with self._heavy_writes.turn(client) if is_heavy else nullcontext():
+            await self._database.write(lambda connection: repository.remove(connection, game_id))
 
     async def play(self, request: GameRequest, move: Move, expected_version: int | None) -> Played:
         def rule(game: GameState, now: int) -> Transition:
             return moves.play(game, move, now, secrets.token_bytes, expected_version)
 
-        return self._played(await self._update(request, rule))
+        return self._played(await self._update(request, rule, 1, move.action in _OPENING_ACTIONS))
 
     async def play_batch(
         self, request: GameRequest, batch: Sequence[Move], expected_version: int | None
@@ -110,7 +125,7 @@ class GameService:
             step, count = moves.play_batch(game, batch, now, secrets.token_bytes, expected_version)
             return step, Receipt(count)
 
-        return await self._play_many(request, rule, len(batch))
+        return await self._play_many(request, rule, batch)
 
     async def play_numbered(
         self, request: GameRequest, sender: str, seq: int, batch: Sequence[Move]
@@ -118,7 +133,7 @@ class GameService:
         def rule(game: GameState, now: int) -> tuple[Transition, Receipt]:
             return play_numbered(game, sender, seq, batch, now, secrets.token_bytes)
 
-        return await self._play_many(request, rule, len(batch))
+        return await self._play_many(request, rule, batch)
 
     async def pause(self, request: GameRequest) -> VisibleGame:
         return self._store.show((await self._update(request, controls.pause)).after)
@@ -127,18 +142,35 @@ class GameService:
         return self._store.show((await self._update(request, controls.resume)).after)
 
     async def resign(self, request: GameRequest) -> VisibleGame:
-        return self._store.show((await self._update(request, controls.resign)).after)
+        # It scores the whole board.
+        result = await self._update(request, controls.resign, opens_cells=True)
+        return self._store.show(result.after)
 
-    async def _update(self, request: GameRequest, rule: Rule, moves: int = 1) -> UpdateResult:
-        return await self._store.update(
-            request.game_id, request.token_hash, rule, request.time, moves
+    async def _update(
+        self, request: GameRequest, rule: Rule, count: int = 1, opens_cells: bool = False
+    ) -> UpdateResult:
+        """Runs a rule of `count` moves at once if it is light, or else in its client's turn.
+
+        That depends only on what the player knows. If it depended on what a move opens, a 503
+        from the queue would tell something of a cell without playing it.
+        """
+        update = partial(
+            self._store.update, request.game_id, request.token_hash, rule, request.time
         )
+        if count == 1 and not opens_cells:
+            return await update()
+        if count <= _MAX_LIGHT_MOVES:
+            # The board's size is known only once the game is loaded.
+            with suppress(BoardTooLarge):
+                return await update(max_area=_MAX_LIGHT_AREA)
+        async with self._heavy_writes.turn(request.client):
+            return await update()
 
     async def _play_many(
         self,
         request: GameRequest,
         play: Callable[[GameState, int], tuple[Transition, Receipt]],
-        moves: int,
+        batch: Sequence[Move],
     ) -> tuple[Played, Receipt]:
         receipts = []
 
@@ -147,14 +179,15 @@ class GameService:
             receipts.append(receipt)
             return transition
 
-        result = await self._update(request, rule, moves)
+        result = await self._update(request, rule, len(batch), batch[0].action in _OPENING_ACTIONS)
         # The writer may run a rule twice. The last run is the one that was committed.
         return self._played(result), receipts[-1]
 
     async def _generate(self, options: GameOptions, client: str) -> Layout:
         assert options.start is not None
         grid, key = options.grid, secrets.token_bytes(32)
-        mines = await self._pool.run(client, lay_no_guess, grid, options.mines, options.start, key)
+        async with self._pool.turn(client):
+            mines = await self._pool.run(lay_no_guess, grid, options.mines, options.start, key)
         return Layout(grid, mines)
 
     def _played(self, result: UpdateResult) -> Played:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from service.db.database import Database
 from service.engine import visibility
+from service.engine.options import MAX_SIDE
 from service.engine.state import GameState
 from service.engine.status import OVER
 from service.engine.view import VisibleGame
@@ -58,10 +59,15 @@ class GameStore:
         return game
 
     async def update(
-        self, game_id: str, token_hash: str | None, rule: Rule, time: int, moves: int = 0
+        self,
+        game_id: str,
+        token_hash: str | None,
+        rule: Rule,
+        time: int,
+        max_area: int = MAX_SIDE**2,
     ) -> UpdateResult:
         """The only way in which a game changes. It checks that the caller may change it."""
-        update = GameUpdate(checked_id(game_id), token_hash, rule, time, moves)
+        update = GameUpdate(checked_id(game_id), token_hash, rule, time, max_area)
         result = await self._updates.submit(update)
         before, after, refusal = result
         if refusal:

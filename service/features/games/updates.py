@@ -1,12 +1,13 @@
 """The group-commit command that changes games: lock them, apply each rule, save them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
-from service.db.group_commit import Postponed
-from service.engine.state import GameState, Transition, check_clock
+from service.db.group_commit import in_savepoint
+from service.engine.state import GameState, Transition, unrank_if_clock_went_back
 from service.engine.status import OVER
 from service.errors import Code, Refusal
 from service.features.games import rows, update_sql
@@ -16,16 +17,12 @@ from service.features.players.auth import unauthorized
 from service.runtime import clock
 
 UPDATES_PER_BATCH = 256
-# An update's work is its moves times the cells of its board. Light updates always run. Heavy ones
-# share a budget in each batch and otherwise wait, so they cannot hold up the light ones.
-_MAX_LIGHT_WORK = 2_000
-_HEAVY_WORK_PER_BATCH = 50_000
-_MIN_WORK_PER_MOVE = 100
 
 # A pure function of the game and the time of the request.
 Rule: TypeAlias = Callable[[GameState, int], Transition]
-# Called inside the transaction, with the games that have just ended.
-FinishListener: TypeAlias = Callable[[Connection, list[GameState]], None]
+# Called with a game that has just ended, in the transaction that will then save it. If it raises,
+# the requests for that game fail and change nothing.
+FinishListener: TypeAlias = Callable[[Connection, GameState], None]
 
 
 class GameUpdate(NamedTuple):
@@ -34,8 +31,11 @@ class GameUpdate(NamedTuple):
     rule: Rule
     # When the request arrived. A wait for the database is not on the player's clock.
     time: int
-    # The most cell moves that the rule can make.
-    moves: int
+    max_area: int
+
+
+class BoardTooLarge(Exception):
+    """The board has more cells than the update's `max_area`, so the rule was not run."""
 
 
 class UpdateResult(NamedTuple):
@@ -44,7 +44,7 @@ class UpdateResult(NamedTuple):
     refusal: Refusal | None = None
 
 
-Outcome: TypeAlias = UpdateResult | BaseException | Postponed
+Outcome: TypeAlias = UpdateResult | BaseException
 
 
 def update_games(
@@ -58,12 +58,25 @@ def update_games(
         # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
         except BaseException as error:
             outcomes.append(error)
+    # In the order of their owners, so that two nodes lock the owners' rows in the same order.
+    for game in sorted(batch.finished, key=lambda game: game.owner or ()):
+        failure = in_savepoint(connection, partial(_report_finish, finish_listeners, game))
+        if isinstance(failure, BaseException):
+            batch.discard(game.id)
+            outcomes = [
+                failure if update.game_id == game.id else outcome
+                for update, outcome in zip(updates, outcomes, strict=True)
+            ]
     if batch.states:
         update_sql.save(connection, batch.states, batch.entries)
-    if batch.finished:
-        for listener in finish_listeners:
-            listener(connection, batch.finished)
     return outcomes
+
+
+def _report_finish(
+    listeners: Sequence[FinishListener], game: GameState, connection: Connection
+) -> None:
+    for listener in listeners:
+        listener(connection, game)
 
 
 def require_owner(game: GameState, caller_id: str | None) -> None:
@@ -84,7 +97,6 @@ class _Batch:
         hashes = list({update.token_hash for update in updates if update.token_hash})
         self._player_ids = players.player_ids_by_token(connection, hashes) if hashes else {}
         self._locked_at = clock.now_ms()
-        self._budget = _HEAVY_WORK_PER_BATCH
         self._changed: dict[str, GameState] = {}
         self.states: dict[int, rows.ChangingColumns] = {}
         self.entries: list[rows.EntryColumns] = []
@@ -96,22 +108,24 @@ class _Batch:
             return game_not_found()
         game = self._changed.get(update.game_id) or rows.game_from(row)
         require_owner(game, self._player_ids.get(update.token_hash or ""))
-        work = update.moves * max(game.options.grid.area, _MIN_WORK_PER_MOVE)
-        if work > _MAX_LIGHT_WORK:
-            if self._budget <= 0:
-                return Postponed(work / _HEAVY_WORK_PER_BATCH)
-            self._budget -= work
+        if game.options.grid.area > update.max_area:
+            return BoardTooLarge()
         try:
             after, entries = update.rule(game, update.time)
         except Refusal as refusal:
             return UpdateResult(game, game, refusal)
         if after is not game:
-            after = check_clock(game, after, self._locked_at)
+            after = unrank_if_clock_went_back(game, after, self._locked_at)
             # Encoded first: if that fails, nothing of this update is saved.
             key, state = rows.key_of(row), rows.changing_columns(after)
             self.entries += [rows.entry_columns(key, entry) for entry in entries]
             self.states[key] = state
             self._changed[game.id] = after
-            if after.status in OVER:
+            if after.status in OVER and game.status not in OVER:
                 self.finished.append(after)
         return UpdateResult(game, after)
+
+    def discard(self, game_id: str) -> None:
+        key = rows.key_of(self._rows[game_id])
+        del self.states[key]
+        self.entries = [entry for entry in self.entries if entry.game_key != key]

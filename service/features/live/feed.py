@@ -4,6 +4,8 @@ Changes made by this process are published at once. One poller finds those of ot
 """
 
 import asyncio
+import time
+from collections import OrderedDict
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeAlias
@@ -14,6 +16,9 @@ from service.errors import Refusal
 
 HEARTBEAT_S = 15
 _POLL_S = 0.2
+# Events sent in one turn of the event loop. A move needs several turns, so a game with hundreds of
+# watchers must not be sent to all of them in one.
+_EVENTS_PER_TURN = 12
 
 log = structlog.get_logger()
 
@@ -60,6 +65,9 @@ class Feed:
         self.sources = sources
         self._subscriptions: set[_Subscription] = set()
         self._by_topic: dict[Topic, set[_Subscription]] = {}
+        # Those that have an event to send, in the order of their turns. A dict as an ordered set.
+        self._ready: OrderedDict[_Subscription, None] = OrderedDict()
+        self._is_waking = False
         self._poller = asyncio.create_task(self._poll_forever())
 
     async def follow(self, first: Sequence[Change]) -> AsyncGenerator[Change | None]:
@@ -69,18 +77,18 @@ class Feed:
         subscription = self._subscribe(first)
         unsent = subscription.unsent
         try:
-            while True:
-                while unsent:
-                    yield unsent.pop(next(iter(unsent)))
-                if self._poller.cancelling():
-                    return
+            while unsent or not self._poller.cancelling():
                 subscription.wake_up.clear()
+                if unsent:
+                    self._schedule(subscription)
                 try:
                     async with asyncio.timeout_at(next_heartbeat):
                         await subscription.wake_up.wait()
                 except TimeoutError:
                     next_heartbeat = now() + HEARTBEAT_S
                     yield None
+                if unsent:
+                    yield unsent.pop(next(iter(unsent)))
         finally:
             self._unsubscribe(subscription)
 
@@ -90,12 +98,24 @@ class Feed:
             if snapshot.version > subscription.versions[topic]:
                 subscription.versions[topic] = snapshot.version
                 subscription.unsent[topic] = snapshot
-                subscription.wake_up.set()
+                self._schedule(subscription)
 
     def close(self) -> None:
         self._poller.cancel()
         for subscription in self._subscriptions:
             subscription.wake_up.set()
+
+    def _schedule(self, subscription: _Subscription) -> None:
+        self._ready[subscription] = None
+        if not self._is_waking:
+            self._wake_some()
+
+    def _wake_some(self) -> None:
+        self._is_waking = bool(self._ready)
+        if self._is_waking:
+            for _ in range(min(_EVENTS_PER_TURN, len(self._ready))):
+                self._ready.popitem(last=False)[0].wake_up.set()
+            asyncio.get_running_loop().call_soon(self._wake_some)
 
     def _subscribe(self, first: Sequence[Change]) -> _Subscription:
         subscription = _Subscription(first)
@@ -106,6 +126,7 @@ class Feed:
 
     def _unsubscribe(self, subscription: _Subscription) -> None:
         self._subscriptions.remove(subscription)
+        self._ready.pop(subscription, None)
         for topic in subscription.versions:
             self._by_topic[topic].remove(subscription)
             if not self._by_topic[topic]:
@@ -115,11 +136,14 @@ class Feed:
         for subscription in self._by_topic.pop(topic, ()):
             del subscription.versions[topic]
             subscription.unsent[topic] = topic
-            subscription.wake_up.set()
+            self._schedule(subscription)
 
     async def _poll_forever(self) -> None:
+        took_s = 0.0
         while True:
-            await asyncio.sleep(_POLL_S)
+            # With very many topics, polling still takes only a small part of the time.
+            await asyncio.sleep(max(_POLL_S, min(4 * took_s, 1)))
+            started = time.monotonic()
             for name, source in self.sources.items():
                 try:
                     # Streams stay open through an outage and catch up after it.
@@ -127,6 +151,7 @@ class Feed:
                         await self._poll(name, source)
                 except Exception:
                     log.exception("poll_failed")
+            took_s = time.monotonic() - started
 
     async def _poll(self, name: str, source: EventSource) -> None:
         topics = [topic for topic in self._by_topic if topic.source == name]

@@ -1,5 +1,7 @@
 """Games as a source of events."""
 
+from functools import cache
+
 from service.db.database import Database
 from service.engine.state import GameState
 from service.engine.status import OVER
@@ -25,6 +27,8 @@ class GameSource:
         return [self.snapshot(game) for game in games]
 
     def snapshot(self, game: GameState) -> Snapshot:
+        # Drawn once, however many streams send it.
+        @cache
         def render() -> str:
             return game_reply(self._store.show(game)).model_dump_json()
 

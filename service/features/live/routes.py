@@ -15,6 +15,7 @@ from service.features.live.feed import Change, Feed, Snapshot, Topic
 from service.features.live.game_source import GAME
 from service.features.live.schemas import Gone
 from service.runtime import metrics
+from service.web.admission import HEAVY_COMPUTING
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
@@ -90,6 +91,7 @@ async def watch_game(
     "/events",
     operation_id="watchEvents",
     summary="Follow many games",
+    dependencies=[HEAVY_COMPUTING],
     response_class=EventStream,
     responses={
         200: {"model": Game | Gone, "description": "The data of `game` and of `gone` events."},

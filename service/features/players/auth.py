@@ -1,4 +1,7 @@
-"""Authentication: where a request's token is read and checked."""
+"""Authentication: where a request's token is read and checked.
+
+Moves check their tokens in one query for a whole batch, in `features/games/updates.py`.
+"""
 
 import hashlib
 import secrets

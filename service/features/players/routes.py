@@ -72,10 +72,10 @@ async def update_me(
     status_code=204,
     response_class=Response,
 )
-async def delete_me(caller: CurrentCaller, players: Players) -> None:
+async def delete_me(caller: CurrentCaller, players: Players, client: ClientAddress) -> None:
     """Deletes the player permanently, with all their tokens, games and results. After a 503 some
     of these may be gone already: send the request again."""
-    await players.delete(caller.player.id)
+    await players.delete(caller.player.id, client)
 
 
 @router.post(

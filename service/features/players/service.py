@@ -10,13 +10,15 @@ from service.features.players.auth import Caller
 from service.features.players.names import folded
 from service.features.players.repository import PlayerRow
 from service.runtime import clock, ids
+from service.runtime.fair_queue import FairQueue
 
 MAX_TOKENS = 20
 
 
 class PlayerService:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, heavy_writes: FairQueue) -> None:
         self._database = database
+        self._heavy_writes = heavy_writes
 
     async def sign_up(self, name: str | None, bot: bool) -> tuple[PlayerRow, str]:
         """Returns the player and their first token."""
@@ -37,10 +39,15 @@ class PlayerService:
 
         return await self._database.write(set_name)
 
-    async def delete(self, player_id: str) -> None:
+    async def delete(self, player_id: str, client: str) -> None:
+        def delete_part(connection: Connection) -> bool:
+            return delete_part_of_player(connection, player_id)
+
         # In small steps, with other players' moves in between.
-        while not await self._database.write(lambda conn: delete_part_of_player(conn, player_id)):
-            pass
+        is_gone = False
+        while not is_gone:
+            async with self._heavy_writes.turn(client):
+                is_gone = await self._database.write(delete_part)
 
     async def add_token(self, caller: Caller) -> str:
         token = auth.new_token()

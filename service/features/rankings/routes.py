@@ -10,6 +10,7 @@ from service.features.players.auth import CurrentCaller, OptionalToken
 from service.features.rankings.leaderboards import Category
 from service.features.rankings.schemas import Leaderboard, Period, PresetStats, Stats
 from service.features.rankings.service import RankingService
+from service.web.admission import HEAVY_READ
 from service.web.paging import page_limit
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
@@ -21,7 +22,12 @@ Rankings = Annotated[RankingService, provide(RankingService)]
 _DAYS = {Period.ALL: None, Period.WEEK: 7, Period.DAY: 1}
 
 
-@router.get("/players/me/stats", operation_id="getMyStats", summary="Read your statistics")
+@router.get(
+    "/players/me/stats",
+    operation_id="getMyStats",
+    summary="Read your statistics",
+    dependencies=[HEAVY_READ],
+)
 async def get_my_stats(caller: CurrentCaller, rankings: Rankings) -> Stats:
     """Counts your finished games on the presets, leaving out those with a `seed` or a `layout`.
     Resigning is a loss."""
@@ -35,6 +41,7 @@ async def get_my_stats(caller: CurrentCaller, rankings: Rankings) -> Stats:
     "/leaderboards/{preset}",
     operation_id="getLeaderboard",
     summary="Read a leaderboard",
+    dependencies=[HEAVY_READ],
     responses=problems(Code.UNAVAILABLE),
 )
 async def get_leaderboard(

@@ -16,7 +16,7 @@ class RankingService:
         self._database = database
 
     async def statistics(self, player_id: str) -> list[Totals]:
-        return await self._database.read(statistics.totals_of, player_id)
+        return await self._database.read_slowly(statistics.totals_of, player_id)
 
     async def leaderboard(
         self, category: Category, days: int | None, limit: int, token_hash: str | None
@@ -24,7 +24,9 @@ class RankingService:
         player = await find_player(self._database, token_hash)
         period = None if days is None else _last(days)
         player_id = None if player is None else player.id
-        return await self._database.read(leaderboards.ranking, category, period, limit, player_id)
+        return await self._database.read_slowly(
+            leaderboards.ranking, category, period, limit, player_id
+        )
 
 
 def _last(days: int) -> range:

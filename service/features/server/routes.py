@@ -13,6 +13,7 @@ from service.features.games.move_schemas import MAX_BATCH
 from service.features.server.schemas import Config, Health, Limits, PresetSize, RateLimits
 from service.runtime import metrics
 from service.settings import Settings
+from service.web.admission import HEAVY_COMPUTING
 from service.web.body import MAX_BODY_BYTES
 from service.web.routing import JsonRoute, problems, provide
 
@@ -43,13 +44,19 @@ async def get_config(settings: Annotated[Settings, provide(Settings)]) -> Config
     responses=problems(Code.UNAVAILABLE),
 )
 async def get_health(database: Annotated[Database, provide(Database)]) -> Health:
-    """200 when the database answers, else 503 within five seconds."""
+    """200 when the database answers and this process can write to it. Otherwise 503, within five
+    seconds. A full disk is still 200."""
     await database.check_health()
     return Health(status="ok")
 
 
 @router.get(
-    "/metrics", operation_id="getMetrics", summary="Read metrics", response_class=PlainTextResponse
+    "/metrics",
+    operation_id="getMetrics",
+    summary="Read metrics",
+    dependencies=[HEAVY_COMPUTING],
+    responses=problems(Code.UNAVAILABLE),
+    response_class=PlainTextResponse,
 )
 def get_metrics() -> Response:
     """Counts and timings over all of this server's workers, in Prometheus's text format."""

@@ -163,6 +163,7 @@ def test_no_token_is_stored_or_logged_in_clear(tmp_path, sqlite_url):
             api.game(token=token).do("flag", 0, 0)
             api.get(f"/v1/games/{token}?token={token}")
             api.get(f"/{token}")
+        server.log()
         written = b"".join(path.read_bytes() for path in [*tmp_path.iterdir(), server.log_path])
     assert player["id"].encode() in written
     assert not any(token.encode() in written for token in tokens)

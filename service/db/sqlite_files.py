@@ -1,0 +1,59 @@
+"""Watches a SQLite database's three files: that they are still in place, and the WAL's size."""
+
+import os
+import sqlite3
+
+import structlog
+from sqlalchemy import Connection
+
+from service.db.connections import driver_cursor
+from service.errors import Code, Refusal
+
+MAX_WAL_BYTES = 16 * 1024 * 1024
+
+log = structlog.get_logger()
+
+
+class SqliteFiles:
+    """SQLite goes on writing to a file that was deleted or replaced, and those writes are lost."""
+
+    def __init__(self, database: str) -> None:
+        # While any connection is open, SQLite itself never removes the `-wal` and `-shm` files.
+        self._anchor = sqlite3.connect(database, check_same_thread=False)
+        self._anchor.execute("PRAGMA schema_version").fetchall()
+        # SQLite follows a symbolic link, and keeps its other files beside the target.
+        real = os.path.realpath(database)
+        self._wal = f"{real}-wal"
+        self._identities = {path: _identity(path) for path in (real, f"{real}-shm", self._wal)}
+        self.are_lost = False
+        # The WAL is over its limit, and a reader keeps it from being emptied.
+        self.wal_is_pinned = False
+
+    def verify(self) -> None:
+        lost = [path for path, known in self._identities.items() if _identity(path) != known]
+        if lost and not self.are_lost:
+            cause = "deleted or replaced while in use; stop the service, then restore or restart"
+            log.error("database_file_lost", files=lost, cause=cause)
+        self.are_lost = bool(lost)
+        if lost:
+            raise Refusal(Code.UNAVAILABLE, "The database's file was deleted or replaced.")
+
+    def after_commit(self, connection: Connection) -> None:
+        """On the writer's connection: older SQLite can be corrupted by a checkpoint on another."""
+        self.verify()
+        self.wal_is_pinned = os.path.getsize(self._wal) > MAX_WAL_BYTES  # noqa: PTH202 (faster)
+        if self.wal_is_pinned:
+            with driver_cursor(connection) as cursor:
+                [(busy, _, _)] = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            self.wal_is_pinned = bool(busy)
+
+    def close(self) -> None:
+        self._anchor.close()
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (faster, and every commit pays for it)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,76 @@
+"""Writes log lines to standard error from a thread, so that logging never blocks a request."""
+
+import os
+import select
+import threading
+import time
+from collections import deque
+
+from service.runtime import metrics
+
+_MAX_QUEUED_LINES = 10_000
+# Lines are collected for this long, so that many share one system call.
+_GATHER_S = 0.02
+_FLUSH_WAIT_S = 1.0
+# A write up to this size is atomic, so the lines of several workers do not mix in a pipe.
+_ATOMIC_BYTES = getattr(select, "PIPE_BUF", 512)
+_STDERR = 2
+
+
+class LogWriter:
+    """A line that cannot be written, or that finds the queue full, is dropped and counted."""
+
+    def __init__(self) -> None:
+        # An event among the lines is set when all before it are written.
+        self._queue: deque[bytes | threading.Event] = deque()
+        self._wake_up = threading.Event()
+        # The rest of a line that a full disk cut off. It goes out first, to keep that line whole.
+        self._unfinished = b""
+        threading.Thread(target=self._run, name="log", daemon=True).start()
+
+    def write(self, line: str) -> None:
+        if len(self._queue) >= _MAX_QUEUED_LINES:
+            metrics.log_lines_dropped.inc()
+            return
+        self._queue.append(f"{line}\n".encode(errors="replace"))
+        if not self._wake_up.is_set():
+            self._wake_up.set()
+
+    # structlog calls the method that is named as the level.
+    debug = info = warning = error = critical = write
+
+    def flush(self) -> None:
+        """Waits for the queued lines, but not for long: standard error may be blocked."""
+        written = threading.Event()
+        self._queue.append(written)
+        self._wake_up.set()
+        written.wait(_FLUSH_WAIT_S)
+
+    def _run(self) -> None:
+        while True:
+            self._wake_up.wait()
+            time.sleep(_GATHER_S)
+            self._wake_up.clear()
+            chunk = b""
+            while self._queue:
+                item = self._queue.popleft()
+                if isinstance(item, threading.Event) or len(chunk) + len(item) > _ATOMIC_BYTES:
+                    self._write(chunk)
+                    chunk = b""
+                if isinstance(item, threading.Event):
+                    item.set()
+                else:
+                    chunk += item
+            self._write(chunk)
+
+    def _write(self, lines: bytes) -> None:
+        data, mid_line = self._unfinished + lines, bool(self._unfinished)
+        self._unfinished = b""
+        try:
+            while data:
+                count = os.write(_STDERR, data)
+                data, mid_line = data[count:], not data[:count].endswith(b"\n")
+        except OSError:
+            if mid_line:
+                self._unfinished = data[: data.index(b"\n") + 1]
+            metrics.log_lines_dropped.inc(data.count(b"\n") - mid_line)

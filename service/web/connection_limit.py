@@ -1,0 +1,70 @@
+"""Keeps open connections below the process's limit on file descriptors."""
+
+import asyncio
+import sys
+from contextlib import suppress
+from typing import Protocol
+
+if sys.platform != "win32":
+    import resource
+
+# For the database, the solver's pipes, and connections that were accepted but not yet counted.
+_RESERVED_DESCRIPTORS = 128
+_MAX_DESCRIPTORS = 65_536
+
+
+class OpenConnection(Protocol):
+    transport: asyncio.Transport
+    client: tuple[str, int] | None
+
+    @property
+    def is_waiting(self) -> bool: ...
+
+
+class ConnectionLimit:
+    """At the limit, the address with the most connections loses one. Others can still connect."""
+
+    def __init__(self) -> None:
+        # A dict as an ordered set: oldest first.
+        self._by_address: dict[str, dict[OpenConnection, None]] = {}
+        self._count = 0
+
+    def add(self, connection: OpenConnection) -> None:
+        self._by_address.setdefault(_address(connection), {})[connection] = None
+        self._count += 1
+        if self._count > _max_connections():
+            crowd = max(self._by_address.values(), key=len)
+            victim = next((each for each in crowd if each.is_waiting), next(iter(crowd)))
+            self.remove(victim)
+            victim.transport.abort()
+
+    def remove(self, connection: OpenConnection) -> None:
+        connections = self._by_address.get(_address(connection), {})
+        if connection in connections:
+            del connections[connection]
+            self._count -= 1
+            if not connections:
+                del self._by_address[_address(connection)]
+
+
+def raise_descriptor_limit() -> None:
+    """The usual soft limit of 1,024 is for programs that use `select`, which we do not."""
+    if sys.platform != "win32":
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _MAX_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, _MAX_DESCRIPTORS)
+        if 0 < soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _max_connections() -> int:
+    if sys.platform == "win32":
+        return _MAX_DESCRIPTORS
+    descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if descriptors == resource.RLIM_INFINITY:
+        return sys.maxsize
+    return max(descriptors - _RESERVED_DESCRIPTORS, descriptors // 2)
+
+
+def _address(connection: OpenConnection) -> str:
+    return connection.client[0] if connection.client else ""

@@ -1,0 +1,279 @@
+"""The costliest load that one client can put on each operation, and sockets that misbehave.
+
+An entry prepares its data and returns the `Attack`. Every operation in the spec needs one.
+"""
+
+import json
+from functools import cached_property
+from typing import NamedTuple
+
+from service.db.connections import operating_on, parse_url
+from service.db.tables import games as games_table
+from service.features.players.auth import hash_token
+from service.runtime.clock import now_ms
+from tests.benchmarks.filling import NUMBERS, fill_rankings
+from tests.engine.boards import winding
+from tests.support.api import ok
+from tests.support.positions import scattered_game
+
+LARGE = {"rows": 100, "cols": 100}
+CELLS = [{"row": row, "col": col} for row in range(100) for col in range(100)]
+ONE_MINE = "/".join(["1" + "0" * 99] + ["0" * 100] * 99)
+# 625 separate openings, each of which the score has to find.
+MANY_OPENINGS = "/".join(["0001" * 25 if row % 4 != 3 else "1" * 100 for row in range(100)])
+
+
+class Attack(NamedTuple):
+    # Sent in turn by all connections, again and again.
+    requests: list[bytes]
+    # How a connection behaves: a method of `load_generator.Client`.
+    manner: str = "request_and_read"
+    connections: int = 32
+
+
+def request(method, path, body=None, token=None):
+    content = b"" if body is None else json.dumps(body).encode()
+    auth = f"Authorization: Bearer {token}\r\n" if token else ""
+    head = f"{method} {path} HTTP/1.1\r\nHost: x\r\n{auth}Content-Length: {len(content)}\r\n\r\n"
+    return head.encode() + content
+
+
+def each(method, paths, tail="", body=None, token=None):
+    return Attack([request(method, path + tail, body, token) for path in paths])
+
+
+def batch(action, cells):
+    return [{"action": action, **cell} for cell in cells]
+
+
+class Stock:
+    """Games and players for the attacks. Many are copied in the database, which is far faster."""
+
+    def __init__(self, api, database_url):
+        self.api = api
+        self._url = parse_url(database_url)
+        self._copies = 0
+        self.ranked_token = fill_rankings(database_url, players=10_000, results=300_000)
+
+    def sql(self, *statements):
+        with operating_on(self._url) as connection:
+            for statement in statements:
+                connection.exec_driver_sql(statement)
+
+    def copies(self, game, count, owner="player_id"):
+        """Their paths. `owner` is SQL, and may use the copy's number `n`."""
+        self._copies += 1
+        prefix = f"copy{self._copies:012}"
+        same = [c.name for c in games_table.columns if c.name not in ("key", "id", "player_id")]
+        columns = ", ".join(same)
+        self.sql(
+            f"{NUMBERS.format(count)} INSERT INTO games (id, player_id, {columns})"
+            f" SELECT '{prefix}' || (100000 + n), {owner}, {columns} FROM numbers, games"
+            f" WHERE id = '{game.id}'",
+            "INSERT INTO moves SELECT copy.key, m.version, m.action, m.cell, m.elapsed_ms, m.opened"
+            " FROM games AS copy CROSS JOIN games AS original CROSS JOIN moves AS m"
+            f" WHERE copy.id BETWEEN '{prefix}100000' AND '{prefix}999999'"
+            f" AND original.id = '{game.id}' AND m.game_key = original.key",
+        )
+        return [f"/v1/games/{prefix}{100000 + n}" for n in range(1, count + 1)]
+
+    def players(self, name, count):
+        """Their tokens. Their ids are `name` and a number from 1."""
+        tokens = [f"{name}{n}" for n in range(1, count + 1)]
+        self.sql(
+            f"{NUMBERS.format(count)} INSERT INTO players (id, bot, created_at)"
+            f" SELECT '{name}' || n, false, {now_ms()} FROM numbers",
+            "INSERT INTO tokens (hash, player_id) VALUES "
+            + ", ".join(f"('{hash_token(token)}', '{token}')" for token in tokens),
+        )
+        return tokens
+
+    def played(self, layout, *moves):
+        game = self.api.game(layout)
+        for action, row, col in moves:
+            game.do(action, row, col)
+        return game
+
+    @cached_property
+    def won(self):
+        """One log entry with 10,000 cells."""
+        return self.played(ONE_MINE, ("reveal", 99, 99))
+
+    @cached_property
+    def started(self):
+        return self.played(MANY_OPENINGS, ("reveal", 1, 1))
+
+    @cached_property
+    def full_log(self):
+        game = self.api.game(**LARGE, mines=1)
+        for action in ("flag", "unflag") * 24:
+            ok(game.send("moves", moves=batch(action, CELLS[-1000:])))
+        return game
+
+    @cached_property
+    def many_reveals(self):
+        """Thousands of single reveals, for the longest review."""
+        game = self.api.game(
+            "/".join("100" * 33 + "1" if r % 3 == 0 else "0" * 100 for r in range(100))
+        )
+        safe = [cell for cell in CELLS if cell["row"] % 3 or cell["col"] % 3]
+        for start in range(0, len(safe), 1000):
+            ok(game.send("moves", moves=batch("reveal", safe[start : start + 1000])))
+        return game
+
+    @cached_property
+    def hard(self):
+        return scattered_game(self.api, 2)
+
+    @cached_property
+    def easy(self):
+        """Solved at once, with the longest reply: nearly every cell is safe."""
+        return self.played(ONE_MINE, ("reveal", 0, 1))
+
+    @cached_property
+    def collector(self):
+        """A player with 100 large games."""
+        [token] = self.players("collector", 1)
+        self.copies(self.won, 100, f"'{token}'")
+        return token
+
+
+def marks(action):
+    def attack(stock):
+        game = stock.api.game(**LARGE, mines=1)
+        for start in range(0, len(CELLS) if action == "unflag" else 0, 1000):
+            ok(game.send("moves", moves=batch("flag", CELLS[start : start + 1000])))
+        return Attack([request("POST", f"{game.path}/{action}", cell) for cell in CELLS])
+
+    return attack
+
+
+def pauses(stock):
+    paths = stock.copies(stock.started, 100)
+    return Attack([request("POST", f"{p}/{word}") for word in ("pause", "resume") for p in paths])
+
+
+def light_batches(stock):
+    """As much as a request can do without taking a turn."""
+    game = stock.api.game(rows=10, cols=100, mines=1)
+    moves = batch("flag", CELLS[:7]) + batch("reveal", [{"row": 9, "col": 50}])
+    return each("POST", stock.copies(game, 8_000), "/moves", {"moves": moves})
+
+
+def deletions_of_players(stock):
+    tokens = stock.players("leaver", 32)
+    stock.copies(stock.full_log, 32, "'leaver' || n")
+    return Attack([request("DELETE", "/v1/players/me", token=token) for token in tokens])
+
+
+def as_players(name, method, tail, body=None):
+    def attack(stock):
+        tokens = stock.players(name, 500)
+        path = f"/v1/players/me{tail}"
+        return Attack([request(method, path, body and body(token), token) for token in tokens])
+
+    return attack
+
+
+def streams_of(path, stock):
+    """500 watchers of a large game, and one more connection that plays it."""
+    game = stock.api.game(**LARGE, mines=1)
+    flags = [request("POST", f"{game.path}/flag", cell) for cell in CELLS]
+    return Attack([request("GET", path.format(id=game.id)), *flags], "watch_or_play", 501)
+
+
+def fifty_streams(stock):
+    query = "&".join(f"game={path.rpartition('/')[2]}" for path in stock.copies(stock.won, 50))
+    return Attack([request("GET", f"/v1/events?{query}")], "read_a_little")
+
+
+def get(path, token=None):
+    return Attack([request("GET", path, token=token)])
+
+
+def post(path, body):
+    return Attack([request("POST", path, body)])
+
+
+HEAD = b"GET /v1/config HTTP/1.1\r\nHost: x\r\n"
+
+# The first word of a name is the operation's id.
+OPERATIONS = {
+    "createGame with a layout": lambda s: post("/v1/games", {"layout": winding()}),
+    "createGame small": lambda s: post("/v1/games", {"preset": "expert"}),
+    "createGame no-guess": lambda s: post("/v1/games", LARGE | {"mines": 7000, "no_guess": True}),
+    "createGame with 4,000 errors": lambda s: post("/v1/games", dict.fromkeys(range(3999), 0)),
+    "getGame": lambda s: get(s.won.path),
+    "getBoardText": lambda s: get(f"{s.won.path}/board.txt"),
+    "deleteGame": lambda s: each("DELETE", s.copies(s.full_log, 32)),
+    "pause": pauses,
+    "resume": pauses,
+    "resign": lambda s: each("POST", s.copies(s.started, 400), "/resign"),
+    "reveal": lambda s: each(
+        "POST", s.copies(s.api.game(**LARGE, mines=9999), 400), "/reveal", CELLS[0]
+    ),
+    "chord": lambda s: each(
+        "POST",
+        s.copies(s.played(ONE_MINE, ("reveal", 0, 1), ("flag", 0, 0)), 400),
+        "/chord",
+        CELLS[1],
+    ),
+    "flag": marks("flag"),
+    "question": marks("question"),
+    "unflag": marks("unflag"),
+    "playMoves of 1,000": lambda s: each(
+        "POST",
+        s.copies(s.api.game(MANY_OPENINGS), 200),
+        "/moves",
+        {
+            "moves": batch("reveal", [c for c in CELLS if c["row"] % 4 == 1 == c["col"] % 4] * 2)[
+                :1000
+            ]
+        },
+    ),
+    "playMoves of 8": light_batches,
+    "listMoves of one large entry": lambda s: get(f"{s.won.path}/moves"),
+    "listMoves of 1,000": lambda s: get(f"{s.many_reveals.path}/moves?limit=1000"),
+    "watchGame": lambda s: streams_of("/v1/games/{id}/events", s),
+    "watchEvents of 50 games": fifty_streams,
+    "watchEvents by 500": lambda s: streams_of("/v1/events?game={id}", s),
+    "getHint": lambda s: post(f"{s.hard.path}/hint", None),
+    "analyzeGame hard": lambda s: post(f"{s.hard.path}/analysis", None),
+    "analyzeGame easy": lambda s: post(f"{s.easy.path}/analysis", None),
+    "analyzePosition": lambda s: post("/v1/analysis", {"board": ["*" * 100] * 100, "mines": 0}),
+    "reviewGame": lambda s: get(f"{s.many_reveals.path}/review"),
+    "createPlayer": lambda s: post("/v1/players", {}),
+    "getMe": lambda s: get("/v1/players/me", s.ranked_token),
+    "updateMe": as_players("renamed", "PATCH", "", lambda token: {"name": "\ufdfa" * 20 + token}),
+    "deleteMe": deletions_of_players,
+    "createToken": as_players("adding", "POST", "/tokens"),
+    "revokeOtherTokens": as_players("revoking", "DELETE", "/tokens"),
+    "listMyGames": lambda s: get("/v1/players/me/games?limit=100", s.collector),
+    "listMyGames with a long query": lambda s: get(
+        "/v1/players/me/games?" + "status=won&" * 5_000, s.collector
+    ),
+    "getMyStats": lambda s: get("/v1/players/me/stats", s.ranked_token),
+    "getLeaderboard": lambda s: get(
+        "/v1/leaderboards/expert?period=week&limit=100", s.ranked_token
+    ),
+    "getConfig": lambda s: get("/v1/config"),
+    "getHealth": lambda s: get("/health"),
+    "getMetrics": lambda s: get("/metrics"),
+}
+SOCKETS = {
+    "pipelining without reading": lambda s: Attack([(HEAD + b"\r\n") * 340_000], "only_write"),
+    "a 40 MB header": lambda s: Attack([HEAD + b"X: " + b"x" * 40_000_000], "only_write"),
+    "28 MB of small headers": lambda s: Attack([HEAD + b"X: y\r\n" * 4_700_000], "only_write"),
+    "a body in one-byte chunks": lambda s: Attack(
+        [
+            b"POST /v1/games HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n"
+            + b"1\r\n \r\n" * 2_000_000
+        ],
+        "only_write",
+    ),
+    "silent sockets": lambda s: Attack([b""], "only_write", 2_000),
+    "half a head": lambda s: Attack([HEAD], "only_write", 2_000),
+    "half a body": lambda s: Attack([request("POST", "/v1/games", {})[:-1]], "only_write", 2_000),
+    "the spec": lambda s: get("/openapi.json"),
+    "Swagger's script": lambda s: get("/docs/swagger-ui-bundle.js"),
+}

@@ -1,0 +1,130 @@
+"""A normal player's latency beside each attack, against that beside 32 connections of moves."""
+
+import argparse
+import http.client
+import itertools
+import random
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks.attacks import OPERATIONS, SOCKETS, Attack, Stock, request
+from tests.benchmarks.harness import Table, databases, peak_memory_mb
+from tests.benchmarks.load_generator import attacking
+from tests.support.server import Server, wait_for
+
+SECONDS = 3
+ATTACKS_PER_BASELINE = 4
+
+
+class NormalPlayer:
+    """From an address of its own. It waits a moment before each request, as people do."""
+
+    def __init__(self, server):
+        self.port = server.api.base_url.port
+        self.path = server.api.game(preset="expert").path
+        self.actions = itertools.cycle(["flag", "unflag"])
+        self.random = random.Random(1)
+
+    def measure(self, seconds):
+        """The median milliseconds of a move and of a read, and the statuses of `/health`."""
+        moves, reads, health = [], [], Counter()
+        end = time.monotonic() + seconds
+        link = http.client.HTTPConnection("127.0.0.1", self.port, 30, ("127.0.0.2", 0))
+        with closing(link):
+            while time.monotonic() < end:
+                move = f"{self.path}/{next(self.actions)}"
+                moves.append(self._time(link, "POST", move, b'{"row": 0, "col": 0}'))
+                reads.append(self._time(link, "GET", self.path))
+                health[self._send(link, "GET", "/health")] += 1
+        return median(moves), median(reads), health
+
+    def _time(self, link, *arguments):
+        time.sleep(self.random.uniform(0.002, 0.03))
+        started = time.perf_counter()
+        assert self._send(link, *arguments) == 200
+        return (time.perf_counter() - started) * 1000
+
+    def _send(self, link, *arguments):
+        link.request(*arguments)
+        response = link.getresponse()
+        response.read()
+        return response.status
+
+
+def ordinary_moves(table):
+    table.catch_up()
+    lines = (line.partition(" ") for line in table.next_moves(SECONDS + 1))
+    head = request("POST", "{}").decode().replace(": 0\r\n", ": {}\r\n")
+    return Attack([(head.format(path, len(body)) + body).encode() for path, _, body in lines])
+
+
+def beside(server, player, attack, seconds=SECONDS):
+    with attacking(player.port, attack) as statuses:
+        time.sleep(0.5)
+        measured = player.measure(seconds)
+    wait_until_idle(server)
+    return *measured, statuses
+
+
+def wait_until_idle(server):
+    def ticks():
+        fields = Path(f"/proc/{server.process.pid}/stat").read_text().split()
+        return int(fields[13]) + int(fields[14])
+
+    def is_idle():
+        before = ticks()
+        time.sleep(0.4)
+        return ticks() - before <= 1
+
+    wait_for(is_idle, 120)
+
+
+def wal_sizes(server, player, stock, database_url):
+    """Three addresses read leaderboards, so that some read is always running."""
+    wal = Path(database_url.removeprefix("sqlite:///") + "-wal")
+    [reading] = OPERATIONS["getLeaderboard"](stock).requests
+    forwarded = [
+        reading.replace(b"Host: x", b"Host: x\r\nX-Forwarded-For: 127.0.1.%d" % n) for n in range(3)
+    ]
+    table = Table(server)
+    peaks = []
+    with attacking(player.port, Attack(forwarded, connections=9)):
+        for _ in range(6):
+            with attacking(player.port, ordinary_moves(table)):
+                sizes = [(time.sleep(0.05), wal.stat().st_size)[1] for _ in range(200)]
+            peaks.append(max(sizes) / 2**20)
+    print("the WAL's peak in each 10 s, MB:", ", ".join(f"{peak:.0f}" for peak in peaks))
+
+
+def main(database_url, wanted):
+    attacks = {
+        name: prepare
+        for name, prepare in (OPERATIONS | SOCKETS).items()
+        if not wanted or any(word in name for word in wanted)
+    }
+    with Server(database_url, rate_limits=False, trusted_proxies="127.0.0.1") as server:
+        stock, player, table = Stock(server.api, database_url), NormalPlayer(server), Table(server)
+        print(f"{'':32} move ms, ratio | read ms, ratio | health | peak MB | the attack's statuses")
+        for number, (name, prepare) in enumerate(attacks.items()):
+            if number % ATTACKS_PER_BASELINE == 0:
+                usual_move, usual_read, *_ = beside(server, player, ordinary_moves(table))
+                print(f"{'ordinary moves':32} {usual_move:7.1f}       | {usual_read:7.1f}")
+            move, read, health, statuses = beside(server, player, prepare(stock))
+            print(
+                f"{name:32} {move:7.1f} {move / usual_move:5.2f} | {read:7.1f}"
+                f" {read / usual_read:5.2f}  | {', '.join(map(str, health)):6} |"
+                f" {peak_memory_mb(server.process.pid):7.0f} | {statuses}",
+                flush=True,
+            )
+        if database_url.startswith("sqlite") and (not wanted or "WAL" in wanted):
+            wal_sizes(server, player, stock, database_url)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--only", nargs="+", metavar="WORD", help="attacks with it in their name")
+    with databases(__doc__, parser) as new_database:
+        main(new_database(), parser.parse_args().only)
