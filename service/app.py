@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -74,7 +75,7 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         game_source = GameSource(database, store)
         with closing(Feed({GAME: game_source})) as feed:
             store.finish_listeners.append(record_result)
-            store.change_listeners.append(lambda game: feed.publish(game_source.snapshot(game)))
+            store.change_listeners.append(partial(game_source.publish, feed))
             yield [
                 settings,
                 database,

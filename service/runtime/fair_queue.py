@@ -16,6 +16,7 @@ _REST_FACTOR = 2
 _FREE_CPU_S = 0.003
 # The measurement includes other clients' work, which in a long turn is most of it.
 _MAX_REST_S = 0.25
+_MARK_S = 0.5
 
 
 class FairQueue:
@@ -28,6 +29,18 @@ class FairQueue:
         # Turns that are running, or whose rest is not over.
         self._held: Counter[str] = Counter()
         self._waiting: dict[str, deque[asyncio.Event]] = {}
+        self._marks: dict[str, asyncio.TimerHandle] = {}
+
+    def mark(self, client: str) -> None:
+        """Notes, for a moment, that this client's work has turned out heavier than it looked."""
+        if earlier := self._marks.get(client):
+            earlier.cancel()
+        self._marks[client] = asyncio.get_running_loop().call_later(
+            _MARK_S, self._marks.pop, client
+        )
+
+    def is_marked(self, client: str) -> bool:
+        return client in self._marks
 
     @asynccontextmanager
     async def turn(self, client: str) -> AsyncIterator[None]:

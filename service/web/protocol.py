@@ -9,18 +9,17 @@ import asyncio
 from typing import Any, cast
 
 import httptools
-from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from service.errors import Code, Refusal
 from service.runtime import clock
 from service.web.connection_limit import ConnectionLimit
+from service.web.transports import HoldableFlow, JoiningTransport, LingeringTransport
 
 MAX_HEAD_BYTES = 64 * 1024
 # How much of a connection's input is parsed in one turn of the event loop. This bounds the time
 # that it takes from other connections, and the number of pipelined requests that it can queue.
-_SLICE_BYTES = 4 * 1024
-_LINGER_S = 5
+_SLICE_BYTES = 1_024
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -32,10 +31,10 @@ class HttpProtocol(HttpToolsProtocol):
         super().connection_made(transport)
         self._timeout_s = self.app_state["request_timeout_s"]
         self._limit = self.app_state["connection_limit"]
-        self.flow = self._flow = _HoldableFlow(transport)
+        self.flow = self._flow = HoldableFlow(transport)
         self._unparsed = memoryview(b"")
         # Bytes parsed since the last end of a head or piece of a body. So it also bounds trailers.
-        self._head_bytes = 0
+        self._head_bytes = self._body_bytes = 0
         self._in_request = self._in_body = False
         # With pipelining, `self.cycle` is the newest request, and this is the one being answered.
         self._running: RequestResponseCycle | None = None
@@ -70,7 +69,7 @@ class HttpProtocol(HttpToolsProtocol):
             return
         if self._unparsed and not self.pipeline:
             self._unset_keepalive_if_required()
-            size = min(_SLICE_BYTES, MAX_HEAD_BYTES - self._head_bytes)
+            size = min(self._slice_bytes(), MAX_HEAD_BYTES - self._head_bytes)
             piece, self._unparsed = self._unparsed[:size], self._unparsed[size:]
             self._head_bytes += len(piece)
             self._feed(piece)
@@ -87,6 +86,13 @@ class HttpProtocol(HttpToolsProtocol):
             self.loop.call_soon(self._parse_slice)
         if self._in_request or (self.is_waiting and self.timeout_keep_alive_task is None):
             self._start_read_timer()
+
+    def _slice_bytes(self) -> int:
+        if not self._in_body:
+            return _SLICE_BYTES
+        # A body of known length costs the parser almost nothing, unlike one in many small chunks.
+        length = int(dict(self.headers).get(b"content-length", 0))
+        return max(_SLICE_BYTES, length - self._body_bytes)
 
     def _feed(self, data: bytes | memoryview) -> None:
         while data:
@@ -124,11 +130,12 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         if not self.parser.should_upgrade():
-            self._head_bytes, self._in_body = 0, True
+            self._head_bytes, self._body_bytes, self._in_body = 0, 0, True
             super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
+        self._body_bytes += len(body)
         super().on_body(body)
 
     def on_message_complete(self) -> None:
@@ -140,6 +147,8 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._running = cycle
+        if cycle.scope["method"] == "POST":
+            cycle.transport = cast(asyncio.Transport, JoiningTransport(cycle.transport))
         super()._start_asgi_task(cycle, app)
 
     def on_response_complete(self) -> None:
@@ -186,7 +195,7 @@ class HttpProtocol(HttpToolsProtocol):
             return
         self._scope["refusal"] = refusal
         self.cycle.keep_alive = False
-        self.cycle.transport = cast(asyncio.Transport, _LingeringTransport(self.transport))
+        self.cycle.transport = cast(asyncio.Transport, LingeringTransport(self.transport))
         self.cycle.message_event.set()
 
     def pause_writing(self) -> None:
@@ -208,33 +217,3 @@ class HttpProtocol(HttpToolsProtocol):
     def _stop_write_timer(self) -> None:
         if self._write_timer is not None:
             self._write_timer.cancel()
-
-
-class _HoldableFlow(FlowControl):
-    """uvicorn resumes reading whenever the app asks for a body, even with requests queued."""
-
-    _held = False
-
-    def hold(self, held: bool) -> None:
-        was_held, self._held = self._held, held
-        if held:
-            self.pause_reading()
-        elif was_held:
-            self.resume_reading()
-
-    def resume_reading(self) -> None:
-        if not self._held:
-            super().resume_reading()
-
-
-class _LingeringTransport:
-    """Closing with unread input resets the connection, and the client would lose our reply."""
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self.write = transport.write
-        self.is_closing = transport.is_closing
-
-    def close(self) -> None:
-        self._transport.write_eof()
-        asyncio.get_running_loop().call_later(_LINGER_S, self._transport.abort)

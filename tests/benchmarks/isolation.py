@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.attacks import OPERATIONS, SOCKETS, Attack, Stock, request
-from tests.benchmarks.harness import Table, databases, peak_memory_mb
+from tests.benchmarks.harness import Table, databases, meanwhile, peak_memory_mb
 from tests.benchmarks.load_generator import attacking
 from tests.support.server import Server, wait_for
 
@@ -93,8 +93,8 @@ def wal_sizes(server, player, stock, database_url):
     peaks = []
     with attacking(player.port, Attack(forwarded, connections=9)):
         for _ in range(6):
-            with attacking(player.port, ordinary_moves(table)):
-                sizes = [(time.sleep(0.05), wal.stat().st_size)[1] for _ in range(200)]
+            with meanwhile(lambda: (time.sleep(0.05), wal.stat().st_size)[1]) as sizes:
+                table.play(seconds=10)
             peaks.append(max(sizes) / 2**20)
     print("the WAL's peak in each 10 s, MB:", ", ".join(f"{peak:.0f}" for peak in peaks))
 

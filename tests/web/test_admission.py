@@ -123,3 +123,13 @@ def test_an_event_is_drawn_once_for_all_its_watchers(server, monkeypatch):
         game.do("flag", 0, 0)
         assert next(first) == next(second) == next(third)[1]
     assert drawn.calls == 1
+
+
+def test_after_a_move_that_opened_much_its_clients_moves_take_turns(server, monkeypatch):
+    monkeypatch.setattr("service.runtime.fair_queue._MARK_S", 600)
+    wide, small = server.game(rows=16, cols=30, mines=1, first_click="opening"), server.game()
+    wide.do("reveal", 0, 0)
+    monkeypatch.setattr("service.runtime.fair_queue.MAX_WAITING", 0)
+    refused(small.send("reveal", 0, 0), 503, "unavailable")
+    small.do("flag", 0, 1)
+    ok(server.post(f"{small.path}/reveal", json={"row": 0, "col": 0}, headers=address(1)))

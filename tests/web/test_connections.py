@@ -145,7 +145,7 @@ def test_a_client_that_writes_and_never_reads_queues_little_and_is_dropped(serve
         [ours] = wait_for(lambda: connections)
         wait_for(lambda: (queued.append(len(ours.pipeline)), ours.parser is None)[1])
         writing.join()
-    assert 0 < max(queued) < 200
+    assert 0 < max(queued) < 50
 
 
 def test_a_stream_with_a_request_behind_it_ends_when_its_client_leaves(start_api, sqlite_url):

@@ -29,6 +29,8 @@ from service.runtime.process_pool import ProcessPool
 # An update with more moves than this is heavy. So is one on a larger board, unless it is one mark.
 _MAX_LIGHT_MOVES = 8
 _MAX_LIGHT_AREA = 1_000
+# After a move that changed more cells than this, its client's next moves count as heavy too.
+_MAX_LIGHT_CHANGES = 200
 _MAX_LIGHT_LOG_ENTRIES = 500
 _OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
@@ -116,7 +118,9 @@ class GameService:
         def rule(game: GameState, now: int) -> Transition:
             return moves.play(game, move, now, secrets.token_bytes, expected_version)
 
-        return self._played(await self._update(request, rule, 1, move.action in _OPENING_ACTIONS))
+        return self._played(
+            request, await self._update(request, rule, 1, move.action in _OPENING_ACTIONS)
+        )
 
     async def play_batch(
         self, request: GameRequest, batch: Sequence[Move], expected_version: int | None
@@ -159,7 +163,7 @@ class GameService:
         )
         if count == 1 and not opens_cells:
             return await update()
-        if count <= _MAX_LIGHT_MOVES:
+        if count <= _MAX_LIGHT_MOVES and not self._heavy_writes.is_marked(request.client):
             # The board's size is known only once the game is loaded.
             with suppress(BoardTooLarge):
                 return await update(max_area=_MAX_LIGHT_AREA)
@@ -181,7 +185,7 @@ class GameService:
 
         result = await self._update(request, rule, len(batch), batch[0].action in _OPENING_ACTIONS)
         # The writer may run a rule twice. The last run is the one that was committed.
-        return self._played(result), receipts[-1]
+        return self._played(request, result), receipts[-1]
 
     async def _generate(self, options: GameOptions, client: str) -> Layout:
         assert options.start is not None
@@ -190,9 +194,10 @@ class GameService:
             mines = await self._pool.run(lay_no_guess, grid, options.mines, options.start, key)
         return Layout(grid, mines)
 
-    def _played(self, result: UpdateResult) -> Played:
+    def _played(self, request: GameRequest, result: UpdateResult) -> Played:
         shown = self._store.show(result.after)
         show_mines = self._store.policy.shows_mines(result.after)
-        return Played(
-            shown, visibility.changes(result.before, result.after, shown.view, show_mines)
-        )
+        changed = visibility.changes(result.before, result.after, shown.view, show_mines)
+        if len(changed) > _MAX_LIGHT_CHANGES:
+            self._heavy_writes.mark(request.client)
+        return Played(shown, changed)

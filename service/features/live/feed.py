@@ -92,6 +92,9 @@ class Feed:
         finally:
             self._unsubscribe(subscription)
 
+    def is_followed(self, topic: Topic) -> bool:
+        return topic in self._by_topic
+
     def publish(self, snapshot: Snapshot) -> None:
         topic = snapshot.topic
         for subscription in self._by_topic.get(topic, ()):

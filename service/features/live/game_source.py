@@ -8,7 +8,7 @@ from service.engine.status import OVER
 from service.features.games import repository
 from service.features.games.schemas import game_reply
 from service.features.games.store import GameStore
-from service.features.live.feed import Snapshot, Topic
+from service.features.live.feed import Feed, Snapshot, Topic
 from service.runtime.ids import is_id
 
 GAME = "game"
@@ -24,9 +24,13 @@ class GameSource:
 
     async def snapshots(self, ids: list[str]) -> list[Snapshot]:
         games = await self._database.read(repository.get_many, list(filter(is_id, ids)))
-        return [self.snapshot(game) for game in games]
+        return [self._snapshot(game) for game in games]
 
-    def snapshot(self, game: GameState) -> Snapshot:
+    def publish(self, feed: Feed, game: GameState) -> None:
+        if feed.is_followed(Topic(GAME, game.id)):
+            feed.publish(self._snapshot(game))
+
+    def _snapshot(self, game: GameState) -> Snapshot:
         # Drawn once, however many streams send it.
         @cache
         def render() -> str:

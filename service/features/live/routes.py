@@ -1,7 +1,7 @@
 """Streams of server-sent events."""
 
 from collections.abc import AsyncGenerator
-from contextlib import AbstractContextManager, aclosing
+from contextlib import AbstractContextManager, aclosing, nullcontext
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
@@ -15,7 +15,7 @@ from service.features.live.feed import Change, Feed, Snapshot, Topic
 from service.features.live.game_source import GAME
 from service.features.live.schemas import Gone
 from service.runtime import metrics
-from service.web.admission import HEAVY_COMPUTING
+from service.web.admission import HeavyWork
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
@@ -25,6 +25,7 @@ router = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
 LiveFeed = Annotated[Feed, provide(Feed)]
 
 MAX_FOLLOWED = 50
+_MAX_LIGHT_IDS = 4
 _HEARTBEAT = ": still here\n\n"
 
 
@@ -91,7 +92,6 @@ async def watch_game(
     "/events",
     operation_id="watchEvents",
     summary="Follow many games",
-    dependencies=[HEAVY_COMPUTING],
     response_class=EventStream,
     responses={
         200: {"model": Game | Gone, "description": "The data of `game` and of `gone` events."},
@@ -104,6 +104,7 @@ async def watch_events(
         Query(min_length=1, max_length=MAX_FOLLOWED, description="A game's `id`. It may repeat."),
     ],
     feed: LiveFeed,
+    heavy: Annotated[HeavyWork, provide(HeavyWork)],
     limiter: Limiter,
     client: ClientAddress,
 ) -> Response:
@@ -114,7 +115,8 @@ async def watch_events(
 
     Use `EventSource` or `curl -N`. Swagger UI cannot show a stream that stays open.
     """
-    found = {snapshot.topic: snapshot for snapshot in await feed.sources[GAME].snapshots(game)}
+    async with heavy.computing.turn(client) if len(game) > _MAX_LIGHT_IDS else nullcontext():
+        found = {each.topic: each for each in await feed.sources[GAME].snapshots(game)}
     first = [found.get(topic, topic) for topic in dict.fromkeys(Topic(GAME, id_) for id_ in game)]
     return EventStream(_until_closed(feed, first), limiter.stream(client))
 
