@@ -1,21 +1,17 @@
 """`minesweeper serve`: checks, migrates, then runs one worker or several."""
 
-import os
 import signal
 import socket
 import sys
-import tempfile
 from collections.abc import Callable
 
 import structlog
 import uvicorn
-from uvicorn.config import STARTUP_FAILURE
-from uvicorn.supervisors import Multiprocess
 
+from service.cli.supervisor import STOP_SIGNALS, Supervisor
 from service.db.connections import describe, parse_url
 from service.db.migrate import migrate
 from service.errors import OperatorError
-from service.runtime import metrics
 from service.runtime.logs import configure_logging
 from service.settings import load_settings, unknown_variables
 from service.web.protocol import HttpProtocol
@@ -25,7 +21,7 @@ log = structlog.get_logger()
 
 def serve(host: str, port: int, workers: int) -> None:
     # uvicorn raises the signal again once it has stopped. That is a clean end.
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))
     database = parse_url(load_settings().database_url)
     # First, so that a port in use leaves the database alone.
@@ -40,7 +36,7 @@ def serve(host: str, port: int, workers: int) -> None:
         if workers == 1:
             uvicorn.Server(config).run([listener])
         else:
-            _supervise(config, listener)
+            Supervisor(config, [listener]).run()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -78,12 +74,3 @@ def server_config(factory: Callable[[], object] | str, workers: int = 1) -> uvic
         timeout_keep_alive=75,
         timeout_graceful_shutdown=6,
     )
-
-
-def _supervise(config: uvicorn.Config, listener: socket.socket) -> None:
-    with tempfile.TemporaryDirectory(prefix="minesweeper-metrics-") as folder:
-        os.environ[metrics.SHARED_FOLDER_VARIABLE] = folder
-        supervisor = Multiprocess(config, [listener])
-        supervisor.run()
-    if any(process.exitcode == STARTUP_FAILURE for process in supervisor.processes):
-        raise OperatorError("A worker could not start. The log above has the cause.")

@@ -1,12 +1,14 @@
 """Real processes under load. Every move that was answered must be there afterwards."""
 
+import os
 import resource
+import signal
 
 import pytest
 
-from tests.support.api import ok, refused
+from tests.support.api import Api, ok, refused
 from tests.support.load import Load
-from tests.support.server import Server, descendants, is_running, wait_for
+from tests.support.server import Server, descendants, frozen, is_running, wait_for
 
 pytestmark = pytest.mark.process
 
@@ -23,8 +25,7 @@ def test_sixteen_clients_on_one_game_lose_no_move_even_to_kill_9(database_url):
 def test_two_workers_on_one_database_give_no_5xx(database_url):
     with Server(database_url, "--workers", "2") as server:
         # Until both workers are up, one would get all the connections.
-        metrics = next(server.log_path.parent.glob("minesweeper-metrics-*"))
-        wait_for(lambda: len(list(metrics.glob("gauge_*.db"))) == 2)
+        server.wait_for_workers(2)
         for _ in range(3):
             with Load([server]) as load:
                 load.wait_for_moves(400)
@@ -63,6 +64,38 @@ def test_sigterm_does_not_wait_for_a_client_that_never_finishes(sqlite_url):
         slow.sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
         server.api.game()
         assert server.stop() == 0
+
+
+def is_refused(server):
+    try:
+        server.connect().close()
+    except ConnectionError as error:
+        return isinstance(error, ConnectionRefusedError)
+    return False
+
+
+def test_after_sigterm_nothing_listens_while_a_worker_finishes_a_request(sqlite_url):
+    with Server(sqlite_url, "--workers", "2") as server, server.connect() as slow:
+        head = b"POST /v1/games HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: 2"
+        slow.settimeout(30)
+        slow.sendall(head + b"\r\n\r\n")
+        assert slow.recv(1024).startswith(b"HTTP/1.1 100")
+        server.process.terminate()
+        wait_for(lambda: is_refused(server))
+        slow.sendall(b"{}")
+        assert slow.recv(1024).startswith(b"HTTP/1.1 201")
+        assert server.process.wait(10) == 0
+
+
+def test_a_killed_worker_is_logged_and_replaced(sqlite_url):
+    with Server(sqlite_url, "--workers", "2") as server:
+        victim, survivor = server.wait_for_workers(2)
+        os.kill(victim, signal.SIGKILL)
+        server.wait_for_workers(3)
+        [line] = server.logged("worker_died")
+        assert (line["level"], line["pid"], line["exit_code"]) == ("warning", victim, -9)
+        with frozen(survivor), Api(server.url) as api:
+            api.game()
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])

@@ -1,12 +1,13 @@
 import os
+import resource
 import signal
 from contextlib import ExitStack
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.api import Api
-from tests.support.server import Server, descendants, wait_for
+from tests.support.api import Api, refused
+from tests.support.server import Server, frozen, wait_for
 
 pytestmark = pytest.mark.process
 
@@ -24,21 +25,18 @@ def scrape(url):
 
 def test_metrics_add_up_over_workers_and_hold_no_id(sqlite_url):
     with Server(sqlite_url, "--workers", "2") as server, ExitStack() as stack:
-        folder = next(server.log_path.parent.glob("minesweeper-metrics-*"))
+        workers = server.wait_for_workers(2)
         games = []
-
-        def both_workers_have_served():
-            game = stack.enter_context(Api(server.url)).game("00100")
-            game.do("reveal", 0, 2)
-            games.append(game)
-            counters = [path.read_bytes() for path in folder.glob("counter_*.db")]
-            return sum(b"/reveal" in counter for counter in counters) == 2
-
-        wait_for(both_workers_have_served)
+        for pid in workers:
+            # So the other worker takes this connection.
+            with frozen(pid):
+                games.append(stack.enter_context(Api(server.url)).game("00100"))
+            games[-1].do("reveal", 0, 2)
         watched = server.api.game()
         watched.do("hint")
         server.api.request("PROPFIND", f"/{watched.id}")
-        next(stack.enter_context(watched.events()))
+        events = stack.enter_context(watched.events())
+        next(events)
 
         for values in (scrape(server.url) for _ in range(4)):
             assert values["requests_total", "/v1/games/{id}/reveal", "200", "POST"] == len(games)
@@ -52,11 +50,39 @@ def test_metrics_add_up_over_workers_and_hold_no_id(sqlite_url):
             assert watched.id not in str(values)
 
         # A killed worker is replaced, and its streams no longer count.
-        workers = {int(path.stem.rpartition("_")[2]) for path in folder.glob("gauge_*.db")}
-        for pid in workers & set(descendants(server.process.pid)):
+        for pid in workers:
             os.kill(pid, signal.SIGKILL)
         wait_for(lambda: scrape(server.url)["open_streams",] == 0)
         assert scrape(server.url)["games_finished_total", "lost"] == len(games)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+def test_metrics_need_no_file_and_no_new_descriptor(sqlite_url, tmp_path, monkeypatch):
+    # With this, prometheus-client would keep its values in files.
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", str(tmp_path / "cleaned"))
+    with Server(sqlite_url, "--workers", "2") as server:
+        workers = server.wait_for_workers(2)
+        server.api.game()
+        assert server.api.get("/metrics").status_code == 200
+        # It is also the server's temporary folder.
+        assert list(server.log_path.parent.iterdir()) == [server.log_path]
+        for pid in (server.process.pid, *workers):
+            resource.prlimit(pid, resource.RLIMIT_NOFILE, (3, 3))
+        server.api.game()
+        assert "minesweeper_games_created_total 2.0" in server.api.get("/metrics").text
+
+
+def test_a_frozen_process_stops_no_move_and_resets_no_counter(sqlite_url):
+    with Server(sqlite_url, "--workers", "2") as server, Api(server.url) as api:
+        first, second = server.wait_for_workers(2)
+        with frozen(second):
+            api.game()
+        with frozen(server.process.pid):
+            refused(api.get("/metrics"), 503, "unavailable")
+            api.game()
+        assert scrape(server.url)["games_created_total",] == 2
+        with frozen(first):
+            assert scrape(server.url)["games_created_total",] == 2
 
 
 def test_each_request_leaves_one_log_line_with_its_id(sqlite_url):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.support.api import Api
@@ -57,6 +58,16 @@ def descendants(pid):
 def is_running(pid):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     return state.stdout.strip()[:1] not in ("", "Z")
+
+
+@contextmanager
+def frozen(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGCONT)
 
 
 class Server:
@@ -118,6 +129,16 @@ class Server:
 
     def _lines(self):
         return [json.loads(line) for line in self.log_path.read_text().splitlines()]
+
+    def logged(self, event):
+        """The whole lines so far that have this event."""
+        lines = map(json.loads, self.log_path.read_text().split("\n")[:-1])
+        return [line for line in lines if line["event"] == event]
+
+    def wait_for_workers(self, count):
+        """The process ids of the first `count` workers that have started."""
+        wait_for(lambda: len(self.logged("worker_started")) >= count, 60)
+        return [line["pid"] for line in self.logged("worker_started")[:count]]
 
     def _announced_url(self):
         text = self.log_path.read_text()

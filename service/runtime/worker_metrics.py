@@ -1,0 +1,145 @@
+"""Adds up the metrics of several workers, over pipes to their parent.
+
+prometheus-client's own way is memory-mapped files, and a full disk then kills a worker with SIGBUS.
+"""
+
+import threading
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection, wait
+from typing import NamedTuple
+
+from service.errors import Code, Refusal
+from service.runtime import metrics
+
+# A worker that dies takes along what it has counted since the parent last asked.
+_POLL_INTERVAL_S = 1
+# After this, a worker's previous snapshot is used.
+_SNAPSHOT_DEADLINE_S = 2
+_SCRAPE_DEADLINE_S = 5
+
+
+class MetricsPipes(NamedTuple):
+    # The parent asks, and the worker answers with its snapshot.
+    snapshots: Connection
+    # The worker asks, and the parent answers with the text of all.
+    scrapes: Connection
+
+    def close(self) -> None:
+        self.snapshots.close()
+        self.scrapes.close()
+
+
+def report_to_parent(pipes: MetricsPipes) -> None:
+    """Runs in a worker. From then on, `metrics.exposition` covers all workers."""
+    # Its thread reads every answer, also one that comes too late.
+    asker = ThreadPoolExecutor(1, "metrics-scrape")
+
+    def send_snapshots() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                pipes.snapshots.send(metrics.snapshot())
+                pipes.snapshots.recv()
+
+    def ask() -> bytes:
+        pipes.scrapes.send(None)
+        return pipes.scrapes.recv_bytes()
+
+    def scrape() -> bytes:
+        answer = asker.submit(ask)
+        try:
+            return answer.result(_SCRAPE_DEADLINE_S)
+        except (TimeoutError, EOFError, OSError):
+            answer.cancel()
+            # One worker's figures alone would look like a reset of every counter.
+            raise Refusal(
+                Code.UNAVAILABLE, "The workers' metrics cannot be added up. Try again shortly."
+            ) from None
+
+    threading.Thread(target=send_snapshots, name="metrics-snapshot", daemon=True).start()
+    metrics.use_source(scrape)
+
+
+class _Worker:
+    """The parent's view of one worker."""
+
+    def __init__(self, pipes: MetricsPipes) -> None:
+        self.pipes = pipes
+        self.snapshot: metrics.Snapshot = {}
+        self.is_dead = False
+        # It sends its first snapshot unasked, once it has loaded.
+        self._owes_snapshot = True
+
+    def ask(self) -> bool:
+        """False while an earlier question is open, so that a stuck worker delays only one round."""
+        self.receive(0)
+        if self._owes_snapshot:
+            return False
+        self._owes_snapshot = True
+        # `receive` notices a dead worker.
+        with suppress(OSError):
+            self.pipes.snapshots.send(None)
+        return True
+
+    def receive(self, wait_s: float) -> None:
+        try:
+            if self.pipes.snapshots.poll(wait_s):
+                self.snapshot = self.pipes.snapshots.recv()
+                self._owes_snapshot = False
+        except (EOFError, OSError):
+            self.is_dead = True
+
+
+class MetricsAggregator:
+    """Runs on a thread of the parent."""
+
+    def __init__(self) -> None:
+        self._workers: list[_Worker] = []
+        self._of_dead_workers: metrics.Snapshot = {}
+        threading.Thread(target=self._run, name="metrics", daemon=True).start()
+
+    def add_worker(self) -> MetricsPipes:
+        """The worker's ends. Close them here once it has started, or its death goes unseen."""
+        ours, theirs = zip(Pipe(), Pipe(), strict=True)
+        self._workers.append(_Worker(MetricsPipes(*ours)))
+        return MetricsPipes(*theirs)
+
+    def _run(self) -> None:
+        while True:
+            workers = self._workers.copy()
+            ready = wait([worker.pipes.scrapes for worker in workers], _POLL_INTERVAL_S)
+            self._refresh()
+            text = metrics.render(self._total()) if ready else b""
+            for worker in workers:
+                if worker.pipes.scrapes in ready:
+                    with suppress(EOFError, OSError):
+                        worker.pipes.scrapes.recv()
+                        worker.pipes.scrapes.send_bytes(text)
+
+    def _refresh(self) -> None:
+        workers = self._workers.copy()
+        deadline = time.monotonic() + _SNAPSHOT_DEADLINE_S
+        for worker in [worker for worker in workers if worker.ask()]:
+            worker.receive(max(0, deadline - time.monotonic()))
+        for worker in workers:
+            if worker.is_dead:
+                self._workers.remove(worker)
+                counters = metrics.without_gauges(worker.snapshot)
+                self._of_dead_workers = _add(self._of_dead_workers, counters)
+                worker.pipes.close()
+
+    def _total(self) -> metrics.Snapshot:
+        of_workers = [worker.snapshot for worker in self._workers.copy()]
+        # The parent counts too: it can drop log lines.
+        return _add(metrics.snapshot(), self._of_dead_workers, *of_workers)
+
+
+def _add(*snapshots: metrics.Snapshot) -> metrics.Snapshot:
+    total: defaultdict[metrics.Series, float] = defaultdict(float)
+    for snapshot in snapshots:
+        for series, value in snapshot.items():
+            total[series] += value
+    return total
