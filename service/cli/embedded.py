@@ -7,9 +7,10 @@ from contextlib import contextmanager
 import uvicorn
 
 from service.app import create_app
-from service.cli.server import listen, server_config, url_of
-from service.db.connections import parse_url
+from service.cli.listeners import listen, url_of
+from service.cli.server import server_config
 from service.db.migrate import migrate
+from service.db.urls import parse_url
 from service.settings import Settings
 
 
@@ -18,7 +19,7 @@ def embedded_service(settings: Settings) -> Iterator[str]:
     """Gives its URL, on a free loopback port. Requests wait there until it is ready."""
     migrate(parse_url(settings.database_url))
     server = uvicorn.Server(server_config(lambda: create_app(settings)))
-    with listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", 0) as [listener]:
         url = url_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],), name="service")
         thread.start()

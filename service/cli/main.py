@@ -16,14 +16,32 @@ from service.errors import OperatorError
 
 # No "m": whoever means months must not get minutes.
 _UNIT_MS = {"h": 3_600_000, "d": 86_400_000, "w": 604_800_000}
+_URL_WITH_PASSWORD = re.compile(r"[\w+]+://.*(:.*@|password=).*", re.DOTALL)
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        self._arguments = args.copy()
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except OperatorError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(self._without_passwords(str(error))) from None
+        except click.UsageError as error:
+            message = error.format_message()
+            if (safe := self._without_passwords(message)) == message:
+                raise
+            raise click.UsageError(safe, error.ctx) from None
+
+    def _without_passwords(self, message: str) -> str:
+        """An error repeats an argument that is out of place, as in `minesweeper migrate URL`."""
+        for argument in self._arguments:
+            if match := _URL_WITH_PASSWORD.search(argument):
+                for form in (match[0], str(Path(match[0]))):
+                    message = message.replace(repr(form)[1:-1], "***").replace(form, "***")
+        return message
 
 
 def _age_ms(_context: click.Context, _option: click.Parameter, text: str) -> int:

@@ -1,5 +1,6 @@
 """The operator's commands: what they print."""
 
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,22 +13,25 @@ from sqlalchemy import URL
 
 from service.db import migrate as schema
 from service.db.backup import back_up
-from service.db.connections import Report, describe, parse_url
+from service.db.compatibility import wal_reset_warning
+from service.db.connections import Report
 from service.db.copy import copy_all
 from service.db.prune import prune_before
+from service.db.urls import describe, parse_url
 from service.runtime.clock import now_ms
 from service.settings import load_settings
 
 
 def migrate() -> None:
     database = _database()
-    before, after = schema.migrate(database)
+    before, after = schema.migrate(database, _warn)
     change = "is already at" if before == after else "is now at"
     click.echo(f"The database {describe(database)} {change} revision {after}.")
 
 
 def backup(file: Path, overwrite: bool) -> None:
     database = _database()
+    _stop_as_on_ctrl_c()
     with _progress() as report:
         back_up(database, file, overwrite, report)
     click.echo(f"Copied {describe(database)} to {str(file)!r} ({file.stat().st_size:,} bytes).")
@@ -36,20 +40,37 @@ def backup(file: Path, overwrite: bool) -> None:
 def copy(source_url: str, target_url: str) -> None:
     source, target = parse_url(source_url), parse_url(target_url)
     with _progress() as report:
-        counts = copy_all(source, target, report)
+        counts = copy_all(source, target, report, _warn)
     listed = ", ".join(f"{table} {count:,}" for table, count in counts.items())
     click.echo(f"Copied {describe(source)} to {describe(target)}. Rows: {listed}.")
 
 
 def prune(age_ms: int, dry_run: bool) -> None:
+    database = _database()
+    schema.require_file(database)
+    if not dry_run and (warning := wal_reset_warning(database)):
+        _warn("sqlite_wal_reset_bug", f"{warning} Until you upgrade it, stop the service to prune.")
     with _progress() as report:
-        games, guests = prune_before(_database(), now_ms() - age_ms, dry_run, report)
+        games, guests = prune_before(database, now_ms() - age_ms, dry_run, report)
     verb = "Would remove" if dry_run else "Removed"
     click.echo(f"{verb} {_count(games, 'ownerless game')} and {_count(guests, 'idle guest')}.")
 
 
 def _database() -> URL:
     return parse_url(load_settings().database_url)
+
+
+def _warn(_event: str, text: str) -> None:
+    click.echo(f"Warning: {text}", err=True)
+
+
+def _stop_as_on_ctrl_c() -> None:
+    """By default these signals end the process before anything is cleaned up."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        # Under nohup, SIGHUP stays ignored.
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _count(number: int, noun: str) -> str:

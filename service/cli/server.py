@@ -1,17 +1,17 @@
 """`minesweeper serve`: checks, migrates, then runs one worker or several."""
 
 import signal
-import socket
 import sys
 from collections.abc import Callable
 
 import structlog
 import uvicorn
 
+from service.cli.listeners import listen, url_of
 from service.cli.supervisor import STOP_SIGNALS, Supervisor
-from service.db.connections import describe, parse_url
+from service.db.compatibility import require_own_sessions, wal_reset_warning
 from service.db.migrate import migrate
-from service.errors import OperatorError
+from service.db.urls import describe, parse_url
 from service.runtime.logs import configure_logging
 from service.settings import load_settings, unknown_variables
 from service.web.protocol import HttpProtocol
@@ -25,37 +25,25 @@ def serve(host: str, port: int, workers: int) -> None:
         signal.signal(number, lambda *_: sys.exit(0))
     database = parse_url(load_settings().database_url)
     # First, so that a port in use leaves the database alone.
-    with listen(host, port) as listener:
-        migrate(database)
+    with listen(host, port) as listeners:
         configure_logging()
+        require_own_sessions(database)
+        migrate(database, _warn)
+        if workers > 1 and (warning := wal_reset_warning(database)):
+            _warn("sqlite_wal_reset_bug", f"{warning} Until you upgrade it, run one worker.")
         for name in unknown_variables():
             log.warning("unknown_setting", name=name)
-        address = url_of(listener)
+        address = url_of(listeners[0])
         log.info("listening", url=address, docs=f"{address}/docs", database=describe(database))
         config = server_config("service.cli.worker:worker_app", workers)
         if workers == 1:
-            uvicorn.Server(config).run([listener])
+            uvicorn.Server(config).run(listeners)
         else:
-            Supervisor(config, [listener]).run()
+            Supervisor(config, listeners).run()
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.create_server(address[:2], family=family, backlog=2048)
-    except (OSError, UnicodeError) as error:
-        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        raise OperatorError(
-            f"Cannot listen on {host!r}, port {port}: {cause}. Choose another --host or --port."
-        ) from None
-    # A reply goes out as two writes, and the second must not wait for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def url_of(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _warn(event: str, text: str) -> None:
+    log.warning(event, detail=text)
 
 
 def server_config(factory: Callable[[], object] | str, workers: int = 1) -> uvicorn.Config:

@@ -7,13 +7,16 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import structlog
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 
+from service.db.urls import ESCAPE_HINT, URL_FORMS, describe, may_show_password
+from service.db.urls import parse_url as parse_url
 from service.errors import Code, OperatorError, Refusal
 
 # No request waits longer for the database, whatever state that is in.
 DEADLINE_S = 4.0
 READ_THREADS = 8
+CONNECT_TIMEOUT_S = 3
 
 # The database is down, full, locked or slow. None of these is a bug in a statement.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
@@ -22,38 +25,17 @@ OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.Time
 Report: TypeAlias = Callable[[str, int, int], None]
 
 _LOCK_WAIT_S = 3
-_URL_FORMS = "Use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE."
+# `plan_cache_mode` came with it.
+_OLDEST_POSTGRESQL = 12
 
 log = structlog.get_logger()
-
-
-def parse_url(text: str) -> URL:
-    try:
-        url = make_url(text)
-    except (exc.ArgumentError, ValueError):
-        # The text may hold a password, so it is not repeated.
-        raise OperatorError(f"The database URL cannot be read. {_URL_FORMS}") from None
-    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.drivername != "sqlite":
-        raise OperatorError(f"{url.drivername!r} is not a supported database. {_URL_FORMS}")
-    if url.host or url.query or url.database in (None, "", ":memory:"):
-        raise OperatorError("A SQLite URL names a file and no more, like sqlite:///minesweeper.db.")
-    return url
-
-
-def describe(url: URL) -> str:
-    """Names a database without its password."""
-    if url.drivername == "sqlite":
-        return f"sqlite:///{url.database}"
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
 
 
 def open_engine(url: URL) -> Engine:
     """Statements commit by themselves unless they run inside `transaction`."""
     is_sqlite = url.drivername == "sqlite"
     timeouts = {
-        "connect_timeout": 3,
+        "connect_timeout": CONNECT_TIMEOUT_S,
         "tcp_user_timeout": 5_000,
         "keepalives_idle": 5,
         "keepalives_interval": 1,
@@ -72,10 +54,12 @@ def open_engine(url: URL) -> Engine:
             pool_use_lifo=True,
             connect_args={"timeout": _LOCK_WAIT_S}
             if is_sqlite
-            else {name: value for name, value in timeouts.items() if name not in url.query},
+            else {name: value for name, value in timeouts.items() if name not in url.query}
+            # Otherwise psycopg gives bytes in place of text from a SQL_ASCII database.
+            | {"client_encoding": "UTF8"},
         )
     except exc.ArgumentError:
-        raise OperatorError(f"The database URL's options cannot be read. {_URL_FORMS}") from None
+        raise OperatorError(f"The database URL's options cannot be read. {URL_FORMS}") from None
     except ImportError:
         raise OperatorError(
             "PostgreSQL needs the postgres extra: pip install '.[postgres]' in the project's "
@@ -98,6 +82,11 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _prepare_postgresql(connection: Any, _record: object) -> None:
+    if (version := connection.info.server_version // 10_000) < _OLDEST_POSTGRESQL:
+        connection.close()
+        raise connection.OperationalError(
+            f"it is PostgreSQL {version}, and the service needs {_OLDEST_POSTGRESQL} or later"
+        )
     connection.execute(
         f"SET lock_timeout = '{_LOCK_WAIT_S}s';"
         "SET statement_timeout = '10s';"
@@ -198,13 +187,20 @@ def operating_on(url: URL) -> Iterator[Connection]:
     """A connection for an operator's command. The database's errors become one line."""
     engine = open_engine(url)
     try:
-        with engine.connect() as connection:
+        with errors_as_one_line(url, exc.DBAPIError, sqlite3.Error), engine.connect() as connection:
             lift_timeouts(connection)
             connection.commit()
             yield connection
-    except (exc.DBAPIError, sqlite3.Error) as error:
-        raise OperatorError(
-            f"Cannot use the database {describe(url)}: {cause_of(error)}."
-        ) from None
     finally:
         engine.dispose()
+
+
+@contextmanager
+def errors_as_one_line(url: URL, *errors: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except errors as error:
+        cause = f"{cause_of(error)}."
+        if may_show_password(url):
+            cause = f"its URL has a second @, so the cause could show a password. {ESCAPE_HINT}"
+        raise OperatorError(f"Cannot use the database {describe(url)}: {cause}") from None

@@ -5,15 +5,16 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Row, Table, exc, func, insert, select, tuple_
 
-from service.db.connections import Report, cause_of, describe, operating_on, transaction
-from service.db.migrate import migrate, require_current, require_file, revision_of
+from service.db.connections import Report, cause_of, operating_on, transaction
+from service.db.migrate import Warn, migrate, require_current, require_file, revision_of
 from service.db.tables import games, metadata, results
+from service.db.urls import describe
 from service.errors import OperatorError
 
 _ROWS_PER_STEP = 5_000
 
 
-def copy_all(source_url: URL, target_url: URL, report: Report) -> dict[str, int]:
+def copy_all(source_url: URL, target_url: URL, report: Report, warn: Warn) -> dict[str, int]:
     """Reads one snapshot and writes one transaction, so the target gets all of it or nothing."""
     require_file(source_url)
     with operating_on(source_url) as source:
@@ -22,7 +23,7 @@ def copy_all(source_url: URL, target_url: URL, report: Report) -> dict[str, int]
         with operating_on(target_url) as target:
             if revision_of(target) is not None:
                 _require_empty(target)
-        migrate(target_url)
+        migrate(target_url, warn)
         is_sqlite = source.dialect.name == "sqlite"
         source.exec_driver_sql("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
         with operating_on(target_url) as target, transaction(target):

@@ -1,8 +1,11 @@
 """Brings a database to this release's tables, through the Alembic migrations."""
 
 import os
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from alembic import command
 from alembic.config import Config
@@ -10,33 +13,66 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, func, inspect, select
 
-from service.db.connections import describe, execute_when_unlocked, operating_on, transaction
+from service.db.compatibility import encoding_problem
+from service.db.connections import execute_when_unlocked, operating_on, transaction
 from service.db.tables import metadata
+from service.db.urls import describe
 from service.errors import OperatorError
 
 VERSION_TABLE = "minesweeper_version"
+
+# Tells the operator something: an event's name for a log, and a sentence.
+Warn: TypeAlias = Callable[[str, str], None]
 
 # Any number works, as long as every release uses the same.
 _ADVISORY_LOCK = 0x4D494E4553
 # Another process may be in the middle of a long migration.
 _LOCK_WAIT_S = 600
+_SILENT_WAIT_S = 2
 
 
-def migrate(url: URL) -> tuple[str | None, str]:
+def migrate(url: URL, warn: Warn = lambda _event, _text: None) -> tuple[str | None, str]:
     """Returns the revisions before and after. It is atomic, and safe to run twice at once."""
     is_sqlite = url.drivername == "sqlite"
     if is_sqlite:
         _claim_file(url)
+        lock = (
+            f"the lock on {describe(url)}, which another process holds, for up to {_LOCK_WAIT_S} s"
+        )
+    else:
+        lock = f"the migration lock on {describe(url)}, which another process holds"
     with operating_on(url) as connection:
-        with transaction(connection, _LOCK_WAIT_S):
-            if not is_sqlite:
-                connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+        with ExitStack() as stack:
+            with _waiting_for(lock, warn):
+                stack.enter_context(transaction(connection, _LOCK_WAIT_S))
+                if not is_sqlite:
+                    connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
             before = revision_of(connection)
+            if problem := encoding_problem(connection):
+                # One that is in use already must keep opening.
+                if before is None:
+                    raise OperatorError(problem)
+                warn("database_encoding", problem)
+            if before not in (None, newest_revision()):
+                upgrade = "the migration, which may be slow or held up by another session's locks"
+                stack.enter_context(_waiting_for(upgrade, warn))
             command.upgrade(alembic_config(connection), "head")
         # Only now, when the file is known to be ours.
         if is_sqlite:
-            execute_when_unlocked(connection, "PRAGMA journal_mode = WAL", _LOCK_WAIT_S)
+            with _waiting_for(lock, warn):
+                execute_when_unlocked(connection, "PRAGMA journal_mode = WAL", _LOCK_WAIT_S)
         return before, newest_revision()
+
+
+@contextmanager
+def _waiting_for(what: str, warn: Warn) -> Iterator[None]:
+    timer = threading.Timer(_SILENT_WAIT_S, warn, ["waiting_for_database", f"Waiting for {what}."])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def alembic_config(connection: Connection | None = None) -> Config:

@@ -1,16 +1,19 @@
 import os
+import signal
+import subprocess
 import time
 
 import pytest
 
 from service.db import deletion
 from service.db.connections import parse_url
+from service.db.migrate import migrate
 from service.db.prune import prune_before
 from service.runtime import clock
 from tests.support.api import bearer, ok
 from tests.support.load import Load
 from tests.support.population import answers, populate
-from tests.support.server import Server, run_command
+from tests.support.server import Server, environment, patched_command, run_command, wait_for
 
 pytestmark = pytest.mark.process
 
@@ -64,6 +67,28 @@ def test_a_backup_overwrites_nothing_unasked(sqlite_url, tmp_path):
     succeeds("backup", copy, "--overwrite", database_url=sqlite_url)
     assert copy.read_bytes().startswith(b"SQLite format 3")
     assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("*.db")} == {0o600}
+
+
+# The copy stands still after its first page.
+SLOW_BACKUP = """
+import signal, time, service.cli.maintenance, service.db.backup
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+service.db.backup._PAGES_PER_STEP = 1
+service.cli.maintenance._progress_lines = lambda: lambda *_: time.sleep(30)
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_backup_that_is_stopped_leaves_nothing(sqlite_url, tmp_path, number):
+    migrate(parse_url(sqlite_url))
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    command = [*patched_command(SLOW_BACKUP), "backup", folder / "copy.db"]
+    with subprocess.Popen(command, env=environment(database_url=sqlite_url)) as backup:
+        wait_for(lambda: list(folder.glob("*/partial.db")))
+        backup.send_signal(number)
+        assert backup.wait(30) == 1
+    assert list(folder.iterdir()) == []
 
 
 def test_after_a_copy_there_and_back_everything_answers_the_same(

@@ -4,19 +4,17 @@ import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 
-from tests.support.server import Server, run_command
+from service.db import migrate as schema
+from service.db.connections import operating_on, transaction
+from service.db.urls import describe, parse_url
+from tests.support.server import Server, one_line, run_command, wait_for
 
 pytestmark = pytest.mark.process
-
-
-def one_line(done):
-    assert (done.returncode, done.stdout) == (1, "")
-    [line] = done.stderr.splitlines()
-    return line
 
 
 def contents(folder):
@@ -112,3 +110,21 @@ def test_a_folder_or_a_file_that_cannot_be_written(tmp_path, folder_mode, file_m
     tmp_path.chmod(0o700)
     assert "must be writable" in one_line(done)
     assert contents(tmp_path) == before
+
+
+def test_a_start_on_a_locked_database_says_what_it_waits_for(database_url):
+    url = parse_url(database_url)
+    schema.migrate(url)
+    with ExitStack() as stack, ExitStack() as lock:
+        rival = lock.enter_context(operating_on(url))
+        lock.enter_context(transaction(rival))
+        if url.drivername != "sqlite":
+            rival.exec_driver_sql(f"SELECT pg_advisory_xact_lock({schema._ADVISORY_LOCK})")
+        patient, stopped = (stack.push(Server(database_url)) for _ in range(2))
+        for server in (patient, stopped):
+            [line] = wait_for(partial(server.logged, "waiting_for_database"))
+            assert f"lock on {describe(url)}" in line["detail"]
+        assert stopped.stop() == 0
+        assert patient.logged("listening") == []
+        lock.close()
+        patient.__enter__().api.game()

@@ -31,7 +31,10 @@ def test_processes_that_start_together_migrate_once(database_url):
         runs = list(
             threads.map(lambda _: run_command("migrate", database_url=database_url), range(4))
         )
-    assert [(run.returncode, run.stderr) for run in runs] == [(0, "")] * 4
+    assert [run.returncode for run in runs] == [0] * 4
+    # On a busy machine, one may wait long enough to say so.
+    said = [line for run in runs for line in run.stderr.splitlines()]
+    assert [line for line in said if not line.startswith("Warning: Waiting for the")] == []
     assert sorted("is now at" in run.stdout for run in runs) == [False, False, False, True]
 
 

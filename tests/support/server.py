@@ -25,9 +25,14 @@ def environment(**settings):
     return kept | given | {"PYTHONWARNINGS": "error"}
 
 
-def run_command(*arguments, cwd=None, stdin="", **settings):
+def patched_command(code):
+    """The command, in a Python that has run `code` first."""
+    return (sys.executable, "-c", f"{code}\nimport service.cli.main\nservice.cli.main.main()")
+
+
+def run_command(*arguments, command=(COMMAND,), cwd=None, stdin="", **settings):
     return subprocess.run(
-        [COMMAND, *map(str, arguments)],
+        [*command, *map(str, arguments)],
         cwd=cwd,
         input=stdin,
         env=environment(**settings),
@@ -44,6 +49,13 @@ def wait_for(condition, seconds=30):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return value
+
+
+def one_line(done):
+    """The error of a command that could not continue."""
+    assert (done.returncode, done.stdout) == (1, ""), done.stderr
+    [line] = done.stderr.splitlines()
+    return line
 
 
 def descendants(pid):
