@@ -10,10 +10,17 @@ from fastapi import FastAPI
 
 from service.db.database import Database
 from service.errors import Code
+from service.features.admin import routes as admin
+from service.features.admin.service import AdminService
 from service.features.coach import routes as coach
 from service.features.coach.service import CoachService
+from service.features.export import routes as export
+from service.features.export.service import ExportService
+from service.features.games import list_routes as game_lists
 from service.features.games import move_routes as moves
 from service.features.games import routes as games
+from service.features.games.list_service import GameListService
+from service.features.games.repository import update_bot_flag
 from service.features.games.schemas import Problem
 from service.features.games.service import GameService
 from service.features.games.store import GamePolicy, GameStore
@@ -21,11 +28,15 @@ from service.features.live import routes as live
 from service.features.live.feed import Feed
 from service.features.live.game_source import GAME, GameSource
 from service.features.players import routes as players
+from service.features.players.names import BlockedNames
 from service.features.players.service import PlayerService
+from service.features.rankings import results
 from service.features.rankings import routes as rankings
-from service.features.rankings.results import record_result
 from service.features.rankings.service import RankingService
 from service.features.server import routes as server
+from service.features.sign_in import routes as sign_in
+from service.features.sign_in.provider import IdentityProvider
+from service.features.sign_in.service import SignInService
 from service.runtime.logs import flush_logs
 from service.runtime.process_pool import ProcessPool
 from service.settings import Settings
@@ -45,8 +56,11 @@ ROUTERS = [
     coach.router,
     live.router,
     players.router,
-    games.player_router,
+    sign_in.router,
+    game_lists.router,
+    export.router,
     rankings.router,
+    admin.router,
     server.router,
     swagger.router,
 ]
@@ -57,6 +71,7 @@ _TAGS = {
     "Live games": "Server-sent events.",
     "Players": "Optional accounts: they own games and have statistics.",
     "Rankings": "Statistics and leaderboards.",
+    "Moderation": "For the operator. Under Authorize, paste the admin key into `adminKey`.",
     "Server": "Configuration, health and metrics.",
 }
 _PROBLEM_EXAMPLES = {Code.GAME_OVER: ("game", "resign"), Code.GAME_NOT_OVER: ("game", "getGame")}
@@ -70,22 +85,35 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         aclosing(ProcessPool()) as pool,
     ):
         heavy = HeavyWork()
-        policy = GamePolicy(shows_mines=lambda _game: settings.show_mines)
+        policy = GamePolicy(lambda _game: settings.show_mines, settings.max_human_speed)
         store = GameStore(database, policy)
+        player_service = PlayerService(
+            database, heavy.writes, BlockedNames(settings.blocked_name_patterns())
+        )
+        list_service = GameListService(database, store, heavy.writes)
+        issuer = settings.oidc_issuer
+        provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
         game_source = GameSource(database, store)
         with closing(Feed({GAME: game_source})) as feed:
-            store.finish_listeners.append(record_result)
+            store.finish_listeners.append(results.record_result)
+            store.deletion_listeners.append(results.record_deletion)
             store.change_listeners.append(partial(game_source.publish, feed))
+            player_service.change_listeners += [results.update_league, update_bot_flag]
+            player_service.visibility_listeners.append(list_service.relist)
             yield [
                 settings,
                 database,
                 feed,
                 heavy,
+                player_service,
+                list_service,
                 RateLimiter(settings),
-                PlayerService(database, heavy.writes),
+                SignInService(database, provider),
                 GameService(database, store, pool, heavy.writes),
                 CoachService(database, store, pool),
                 RankingService(database),
+                ExportService(database, store, heavy.reads, settings.show_mines),
+                AdminService(database, player_service, heavy.writes),
             ]
 
 

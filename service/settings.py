@@ -1,11 +1,14 @@
 """Settings, read from `MINESWEEPER_*` environment variables."""
 
+import codecs
 import os
 import re
-from ipaddress import IPv4Network, IPv6Network, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from service.errors import OperatorError
@@ -29,6 +32,11 @@ class Settings(BaseSettings):
     streams_per_client: _Count = 500
     request_timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 30
     trusted_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
+    oidc_issuer: str | None = None
+    oidc_audience: Annotated[tuple[str, ...], NoDecode, Field(validate_default=True)] = ()
+    admin_key: SecretStr | None = None
+    blocked_names_file: Path | None = None
+    max_human_speed: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
 
     @field_validator("*", mode="before")
     @classmethod
@@ -58,6 +66,55 @@ class Settings(BaseSettings):
             return value
         return [ip_network(item, strict=False) for item in _items(value)]
 
+    @field_validator(
+        "oidc_issuer", "admin_key", "blocked_names_file", "max_human_speed", mode="before"
+    )
+    @classmethod
+    def _empty_means_off(cls, value: object) -> object:
+        return None if isinstance(value, str) and not value.strip() else value
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _check_issuer(cls, issuer: str | None) -> str | None:
+        if issuer is not None and (not is_secure_url(issuer) or re.search("[?#@]", issuer)):
+            raise ValueError("give the provider's https URL, or an http URL on loopback")
+        return issuer
+
+    @field_validator("oidc_audience", mode="before")
+    @classmethod
+    def _read_audiences(cls, value: object, info: ValidationInfo) -> object:
+        audiences = _items(value) if isinstance(value, str) else value
+        if bool(audiences) != bool(info.data.get("oidc_issuer")):
+            raise ValueError(f"set it together with {_PREFIX}OIDC_ISSUER, to your client ids")
+        return audiences
+
+    @field_validator("admin_key")
+    @classmethod
+    def _check_admin_key(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is not None and not re.fullmatch("[!-~]{32,}", key.get_secret_value()):
+            raise ValueError("give 32 or more ASCII characters, with no spaces")
+        return key
+
+    @field_validator("blocked_names_file")
+    @classmethod
+    def _check_readable(cls, path: Path | None) -> Path | None:
+        _lines_of(path)
+        return path
+
+    def blocked_name_patterns(self) -> list[str]:
+        return _lines_of(self.blocked_names_file)
+
+
+def is_secure_url(text: str) -> bool:
+    """Whether nobody on the network can change what this URL serves."""
+    try:
+        url = urlsplit(text)
+        if url.scheme == "http":
+            return url.hostname == "localhost" or ip_address(url.hostname or "").is_loopback
+    except ValueError:
+        return False
+    return url.scheme == "https" and bool(url.hostname)
+
 
 def load_settings() -> Settings:
     try:
@@ -72,6 +129,18 @@ def unknown_variables() -> list[str]:
     """Names that look like settings but are not. They may be typos."""
     known = {_PREFIX + name.upper() for name in Settings.model_fields}
     return sorted(name for name in os.environ if name.startswith(_PREFIX) and name not in known)
+
+
+def _lines_of(path: Path | None) -> list[str]:
+    try:
+        raw = b"" if path is None else path.read_bytes()
+        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except OSError as error:
+        raise ValueError(f"cannot read {str(path)!r}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"save {str(path)!r} as UTF-8") from None
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def _items(text: str) -> list[str]:

@@ -9,7 +9,8 @@ from service.cli.embedded import embedded_service
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from tests.support import server
-from tests.support.api import Api
+from tests.support.api import ADMIN_KEY, Api
+from tests.support.club import Club
 from tests.support.postgres import find_programs, running_cluster
 
 NOT_QUICK = ("slow", "process", "postgres", "browser")
@@ -97,6 +98,7 @@ def sqlite_url(tmp_path):
 
 @contextmanager
 def _api_on(database_url, **settings):
+    settings = {"admin_key": ADMIN_KEY} | settings
     with embedded_service(Settings(database_url=database_url, **settings)) as url, Api(url) as api:
         api.database_url = database_url
         yield api
@@ -114,3 +116,8 @@ def start_api():
     """Starts a server for this test alone: `start_api(database_url, **settings)`."""
     with ExitStack() as stack:
         yield lambda url, **settings: stack.enter_context(_api_on(url, **settings))
+
+
+@pytest.fixture
+def club(start_api, database_url, monkeypatch):
+    return Club(start_api(database_url, rate_limits=False), monkeypatch)

@@ -113,6 +113,17 @@ def transaction(connection: Connection, wait_s: float = _LOCK_WAIT_S) -> Iterato
 
 
 @contextmanager
+def read_snapshot(connection: Connection) -> Iterator[None]:
+    """All queries within see the database as it was at one moment."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    with connection.begin():
+        connection.exec_driver_sql(
+            "BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+        )
+        yield
+
+
+@contextmanager
 def driver_cursor(connection: Connection) -> Iterator[Any]:
     """The driver's own cursor, kept for reuse. Its errors come out as SQLAlchemy's would."""
     pooled = connection.connection

@@ -20,6 +20,7 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[
     old_game = games.c.player_id.is_(None) & (games.c.updated_at < cutoff)
     idle_guest = (
         players.c.name.is_(None)
+        & players.c.subject.is_(None)
         & (players.c.created_at < cutoff)
         & ~exists().where(games.c.player_id == players.c.id, games.c.updated_at >= cutoff)
         & ~exists().where(results.c.player_id == players.c.id, results.c.finished_at >= cutoff)

@@ -1,5 +1,7 @@
 """The tables, as the newest migration leaves them. Times are milliseconds since 1970."""
 
+from typing import Any
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -12,6 +14,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -25,6 +28,14 @@ metadata = MetaData(
 
 # SQLite counts up only in a column typed INTEGER, which has 64 bits there.
 _Key = BigInteger().with_variant(Integer, "sqlite")
+_CATEGORY = ("preset", "no_guess", "first_click", "league")
+
+
+def _only_with(column: str) -> dict[str, Any]:
+    """Makes an index partial: it leaves out the rows where `column` is null."""
+    where = text(f"{column} IS NOT NULL")
+    return {"sqlite_where": where, "postgresql_where": where}
+
 
 players = Table(
     "players",
@@ -34,6 +45,13 @@ players = Table(
     Column("folded_name", Text, unique=True),
     Column("bot", Boolean, nullable=False),
     Column("created_at", BigInteger, nullable=False),
+    Column("public", Boolean, nullable=False, server_default=false()),
+    Column("banned", Boolean, nullable=False, server_default=false()),
+    # The OpenID Connect identity, if one is linked.
+    Column("issuer", Text),
+    Column("subject", Text),
+    Index("ix_players_identity", "issuer", "subject", unique=True, **_only_with("subject")),
+    Index("ix_players_age", "created_at", "id"),
     sqlite_with_rowid=False,
 )
 
@@ -42,6 +60,7 @@ tokens = Table(
     metadata,
     Column("hash", Text, primary_key=True),
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("created_at", BigInteger),
     Index("ix_tokens_player", "player_id"),
     sqlite_with_rowid=False,
 )
@@ -82,13 +101,10 @@ games = Table(
     # Like "sender:12 other:3", with the latest sender last.
     Column("senders", Text),
     Column("idle_clicks", BigInteger),
-    Index(
-        "ix_games_player",
-        "player_id",
-        "key",
-        sqlite_where=text("player_id IS NOT NULL"),
-        postgresql_where=text("player_id IS NOT NULL"),
-    ),
+    # The preset or "custom" if the game is in the public list, and otherwise null.
+    Column("listing", Text),
+    Index("ix_games_player", "player_id", "key", **_only_with("player_id")),
+    Index("ix_games_listed", "listing", "status", "key", **_only_with("listing")),
     sqlite_autoincrement=True,
 )
 
@@ -119,21 +135,29 @@ results = Table(
     Column("ranked_ms", BigInteger),
     Column("bbbv", SmallInteger, nullable=False),
     Column("finished_at", BigInteger, nullable=False),
+    # Which leaderboards a ranked win is in: see `League`.
+    Column("league", SmallInteger, nullable=False, server_default="0"),
     Index("ix_results_player", "player_id", "key"),
     Index(
         "ix_results_ranked_wins",
-        "preset",
-        "no_guess",
-        "first_click",
-        "finished_at",
-        "player_id",
-        "ranked_ms",
-        sqlite_where=text("ranked_ms IS NOT NULL"),
-        postgresql_where=text("ranked_ms IS NOT NULL"),
+        *(*_CATEGORY, "finished_at", "player_id", "ranked_ms", "key"),
+        **_only_with("ranked_ms"),
     ),
 )
 
-# Each player's fastest ranked win on each board, so that the all-time list reads no history.
+# How many games a player has deleted while they were in progress.
+abandoned = Table(
+    "abandoned",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("preset", Text, primary_key=True),
+    Column("no_guess", Boolean, primary_key=True),
+    Column("first_click", Text, primary_key=True),
+    Column("games", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Each player's fastest ranked win in each category, so that the all-time list reads no history.
 bests = Table(
     "bests",
     metadata,
@@ -144,6 +168,8 @@ bests = Table(
     Column("ranked_ms", BigInteger, nullable=False),
     Column("finished_at", BigInteger, nullable=False),
     Column("result_key", BigInteger, nullable=False),
+    Column("league", SmallInteger, nullable=False, server_default="0"),
     Index("ix_bests_player", "player_id"),
+    Index("ix_bests_rank", *_CATEGORY, "ranked_ms", "finished_at", "result_key"),
     sqlite_with_rowid=False,
 )

@@ -111,6 +111,14 @@ def unrank_if_clock_went_back(before: GameState, after: GameState, now: int) -> 
     return after.unranked(UnrankedReason.CLOCK_ERROR)
 
 
+def unrank_if_too_fast(game: GameState, max_bbbv_per_second: float) -> GameState:
+    """For a win that no person could have played."""
+    if game.status is not Status.WON or game.score is None or (game.owner and game.owner.bot):
+        return game
+    too_fast = game.score.value.bbbv * 1000 > max_bbbv_per_second * game.elapsed_ms
+    return game.unranked(UnrankedReason.TOO_FAST) if too_fast else game
+
+
 def new_game(
     game_id: str,
     options: GameOptions,

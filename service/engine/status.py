@@ -32,6 +32,8 @@ class UnrankedReason(StrEnum):
     BATCHED = auto()
     CLOCK_ERROR = auto()
     LUCKY = auto()
+    TOO_FAST = auto()
+    VOIDED = auto()
 
 
 _MIN_RANKED_BBBV = {Preset.BEGINNER: 2, Preset.INTERMEDIATE: 30, Preset.EXPERT: 100}

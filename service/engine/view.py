@@ -59,6 +59,7 @@ class VisibleGame(NamedTuple):
     safe_left: int
     elapsed_ms: int
     created_at: int
+    updated_at: int
     started_at: int | None
     finished_at: int | None
     player_id: str | None

@@ -46,6 +46,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         options.grid.area - options.mines - open_safe.bit_count(),
         game.elapsed_at(now),
         game.created_at,
+        game.updated_at,
         game.started_at,
         game.finished_at,
         game.owner.id if game.owner else None,

@@ -121,7 +121,7 @@ def _record(scope: Scope, method: str, status: int, request_id: str, started: fl
     count, duration = _series(method, route, status)
     count.inc()
     duration.observe(seconds)
-    game_id = scope.get("path_params", {}).get("id", "")
+    game_id = scope["path_params"]["id"] if route.startswith("/v1/games/{id}") else ""
     log.info(
         "request",
         request_id=request_id,

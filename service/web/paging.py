@@ -13,6 +13,15 @@ def page_limit(default: int, maximum: int) -> Any:
     return Query(ge=1, le=maximum, description=f"The maximum number of items. Default: {default}.")
 
 
+def cursor_matching(pattern: str) -> AfterValidator:
+    def check(cursor: str) -> str:
+        if not re.fullmatch(pattern, cursor):
+            raise ValueError("Give a `next_cursor` of this list, unchanged.")
+        return cursor
+
+    return AfterValidator(check)
+
+
 class CursorFormat(NamedTuple):
     """The cursors of one list: a letter that tells the lists apart, and a position."""
 
@@ -22,12 +31,7 @@ class CursorFormat(NamedTuple):
 
     @property
     def validator(self) -> AfterValidator:
-        def check(cursor: str) -> str:
-            if not re.fullmatch(f"{self.letter}[0-9]{{1,{self.max_digits}}}", cursor):
-                raise ValueError("Give a `next_cursor` of this list, unchanged.")
-            return cursor
-
-        return AfterValidator(check)
+        return cursor_matching(f"{self.letter}[0-9]{{1,{self.max_digits}}}")
 
     def encode(self, position: int | None) -> str | None:
         return None if position is None else f"{self.letter}{position}"

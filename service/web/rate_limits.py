@@ -19,7 +19,7 @@ _STREAM_RETRY_S = 5
 
 class RateLimit(StrEnum):
     GAMES = "new games"
-    PLAYERS = "new players"
+    PLAYERS = "sign-ups and sign-ins"
     SOLVER_CALLS = "hints, analyses and reviews"
 
 

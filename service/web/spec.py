@@ -135,8 +135,8 @@ def _describe_success(operation: Json, example: object, schemas: Json) -> None:
         content["example"] = example
         if media_type == "application/json":
             summary = _resolve(content, schemas).get("description", "Done.")
-        elif media_type == "text/event-stream":
-            # FastAPI merges the type of the events' data with the `string` of the whole stream.
+        elif content["schema"].keys() & {"$ref", "anyOf"}:
+            # FastAPI merges the type of a stream's items with the `string` of the whole stream.
             content["schema"] = {
                 k: v for k, v in content["schema"].items() if k in ("$ref", "anyOf")
             }

@@ -28,6 +28,7 @@ _MESSAGES = {
     "too_short": (FieldCode.OUT_OF_RANGE, "Give {min_length} or more items."),
     "too_long": (FieldCode.OUT_OF_RANGE, "Give {max_length} items at most."),
     "string_pattern_mismatch": (FieldCode.INVALID, "Give a string that matches {pattern}."),
+    "string_too_long": (FieldCode.OUT_OF_RANGE, "Give {max_length} characters at most."),
     "enum": (FieldCode.INVALID, "Give {expected}."),
     "value_error": (FieldCode.INVALID, "{error}"),
 }

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from service.db.connections import operating_on, parse_url
 from service.db.tables import games as games_table
-from service.features.players.auth import hash_token
+from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
-from tests.benchmarks.filling import NUMBERS, fill_rankings
+from tests.benchmarks.filling import NUMBERS, fill_rankings, id_sql
 from tests.engine.boards import winding
-from tests.support.api import ok
+from tests.support.api import ADMIN_KEY, ok
 from tests.support.positions import scattered_game
 
 LARGE = {"rows": 100, "cols": 100}
@@ -49,11 +49,13 @@ def batch(action, cells):
 class Stock:
     """Games and players for the attacks. Many are copied in the database, which is far faster."""
 
-    def __init__(self, api, database_url):
+    def __init__(self, api, database_url, provider):
         self.api = api
+        self.provider = provider
         self._url = parse_url(database_url)
         self._copies = 0
         self.ranked_token = fill_rankings(database_url, players=10_000, results=300_000)
+        self.ranked_id = api.read("/v1/players/me", self.ranked_token)["id"]
 
     def sql(self, *statements):
         with operating_on(self._url) as connection:
@@ -78,11 +80,11 @@ class Stock:
         return [f"/v1/games/{prefix}{100000 + n}" for n in range(1, count + 1)]
 
     def players(self, name, count):
-        """Their tokens. Their ids are `name` and a number from 1."""
-        tokens = [f"{name}{n}" for n in range(1, count + 1)]
+        """Their tokens. Each is also its player's id, which `id_sql` gives for the number `n`."""
+        tokens = [f"{name:_<16}{100000 + n}" for n in range(1, count + 1)]
         self.sql(
             f"{NUMBERS.format(count)} INSERT INTO players (id, bot, created_at)"
-            f" SELECT '{name}' || n, false, {now_ms()} FROM numbers",
+            f" SELECT {id_sql(name)}, false, {now_ms()} FROM numbers",
             "INSERT INTO tokens (hash, player_id) VALUES "
             + ", ".join(f"('{hash_token(token)}', '{token}')" for token in tokens),
         )
@@ -135,7 +137,21 @@ class Stock:
         """A player with 100 large games."""
         [token] = self.players("collector", 1)
         self.copies(self.won, 100, f"'{token}'")
+        self.api.change({"token": token}, public=True)
         return token
+
+    @cached_property
+    def hoarder(self):
+        """A player with 20,000 games."""
+        [token] = self.players("hoarder", 1)
+        self.copies(self.api.game(), 20_000, f"'{token}'")
+        return token
+
+    def leavers(self, name):
+        """Players with a full log each."""
+        tokens = self.players(name, 16)
+        self.copies(self.full_log, 16, id_sql(name))
+        return tokens
 
 
 def marks(action):
@@ -161,9 +177,18 @@ def light_batches(stock):
 
 
 def deletions_of_players(stock):
-    tokens = stock.players("leaver", 32)
-    stock.copies(stock.full_log, 32, "'leaver' || n")
+    tokens = stock.leavers("leaver")
     return Attack([request("DELETE", "/v1/players/me", token=token) for token in tokens])
+
+
+def visibility_changes(stock):
+    bodies = ({"public": True}, {"public": False})
+    return Attack([request("PATCH", "/v1/players/me", body, stock.hoarder) for body in bodies])
+
+
+def voided_records(stock):
+    entries = stock.api.all_pages("/v1/leaderboards/expert", limit=100)
+    return each("DELETE", [f"/v1/admin/records/{e['record_id']}" for e in entries], token=ADMIN_KEY)
 
 
 def as_players(name, method, tail, body=None):
@@ -256,6 +281,40 @@ OPERATIONS = {
     "getLeaderboard": lambda s: get(
         "/v1/leaderboards/expert?period=week&limit=100", s.ranked_token
     ),
+    "getLeaderboard of all time": lambda s: get(
+        "/v1/leaderboards/expert?limit=100&around=me", s.ranked_token
+    ),
+    "listGames": lambda s: s.collector and get("/v1/games?limit=100"),
+    "getPlayer": lambda s: get(f"/v1/players/{s.collector}"),
+    "listPlayerGames": lambda s: get(f"/v1/players/{s.collector}/games?limit=100"),
+    "getPlayerStats": lambda s: get(f"/v1/players/{s.ranked_id}/stats", s.ranked_token),
+    "exportMe": lambda s: Attack(
+        get("/v1/players/me/export", s.collector).requests, "read_a_little"
+    ),
+    "updateMe to public and back": visibility_changes,
+    "signIn": lambda s: post(
+        "/v1/sign-ins", {"id_token": s.provider.id_token("a", pad="x" * 11_000)}
+    ),
+    "signIn with a small token": lambda s: post(
+        "/v1/sign-ins", {"id_token": s.provider.id_token("a")}
+    ),
+    "unlink": as_players("unlinking", "DELETE", "/link"),
+    "listTokens": as_players("listing", "GET", "/tokens"),
+    "revokeToken": as_players("leaving", "DELETE", "/tokens/unknown"),
+    "adminListPlayers": lambda s: get("/v1/admin/players?name=nobody&limit=100", ADMIN_KEY),
+    "adminUpdatePlayer": lambda s: Attack(
+        [
+            request("PATCH", f"/v1/admin/players/{s.hoarder}", {"banned": banned}, ADMIN_KEY)
+            for banned in (True, False)
+        ]
+    ),
+    "adminDeletePlayer": lambda s: each(
+        "DELETE", [f"/v1/admin/players/{id_}" for id_ in s.leavers("banned")], token=ADMIN_KEY
+    ),
+    "adminCreateToken": lambda s: each(
+        "POST", [f"/v1/admin/players/{s.hoarder}/tokens"], token=ADMIN_KEY
+    ),
+    "adminVoidRecord": voided_records,
     "getConfig": lambda s: get("/v1/config"),
     "getHealth": lambda s: get("/health"),
     "getMetrics": lambda s: get("/metrics"),

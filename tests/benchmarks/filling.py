@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from service.db.connections import operating_on, parse_url
 from service.db.migrate import migrate
 from service.db.tables import games
-from service.features.players.auth import hash_token
+from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
 
 # Gives `n` from 1 to a count, on both databases.
@@ -49,35 +49,42 @@ def size_bytes(connection):
     return connection.exec_driver_sql(query).scalar()
 
 
-def fill_rankings(database_url, players, results, recent=None):
-    """Gives the token of a ranked player, who has an eighth of all losses.
+def id_sql(name, number="n"):
+    """SQL for a well-formed id, made of a name and a number."""
+    return f"'{name:_<16}' || (100000 + {number})"
 
-    Half of the results are ranked expert wins. The last `recent` are from today, and the others
-    ten days old. By default all are from today.
+
+def fill_rankings(database_url, players, results, days=1, busy_player=True):
+    """Gives the token of a ranked player, who as `busy_player` has an eighth of all losses.
+
+    Half of the results are ranked expert wins. They are spread evenly over the last `days`.
     """
     won = f"((n + n / {players}) & 1 = 0)"
     spread = f"n - n / {players} * {players} + 1"
-    owner = f"'p' || CASE WHEN {won} OR n & 15 > 1 THEN {spread} ELSE {players // 2} END"
-    age = f"CASE WHEN n > {results - (recent or results)} THEN 0 ELSE 900000000 END + {results} - n"
+    busy = f"CASE WHEN {won} OR n & 15 > 1 THEN {spread} ELSE {players // 2} END"
+    owner = id_sql("ranked", f"({busy if busy_player else spread})")
+    age = f"CAST({results} - n AS BIGINT) * {days * 86_000_000 // results}"
     with filling(database_url) as connection:
         run = connection.exec_driver_sql
         run(
             f"{NUMBERS.format(players)} INSERT INTO players"
-            " (id, name, folded_name, bot, created_at) SELECT 'p' || n, n, n, false, 0 FROM numbers"
+            f" (id, name, folded_name, bot, created_at) SELECT {id_sql('ranked')}, n, n, false, 0"
+            " FROM numbers"
         )
         run(
             "INSERT INTO tokens (hash, player_id)"
-            f" VALUES ('{hash_token('ranked')}', 'p{players // 2}')"
+            f" VALUES ('{hash_token('ranked')}', {id_sql('ranked', players // 2)})"
         )
         run(
             f"{NUMBERS.format(results)} INSERT INTO results (player_id, game_id, preset, no_guess,"
             f" first_click, won, ranked_ms, bbbv, finished_at) SELECT {owner}, 'gone', 'expert',"
             f" false, 'safe', {won}, CASE WHEN {won} THEN 40000 + (n * 1021 & 262143) END, 170,"
-            f" {now_ms()} - ({age}) FROM numbers"
+            f" {now_ms()} - {age} FROM numbers"
         )
         run(
-            "INSERT INTO bests SELECT preset, no_guess, first_click, player_id, ranked_ms,"
-            " finished_at, key FROM (SELECT *, row_number() OVER (PARTITION BY player_id"
+            "INSERT INTO bests (preset, no_guess, first_click, player_id, ranked_ms, finished_at,"
+            " result_key) SELECT preset, no_guess, first_click, player_id, ranked_ms, finished_at,"
+            " key FROM (SELECT *, row_number() OVER (PARTITION BY player_id"
             " ORDER BY ranked_ms, key) AS place FROM results WHERE won) AS wins WHERE place = 1"
         )
     return "ranked"

@@ -13,10 +13,12 @@ from statistics import median
 from tests.benchmarks.attacks import OPERATIONS, SOCKETS, Attack, Stock, request
 from tests.benchmarks.harness import Table, databases, meanwhile, peak_memory_mb
 from tests.benchmarks.load_generator import attacking
+from tests.support.api import ADMIN_KEY
+from tests.support.provider import running_provider
 from tests.support.server import Server, wait_for
 
-SECONDS = 3
-ATTACKS_PER_BASELINE = 4
+SECONDS = 2
+ATTACKS_PER_BASELINE = 8
 
 
 class NormalPlayer:
@@ -83,11 +85,15 @@ def wait_until_idle(server):
 
 
 def wal_sizes(server, player, stock, database_url):
-    """Three addresses read leaderboards, so that some read is always running."""
+    """Three addresses read leaderboards and statistics, so that some read is always running."""
     wal = Path(database_url.removeprefix("sqlite:///") + "-wal")
-    [reading] = OPERATIONS["getLeaderboard"](stock).requests
+    names = ("getLeaderboard", "getLeaderboard of all time", "getPlayerStats")
     forwarded = [
-        reading.replace(b"Host: x", b"Host: x\r\nX-Forwarded-For: 127.0.1.%d" % n) for n in range(3)
+        OPERATIONS[name](stock)
+        .requests[0]
+        .replace(b"Host: x", b"Host: x\r\nX-Forwarded-For: 127.0.1.%d" % n)
+        for name in names
+        for n in range(3)
     ]
     table = Table(server)
     peaks = []
@@ -105,8 +111,13 @@ def main(database_url, wanted):
         for name, prepare in (OPERATIONS | SOCKETS).items()
         if not wanted or any(word in name for word in wanted)
     }
-    with Server(database_url, rate_limits=False, trusted_proxies="127.0.0.1") as server:
-        stock, player, table = Stock(server.api, database_url), NormalPlayer(server), Table(server)
+    settings = {"rate_limits": False, "trusted_proxies": "127.0.0.1", "admin_key": ADMIN_KEY}
+    with (
+        running_provider() as provider,
+        Server(database_url, **settings, **provider.settings) as server,
+    ):
+        stock = Stock(server.api, database_url, provider)
+        player, table = NormalPlayer(server), Table(server, games=200)
         print(f"{'':32} move ms, ratio | read ms, ratio | health | peak MB | the attack's statuses")
         for number, (name, prepare) in enumerate(attacks.items()):
             if number % ATTACKS_PER_BASELINE == 0:

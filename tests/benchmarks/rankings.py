@@ -1,57 +1,105 @@
-"""Lists and leaderboards with 100,000 and with 1,000,000 results over 10,000 players."""
+"""Leaderboards of 100,000 players, lists at two sizes of the database, and a large export."""
 
 import time
 from statistics import median
 
-from tests.benchmarks.filling import clone_first_game, fill_rankings, filling
-from tests.benchmarks.harness import Table, databases, meanwhile, report
+from tests.benchmarks.filling import clone_first_game, fill_rankings, filling, id_sql
+from tests.benchmarks.harness import databases, peak_memory_mb
+from tests.support.api import bearer
 from tests.support.server import Server
 
-PLAYERS = 10_000
-RECENT = 10_000
+PLAYERS = 100_000
 TOKEN = "ranked"
-QUERIES = {
-    "a page of games": "/v1/players/me/games?limit=10",
-    "the all-time leaderboard": "/v1/leaderboards/expert",
-    "the day's leaderboard": "/v1/leaderboards/expert?period=day",
+BOARD = "/v1/leaderboards/expert"
+LISTS = {
+    "public games": "/v1/games",
+    "public games, of a kind that none is": "/v1/games?status=paused&preset=beginner",
+    "a player's games": "/v1/players/me/games?limit=1",
+    "a player's statistics": "/v1/players/me/stats",
 }
 
 
 def fill(database_url, count):
-    """Half of each player's results are ranked expert wins. Both sizes have as many from today."""
+    """As many games as results, over 55 days. One player in 2,000 is public."""
     with Server(database_url) as server:
         server.api.game(preset="expert").do("reveal", 0, 0)
-    fill_rankings(database_url, PLAYERS, count, RECENT)
+    fill_rankings(database_url, PLAYERS, count, days=55, busy_player=False)
     with filling(database_url) as connection:
-        clone_first_game(connection, count, f"'p' || (n - n / {PLAYERS} * {PLAYERS} + 1)")
+        run = connection.exec_driver_sql
+        clone_first_game(connection, count, id_sql("ranked", f"n - n / {PLAYERS} * {PLAYERS} + 1"))
+        run("UPDATE players SET public = true WHERE CAST(name AS integer) / 50 = 7")
+        run(
+            "UPDATE games SET listing = 'expert'"
+            " WHERE player_id IN (SELECT id FROM players WHERE public)"
+        )
     return database_url
 
 
 def milliseconds(server, path):
     started = time.perf_counter()
-    reply = server.api.read(path, TOKEN)
-    took = (time.perf_counter() - started) * 1000
-    assert len(reply["items"]) >= 10
-    return took
+    assert server.api.get(path, headers=bearer(TOKEN)).status_code == 200
+    return (time.perf_counter() - started) * 1000
+
+
+def medians(*requests, rounds=40):
+    times = [[milliseconds(*request) for request in requests] for _ in range(rounds)]
+    return map(median, zip(*times, strict=True))
+
+
+def leaderboards(server):
+    game = server.api.game(preset="expert").path
+    for period in ("all", "month", "week", "day"):
+        board = f"{BOARD}?period={period}"
+        first_ms = milliseconds(server, board)
+        total = server.api.read(board)["total"]
+        print(f"{period}: {total:,} players; the first request takes {first_ms:.0f} ms")
+        pages = {
+            "the top": "",
+            "100 near the end": "&limit=100&cursor=r250000.0.0",
+            "around me": "&around=me",
+        }
+        for name, query in pages.items():
+            page, read = medians((server, board + query), (server, game))
+            print(f"  {name}: {page:.1f} ms, {page / read:.1f} times a game read")
+    print(f"peak memory: {peak_memory_mb(server.process.pid):.0f} MB")
+
+
+def export(new_database, count):
+    database_url = new_database()
+    with Server(database_url) as server:
+        player = server.api.player()
+        server.api.game(token=player["token"], preset="expert", no_guess=True).win_by_logic()
+    with filling(database_url) as connection:
+        clone_first_game(connection, count - 1, "player_id")
+        connection.exec_driver_sql(
+            "INSERT INTO moves SELECT key, moves.version, action, cell, moves.elapsed_ms,"
+            " moves.opened FROM games CROSS JOIN moves WHERE key > 1 AND game_key = 1"
+        )
+    with Server(database_url) as server:
+        started = time.perf_counter()
+        with server.api.stream(
+            "GET", "/v1/players/me/export", headers=bearer(player["token"])
+        ) as reply:
+            sizes = [len(line) for line in reply.iter_lines()]
+        assert len(sizes) == count + 2
+        print(
+            f"an export of {count:,} games: {sum(sizes) / 1e6:.0f} MB in"
+            f" {time.perf_counter() - started:.0f} s,"
+            f" at a peak of {peak_memory_mb(server.process.pid):.0f} MB"
+        )
 
 
 def main(new_database):
     urls = [fill(new_database(), count) for count in (100_000, 1_000_000)]
     with Server(urls[0]) as small, Server(urls[1]) as large:
-        board = large.api.read("/v1/leaderboards/expert", TOKEN)
-        assert (board["total"], board["me"]["name"]) == (PLAYERS, "5000")
-        for name, path in QUERIES.items():
-            rounds = [[milliseconds(server, path) for server in (small, large)] for _ in range(60)]
-            fewer, more = map(median, zip(*rounds, strict=True))
-            print(f"{name}: {fewer:.1f} ms and {more:.1f} ms")
-            report("  with ten times the results", [more / fewer])
-
-        table = Table(large)
-        quiet = table.play(connections=1)
-        with meanwhile(lambda: milliseconds(large, QUERIES["the day's leaderboard"])):
-            busy = table.play(connections=1)
-        for name, run in [("alone", quiet), ("beside leaderboard queries", busy)]:
-            print(f"a lone move {name}: median {run.median_ms:.1f} ms, p99 {run.p99_ms:.1f} ms")
+        leaderboards(large)
+        for name, path in LISTS.items():
+            fewer, more = medians((small, path), (large, path))
+            print(
+                f"{name}: {fewer:.1f} ms, and {more / fewer:.2f} times that at ten times the size"
+            )
+    for count in (500, 5_000):
+        export(new_database, count)
 
 
 if __name__ == "__main__":

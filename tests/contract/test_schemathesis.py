@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.api import ADMIN_KEY
+
 pytestmark = pytest.mark.process
 
 CHECKS = [
@@ -40,11 +42,14 @@ def games_in_every_status(api, token):
 def test_schemathesis_finds_nothing(start_api, database_url, tmp_path):
     api = start_api(database_url, rate_limits=False)
     token = api.player(name="fuzzed")["token"]
+    other = api.player(name="fuzzed too", public=True)
     games = games_in_every_status(api, token)
-    (tmp_path / "schemathesis.toml").write_text(CONFIG.format(ids=[game.id for game in games]))
+    (tmp_path / "schemathesis.toml").write_text(
+        CONFIG.format(ids=[other["id"]] * 3 + [game.id for game in games])
+    )
     versions_before = sum(game.read()["version"] for game in games)
 
-    def run(*selection):
+    def run(*selection, token=token):
         done = subprocess.run(
             [
                 Path(sys.executable).with_name("schemathesis"),
@@ -61,7 +66,8 @@ def test_schemathesis_finds_nothing(start_api, database_url, tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
 
     # What ends games and players goes last. The streams are left out: they may never end.
-    last = "resign|deleteGame|deleteMe"
-    run("--exclude-operation-id-regex", f"^({last}|watchGame|watchEvents)$")
+    last = "resign|deleteGame|deleteMe|revokeToken"
+    run("--exclude-operation-id-regex", f"^({last}|watchGame|watchEvents|admin.*)$")
     assert sum(game.read()["version"] for game in games) > versions_before
+    run("--include-operation-id-regex", "^admin", token=ADMIN_KEY)
     run("--include-operation-id-regex", f"^({last})$")

@@ -75,7 +75,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
         nonlocal twin
         twin = layout
         api = start_api(sqlite_url, **settings)
-        token = api.player()["token"]
+        token = api.player(public=True)["token"]
         flush_logs()
         capfd.readouterr()
         fields = {
@@ -113,6 +113,10 @@ def play(game, script):
         yield json.dumps(next(events))
     for path in ("/v1/players/me/games", "/v1/players/me/stats"):
         yield json.dumps(api.read(path, token))
+    yield api.get("/v1/players/me/export", headers=bearer(token)).text
+    for path in (f"/v1/players/{game.created['player_id']}/{tail}" for tail in ("games", "stats")):
+        yield json.dumps(api.read(path))
+    yield json.dumps(api.read("/v1/games", limit=1)["items"])
     ok(game.delete(), 204)
 
 
@@ -144,7 +148,9 @@ def test_the_twins_try_every_route_of_a_game(api):
     tried = {(method.lower(), "/v1/games/{id}" + tail) for method, tail, _ in SCRIPT + ENDING}
     tried |= {("post", "/v1/games/{id}/resign"), ("delete", "/v1/games/{id}")}
     paths = api.read("/openapi.json")["paths"]
-    assert tried == {(method, path) for path in paths if "{id}" in path for method in paths[path]}
+    assert tried == {
+        (method, path) for path in paths if "games/{id}" in path for method in paths[path]
+    }
 
 
 @pytest.mark.parametrize(("show_mines", "board"), [(True, "!*X*M#"), (False, "#*X**#")])

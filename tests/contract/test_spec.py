@@ -56,7 +56,9 @@ def test_operation_ids_never_change():
         "getHint", "analyzeGame", "analyzePosition", "reviewGame",
         "createPlayer", "getMe", "updateMe", "deleteMe", "createToken", "revokeOtherTokens",
         "listMyGames", "getMyStats", "getLeaderboard", "getConfig", "getHealth", "getMetrics",
-        "watchEvents",
+        "watchEvents", "listGames", "getPlayer", "getPlayerStats", "listPlayerGames", "exportMe",
+        "signIn", "unlink", "listTokens", "revokeToken", "adminListPlayers", "adminUpdatePlayer",
+        "adminDeletePlayer", "adminCreateToken", "adminVoidRecord",
     }  # fmt: skip
 
 
@@ -86,7 +88,7 @@ def test_replies_have_no_enum_that_may_grow():
 
 def test_every_code_that_an_operation_can_give_is_listed_on_one():
     text = json.dumps(spec["paths"])
-    assert {code for code in Code if f"`{code}`" not in text} == {"not_found", "method_not_allowed"}
+    assert {code for code in Code if f"`{code}`" not in text} == {"method_not_allowed"}
 
 
 def test_every_schema_is_used():

@@ -19,7 +19,8 @@ from service.engine.mine_placement import place_mines, seed_key
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from service.web.spec import documented_routes, examples_file
-from tests.support.api import Api, bearer, events_of
+from tests.support.api import ADMIN_KEY, Api, bearer, events_of
+from tests.support.provider import running_provider
 from tests.support.server import run_command
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +30,8 @@ SPEC = ROOT / "openapi/openapi.json"
 SEED = 4
 PLAYER_ID = "Lk8vN2xYc5TgHw0aJd7RmQ"
 GAME_IDS = ["Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9eZr3TgA"]
+# These end what the others need.
+LAST = ("adminVoidRecord", "revokeToken", "deleteMe", "adminDeletePlayer")
 
 
 def first_example(operation):
@@ -42,12 +45,16 @@ def content_of(response):
     if media_type.startswith("text/event-stream"):
         return next(events_of(response))[1]
     response.read()
+    if media_type == "application/x-ndjson":
+        return json.loads(response.text.partition("\n")[0])
     return response.json() if media_type == "application/json" else response.text
 
 
 class Tour:
-    def __init__(self, api):
+    def __init__(self, api, provider):
         self.api = api
+        # No example can hold a valid ID token.
+        self.bodies = {"signIn": {"id_token": provider.id_token("somebody"), "link": True}}
         self.operations = {
             operation["operationId"]: (method, path, operation)
             for path, methods in api.read("/openapi.json")["paths"].items()
@@ -56,6 +63,7 @@ class Tour:
         self.now = 1_777_896_000_000
         self.token = None
         self.game_id = None
+        self.player_id = PLAYER_ID
         self.replies = {}
 
     def send(self, *operation_ids):
@@ -63,14 +71,23 @@ class Tour:
             method, path, operation = self.operations[operation_id]
             with self.api.stream(
                 method,
-                path.format(id=self.game_id, preset="beginner"),
+                path.format(**self.path_values(path)),
                 params={"game": self.game_id} if operation_id == "watchEvents" else None,
-                json=first_example(operation),
-                headers=bearer(self.token),
+                json=self.bodies.get(operation_id) or first_example(operation),
+                headers=bearer(ADMIN_KEY if "/admin/" in path else self.token),
             ) as response:
                 assert response.is_success, (operation_id, response.read())
                 self.replies[operation_id] = content_of(response)
             self.now += 1_250
+
+    def path_values(self, path):
+        board = self.replies.get("getLeaderboard")
+        return {
+            "id": self.game_id if "/games/" in path else self.player_id,
+            "preset": "beginner",
+            "token_id": "current",
+            "record_id": board and board["me"]["record_id"],
+        }
 
     def create_game(self):
         self.send("createGame")
@@ -79,7 +96,9 @@ class Tour:
     def run(self):
         self.send("createPlayer")
         self.token = self.replies["createPlayer"]["token"]
-        self.api.patch("/v1/players/me", json={"name": "Sweeper"}, headers=bearer(self.token))
+        self.api.patch(
+            "/v1/players/me", json={"name": "Sweeper", "public": True}, headers=bearer(self.token)
+        )
         self.create_game()
         self.send("playMoves", "deleteGame")
         self.create_game()
@@ -91,8 +110,13 @@ class Tour:
         self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
         # An operation that needs no special state needs no line above.
-        self.send(*(name for name in self.operations if name not in {*self.replies, "deleteMe"}))
+        self.send(*(name for name in self.operations if name not in {*self.replies, *LAST}))
+        self.send(*LAST[:2])
+        self.token = self.replies["signIn"]["token"]
         self.send("deleteMe")
+        self.player_id = self.api.player()["id"]
+        self.send("adminDeletePlayer")
+        self.replies["getConfig"]["sign_in"]["issuer"] = "https://accounts.example.com"
         # The rest of the metrics are timings.
         self.replies["getMetrics"] = "".join(self.replies["getMetrics"].splitlines(True)[:2])
         return {name: reply for name, reply in sorted(self.replies.items()) if reply}
@@ -110,17 +134,24 @@ def record():
     """With the clock, the ids and the board pinned, each tour gives the same replies."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
+        provider = stack.enter_context(running_provider())
         url = stack.enter_context(
-            embedded_service(Settings(database_url=f"sqlite:///{folder}/tour.db"))
+            embedded_service(
+                Settings(
+                    database_url=f"sqlite:///{folder}/tour.db",
+                    admin_key=ADMIN_KEY,
+                    **provider.settings,
+                )
+            )
         )
-        tour = Tour(stack.enter_context(Api(url)))
+        tour = Tour(stack.enter_context(Api(url)), provider)
         pinned = {
             "engine.moves.place_mines": lambda options, cell, _: place_mines(
                 options, cell, seed_key(SEED)
             ),
-            "runtime.ids.new_id": iter([PLAYER_ID, *GAME_IDS]).__next__,
+            "runtime.ids.new_id": iter([PLAYER_ID, *GAME_IDS, PLAYER_ID[::-1]]).__next__,
             "runtime.clock.now_ms": lambda: tour.now,
-            "features.players.auth.new_token": (f"mst_EXAMPLE{n}" for n in (1, 2)).__next__,
+            "features.players.tokens.new_token": (f"mst_EXAMPLE{n}" for n in range(1, 9)).__next__,
         }
         for name, stand_in in pinned.items():
             stack.enter_context(patch(f"service.{name}", stand_in))

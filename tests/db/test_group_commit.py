@@ -29,7 +29,7 @@ async def database(database_url):
     migrate(parse_url(database_url))
     async with aclosing(Database(database_url)) as opened:
         opened.listeners = []
-        command = partial(update_games, opened.listeners)
+        command = partial(update_games, opened.listeners, None)
         opened.updates = opened.writer.queue_for(command, UPDATES_PER_BATCH)
         await add(opened, "small", "00001")
         yield opened
@@ -93,7 +93,7 @@ async def test_a_refusal_a_bug_or_a_hang_up_fails_no_neighbour(database):
 async def test_a_job_that_fails_leaves_nothing_and_spares_the_others(database):
     def sign_up(name, then=lambda: None):
         def job(connection):
-            players.add(connection, PlayerRow(secrets.token_hex(), name, False, 0), name)
+            players.add(connection, PlayerRow(secrets.token_hex(), name, False, 0))
             then()
 
         return database.write(job)

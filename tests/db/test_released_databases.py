@@ -59,3 +59,20 @@ def test_games_that_the_first_release_started_have_no_idle_clicks(start_api, tmp
     for game in (RemoteGame(api, games["won"]).read(), playing.do("resign")):
         assert (game["result"]["idle_clicks"], game["result"]["ioe"]) == (None, None)
     assert unstarted.do("reveal", 2, 3)["result"]["idle_clicks"] == 0
+
+
+def test_the_first_releases_players_are_private_and_their_wins_follow_them(start_api, tmp_path):
+    api, kept = open_released("0001", start_api, tmp_path)
+    players = [item["reply"] | item for item in kept if item["path"] == "/v1/players/me"]
+    guest = next(player for player in players if player["name"] is None)
+    assert api.read("/v1/games")["items"] == []
+    assert not any(api.read("/v1/players/me", player["token"])["public"] for player in players)
+    [device] = api.read("/v1/players/me/tokens", guest["token"])["items"]
+    assert (device["created_at"], device["current"]) == (None, True)
+
+    def total():
+        return api.read("/v1/leaderboards/beginner", no_guess=True)["total"]
+
+    assert total() == 1
+    api.change(guest, name="late", public=True)
+    assert (total(), len(api.read("/v1/games")["items"])) == (2, 2)

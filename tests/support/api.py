@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import httpx
 
+ADMIN_KEY = "the-admin-key-of-the-tests-0123456789"
+
 
 def bearer(token):
     return {} if token is None else {"Authorization": f"Bearer {token}"}
@@ -60,6 +62,17 @@ class Api(httpx.Client):
 
     def player(self, **fields):
         return ok(self.post("/v1/players", json=fields), 201)
+
+    def admin(self, method, path, **body):
+        return self.request(
+            method, f"/v1/admin{path}", json=body or None, headers=bearer(ADMIN_KEY)
+        )
+
+    def moderate(self, player, **changes):
+        return ok(self.admin("PATCH", f"/players/{player['id']}", **changes))
+
+    def change(self, player, **changes):
+        return ok(self.patch("/v1/players/me", json=changes, headers=bearer(player["token"])))
 
     def read(self, path, token=None, **query):
         return ok(self.get(path, params=query, headers=bearer(token)))

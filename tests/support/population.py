@@ -7,7 +7,7 @@ def populate(api):
     """Gives the reads as pairs of a path and a token."""
     tokens = [
         api.player(**fields)["token"]
-        for fields in ({"name": "Zoë 地雷"}, {"name": "bot", "bot": True}, {})
+        for fields in ({"name": "Zoë 地雷", "public": True}, {"name": "bot", "bot": True}, {})
     ]
     person, bot, guest = tokens
     tokens.append(ok(api.post("/v1/players/me/tokens", headers=bearer(person)), 201)["token"])
@@ -29,6 +29,12 @@ def populate(api):
     for game in won:
         game.win_by_logic()
     ok(won.pop(0).delete(), 204)
+    walked_away = api.game(token=person, no_guess=True, preset="intermediate")
+    walked_away.do("reveal", **walked_away.created["start"])
+    ok(walked_away.delete(), 204)
+    resigned_too = api.game(token=person, no_guess=True, preset="intermediate")
+    resigned_too.do("reveal", **resigned_too.created["start"])
+    resigned_too.do("resign")
     unstarted = [api.game(seed=7), api.game(token=bot, no_guess=True)]
 
     games = [ready, playing, paused, lost, resigned, *won, *unstarted]
@@ -37,8 +43,9 @@ def populate(api):
         *(
             (f"/v1/players/me{tail}", token)
             for token in tokens
-            for tail in ("", "/games", "/stats")
+            for tail in ("", "/games", "/stats", "/tokens")
         ),
+        ("/v1/games", None),
         ("/v1/leaderboards/beginner?no_guess=true", person),
         ("/v1/leaderboards/beginner?no_guess=true&bots=true", bot),
     ]

@@ -9,7 +9,7 @@ import pytest
 from service.features.games import repository
 from service.features.games.store import GameStore
 from service.features.live import game_source
-from service.features.rankings import leaderboards
+from service.features.rankings import all_time
 from service.web import admission
 from tests.support.api import ok, refused
 from tests.support.server import wait_for
@@ -48,7 +48,7 @@ class Gate:
 
 def test_reads_and_health_never_wait_behind_lists(server, monkeypatch):
     game = server.game()
-    with ThreadPoolExecutor(40) as clients, Gate(monkeypatch, leaderboards, "ranking") as gate:
+    with ThreadPoolExecutor(40) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
         lists = [clients.submit(server.get, BOARD, headers=address(n % 10)) for n in range(40)]
         wait_for(lambda: gate.calls == 3)
         assert game.do("flag", 0, 0)["version"] == game.read()["version"] == 1
@@ -58,7 +58,7 @@ def test_reads_and_health_never_wait_behind_lists(server, monkeypatch):
 
 
 def test_one_address_takes_one_turn_and_one_that_left_takes_none(server, monkeypatch):
-    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, leaderboards, "ranking") as gate:
+    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, all_time, "ranking") as gate:
         first = client.submit(server.get, BOARD)
         wait_for(lambda: gate.calls)
         with pytest.raises(httpx.ReadTimeout):
@@ -72,7 +72,7 @@ def test_one_address_takes_one_turn_and_one_that_left_takes_none(server, monkeyp
 def test_past_the_wait_it_is_a_503(start_api, sqlite_url, monkeypatch):
     monkeypatch.setattr(admission, "_WAIT_S", 0.05)
     api = start_api(sqlite_url)
-    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, leaderboards, "ranking") as gate:
+    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, all_time, "ranking") as gate:
         client.submit(api.get, BOARD)
         wait_for(lambda: gate.calls)
         refused(api.get(BOARD), 503, "unavailable")

@@ -14,6 +14,7 @@ from service.features.games.move_schemas import (
     MoveAction,
     MoveResult,
     change_fields,
+    entry_fields,
 )
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId, Games
 from service.features.games.schemas import game_fields
@@ -164,5 +165,5 @@ async def list_moves(
     """Everything that changed the game, oldest first. To replay it, start from a hidden board and
     apply each entry's `changed`."""
     entries, next_after = await games.log_page(game_id, _CURSORS.decode(cursor) or 0, limit)
-    items = [entry._asdict() | {"changed": change_fields(entry.changed)} for entry in entries]
+    items = [entry_fields(entry) for entry in entries]
     return LogPage.model_validate({"items": items, "next_cursor": _CURSORS.encode(next_after)})

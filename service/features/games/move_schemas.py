@@ -179,3 +179,7 @@ class LogPage(Reply):
 
 def change_fields(changes: list[view.ChangedCell]) -> list[dict[str, object]]:
     return [{"row": row, "col": col, "symbol": symbol} for row, col, symbol in changes]
+
+
+def entry_fields(entry: view.VisibleEntry) -> dict[str, object]:
+    return entry._asdict() | {"changed": change_fields(entry.changed)}

@@ -3,15 +3,18 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from service.db.one_of import one_of
 from service.db.tables import games, moves
 from service.engine.log import Action, Entry
+from service.engine.options import Preset
 from service.engine.state import GameState
-from service.engine.status import Status
+from service.engine.status import OVER, Status, UnrankedReason
 from service.features.games import rows
+from service.features.games.listing import has_size_of
 from service.features.games.schemas import game_not_found
+from service.features.players.repository import PlayerRow
 
 _GAMES = select(*rows.GAME_COLUMNS)
 _BY_ID = _GAMES.where(games.c.id == bindparam("id"))
@@ -21,9 +24,9 @@ _ENTRIES = select(*moves.c[rows.EntryColumns._fields]).order_by(moves.c.version)
 _INSERT = insert(games).inline()
 
 
-def add(connection: Connection, game: GameState) -> None:
+def add(connection: Connection, game: GameState, listing: str | None = None) -> None:
     values = rows.fixed_columns(game)._asdict() | rows.changing_columns(game)._asdict()
-    connection.execute(_INSERT, values)
+    connection.execute(_INSERT, values | {"listing": listing})
 
 
 def get(connection: Connection, game_id: str) -> GameState:
@@ -43,9 +46,15 @@ def log_page(
 ) -> tuple[GameState, list[Entry]]:
     row = _row(connection, game_id)
     game = rows.game_from(row)
+    return game, entries_after(connection, rows.key_of(row), game, after, limit)
+
+
+def entries_after(
+    connection: Connection, game_key: int, game: GameState, after: int, limit: int
+) -> list[Entry]:
     # The log only grows, so entries up to this version belong to this state of the game.
     in_page = moves.c.version.between(after + 1, min(after + limit, game.version))
-    return game, _entries(connection, rows.key_of(row), in_page)
+    return _entries(connection, game_key, in_page)
 
 
 def reveals_and_chords(connection: Connection, game_id: str) -> list[Entry]:
@@ -57,6 +66,7 @@ def page_of_player(
     connection: Connection,
     player_id: str,
     statuses: Collection[Status],
+    preset: Preset | None,
     before: int | None,
     limit: int,
 ) -> tuple[list[GameState], int | None]:
@@ -64,6 +74,8 @@ def page_of_player(
     query = _GAMES.where(games.c.player_id == player_id)
     if statuses:
         query = query.where(games.c.status.in_(sorted({status.value for status in statuses})))
+    if preset is not None:
+        query = query.where(has_size_of(preset))
     if before is not None:
         query = query.where(games.c.key < before)
     found = connection.execute(query.order_by(games.c.key.desc()).limit(limit + 1)).all()
@@ -72,9 +84,27 @@ def page_of_player(
     return [rows.game_from(row) for row in page], next_before
 
 
-def remove(connection: Connection, game_id: str) -> None:
-    if not connection.execute(delete(games).where(games.c.id == game_id)).rowcount:
+def remove(connection: Connection, game_id: str) -> GameState:
+    """Returns the game as it was when it was deleted."""
+    row = connection.execute(_BY_ID.with_for_update(), {"id": game_id}).first()
+    if row is None:
         raise game_not_found()
+    connection.execute(delete(games).where(games.c.id == game_id))
+    return rows.game_from(row)
+
+
+def mark_voided(connection: Connection, game_id: str) -> None:
+    voiding = update(games).where(games.c.id == game_id)
+    connection.execute(voiding, {"unranked_reason": UnrankedReason.VOIDED.value})
+
+
+def update_bot_flag(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
+    """Each game has a copy of its owner's flag, which decides whether a batch unranks it."""
+    if before.bot != after.bot:
+        unfinished = games.c.status.not_in([status.value for status in OVER])
+        connection.execute(
+            update(games).where(games.c.player_id == after.id, unfinished), {"bot": after.bot}
+        )
 
 
 def _row(connection: Connection, game_id: str) -> Sequence[Any]:

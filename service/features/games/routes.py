@@ -1,36 +1,31 @@
-"""Creating, reading, listing, pausing, resigning and deleting games."""
+"""Creating, reading, pausing, resigning and deleting games."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Response
 from fastapi.responses import PlainTextResponse
 
-from service.engine.status import Status
 from service.errors import Code
-from service.features.games.schemas import Game, GamePage, NewGame, game_fields, game_reply
+from service.features.games.schemas import Game, NewGame, game_reply
 from service.features.games.service import GameRequest, GameService
-from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.players.auth import OptionalToken
 from service.formats.board_text import board_text
-from service.web.admission import HEAVY_COMPUTING, HEAVY_READ
+from service.web.admission import HEAVY_COMPUTING
 from service.web.client_address import ClientAddress
-from service.web.paging import CURSOR, CursorFormat, page_limit
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import ArrivalTime, JsonRoute, examples, problems, provide
-from service.web.schemas import any_case
 
 router = APIRouter(prefix="/v1/games", tags=["Games"], route_class=JsonRoute)
-player_router = APIRouter(prefix="/v1/players", tags=["Players"], route_class=JsonRoute)
 
 Games = Annotated[GameService, provide(GameService)]
 GameId = Annotated[str, Path(alias="id", description="The `id` of a game.")]
 
 # The error codes of any route that reads, changes or plays a game.
 READ_ERRORS = (Code.GAME_NOT_FOUND, Code.UNAVAILABLE)
-CHANGE_ERRORS = (*READ_ERRORS, Code.UNAUTHORIZED, Code.FORBIDDEN)
+CHANGE_ERRORS = (*READ_ERRORS, Code.UNAUTHORIZED, Code.FORBIDDEN, Code.BANNED)
 PLAY_ERRORS = (*CHANGE_ERRORS, Code.GAME_OVER, Code.GAME_PAUSED, Code.MOVE_LIMIT)
 _CONTROL_ERRORS = (*CHANGE_ERRORS, Code.GAME_NOT_STARTED, Code.GAME_OVER)
 
-_CURSORS = CursorFormat("g", max_digits=18)
 _NEW_GAMES = examples(
     {
         "A beginner game": {"preset": "beginner"},
@@ -49,6 +44,7 @@ _NEW_GAMES = examples(
     status_code=201,
     responses=problems(
         Code.UNAUTHORIZED,
+        Code.BANNED,
         Code.OUT_OF_BOUNDS,
         Code.NO_GUESS_UNAVAILABLE,
         Code.RATE_LIMITED,
@@ -146,24 +142,3 @@ async def delete_game(
 ) -> None:
     """Deletes the game and its log, and closes its streams. No statistic or ranking changes."""
     await games.delete(game_id, token, client)
-
-
-@player_router.get(
-    "/me/games", operation_id="listMyGames", summary="List your games", dependencies=[HEAVY_READ]
-)
-async def list_my_games(
-    caller: CurrentCaller,
-    games: Games,
-    status: Annotated[
-        list[Annotated[Status, any_case]] | None,
-        Query(description="Only games in this status. It may repeat. Default: all."),
-    ] = None,
-    limit: Annotated[int, page_limit(20, maximum=100)] = 20,
-    cursor: Annotated[str | None, CURSOR, _CURSORS.validator] = None,
-) -> GamePage:
-    """Newest first, without boards. Paging never repeats or skips a game, even while games are
-    added and deleted."""
-    before = _CURSORS.decode(cursor)
-    found, next_before = await games.page_of_player(caller.player.id, status or (), before, limit)
-    items = [game_fields(game) for game in found]
-    return GamePage.model_validate({"items": items, "next_cursor": _CURSORS.encode(next_before)})

@@ -222,7 +222,8 @@ class GameSummary(_Head):
     ranked: bool
     """Whether a win would enter a leaderboard: true while `unranked_reason` is null."""
     unranked_reason: Annotated[
-        str | None, open_string("The first reason that applied. It never changes.", UnrankedReason)
+        str | None,
+        open_string("The first reason that applied. Once set, it never changes.", UnrankedReason),
     ]
     hints: int
     """Logged hints and analyses."""
@@ -238,6 +239,23 @@ class GamePage(Reply):
     """A player's games, newest first."""
 
     items: list[GameSummary]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+
+class PublicGame(GameSummary):
+    """A game in the public list."""
+
+    player_name: str | None
+    """Null for a guest. It is text from a user: escape it before you put it in a page."""
+    updated_at: datetime
+    """The time of the last logged change. It tells a game being played from one that was left."""
+
+
+class PublicGamePage(Reply):
+    """The games of public players, newest first."""
+
+    items: list[PublicGame]
     next_cursor: str | None
     """Pass it as `cursor` for the next page. Null on the last."""
 

@@ -1,7 +1,7 @@
 """What the routes do with games. Every method returns visible state only."""
 
 import secrets
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
@@ -15,12 +15,12 @@ from service.engine.log import Action, Move
 from service.engine.numbered_moves import Receipt, play_numbered
 from service.engine.options import GameOptions
 from service.engine.state import GameState, Owner, Transition, new_game
-from service.engine.status import Status
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.features.games import repository
+from service.features.games.listing import listing_of
 from service.features.games.store import GameStore, checked_id
 from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
-from service.features.players.auth import lock_player, require_player
+from service.features.players.auth import lock_player, refuse_if_banned, require_player
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
 from service.runtime.fair_queue import FairQueue
@@ -70,17 +70,17 @@ class GameService:
         layout = None if layout_rows is None else Layout.of(layout_rows)
         if options.no_guess:
             if token_hash is not None:
-                await require_player(self._database, token_hash)
+                refuse_if_banned((await require_player(self._database, token_hash)).banned)
             layout = await self._generate(options, client)
         game_id = ids.new_id()
 
         def add(connection: Connection) -> GameState:
-            owner = None
-            if token_hash is not None:
-                player = lock_player(connection, token_hash, shared=True)
-                owner = Owner(player.id, player.bot)
+            player = (
+                None if token_hash is None else lock_player(connection, token_hash, shared=True)
+            )
+            owner = None if player is None else Owner(player.id, player.bot)
             game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
-            repository.add(connection, game)
+            repository.add(connection, game, listing_of(options, player))
             return game
 
         game = await self._database.write(add)
@@ -99,20 +99,11 @@ class GameService:
         visible = visibility.show_log(game, entries, self._store.policy.shows_mines(game))
         return visible, after + limit if after + limit < game.version else None
 
-    async def page_of_player(
-        self, player_id: str, statuses: Collection[Status], before: int | None, limit: int
-    ) -> tuple[list[VisibleGame], int | None]:
-        read = self._database.read_slowly
-        games, next_before = await read(
-            repository.page_of_player, player_id, statuses, before, limit
-        )
-        return [self._store.show(game) for game in games], next_before
-
     async def delete(self, game_id: str, token_hash: str | None, client: str) -> None:
         game = await self._store.load_as_owner(game_id, token_hash)
         is_heavy = game.version > _MAX_LIGHT_LOG_ENTRIES
         async with self._heavy_writes.turn(client) if is_heavy else nullcontext():
-            await self._database.write(lambda connection: repository.remove(connection, game_id))
+            await self._store.delete(game_id)
 
     async def play(self, request: GameRequest, move: Move, expected_version: int | None) -> Played:
         def rule(game: GameState, now: int) -> Transition:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from service.db.database import Database
 from service.engine import visibility
 from service.engine.options import MAX_SIDE
@@ -22,27 +24,31 @@ from service.features.games.updates import (
     require_owner,
     update_games,
 )
-from service.features.players.auth import require_player
+from service.features.players.auth import find_player
 from service.runtime import clock, metrics
 from service.runtime.ids import is_id
 from service.web.problems import ERRORS
 
 
 class GamePolicy(NamedTuple):
-    """Decides, game by game, what may be shown."""
+    """Decides, game by game, what may be shown and what ranks."""
 
     # Whether a lost or resigned game shows its mines.
     shows_mines: Callable[[GameState], bool]
+    # In 3BV a second. None allows any speed.
+    max_human_speed: float | None = None
 
 
 class GameStore:
     def __init__(self, database: Database, policy: GamePolicy) -> None:
         self.policy = policy
         self.finish_listeners: list[FinishListener] = []
+        # Called with a game that is being deleted, inside that transaction.
+        self.deletion_listeners: list[Callable[[Connection, GameState], None]] = []
         # Called on the event loop, once a change is on disk.
         self.change_listeners: list[Callable[[GameState], None]] = []
         self._database = database
-        command = partial(update_games, self.finish_listeners)
+        command = partial(update_games, self.finish_listeners, policy.max_human_speed)
         self._updates = database.writer.queue_for(command, UPDATES_PER_BATCH)
 
     def show(self, game: GameState) -> VisibleGame:
@@ -54,9 +60,17 @@ class GameStore:
     async def load_as_owner(self, game_id: str, token_hash: str | None) -> GameState:
         """The game, if the caller may change it."""
         game = await self.load(game_id)
-        if game.owner is not None:
-            require_owner(game, (await require_player(self._database, token_hash)).id)
+        caller = await find_player(self._database, token_hash)
+        require_owner(game, (caller.id, caller.banned) if caller else None)
         return game
+
+    async def delete(self, game_id: str) -> None:
+        def delete(connection: Connection) -> None:
+            game = repository.remove(connection, game_id)
+            for listener in self.deletion_listeners:
+                listener(connection, game)
+
+        await self._database.write(delete)
 
     async def update(
         self,

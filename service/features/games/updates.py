@@ -7,13 +7,18 @@ from typing import NamedTuple, TypeAlias
 from sqlalchemy import Connection
 
 from service.db.group_commit import in_savepoint
-from service.engine.state import GameState, Transition, unrank_if_clock_went_back
+from service.engine.state import (
+    GameState,
+    Transition,
+    unrank_if_clock_went_back,
+    unrank_if_too_fast,
+)
 from service.engine.status import OVER
 from service.errors import Code, Refusal
 from service.features.games import rows, update_sql
 from service.features.games.schemas import game_not_found
 from service.features.players import repository as players
-from service.features.players.auth import unauthorized
+from service.features.players.auth import refuse_if_banned, unauthorized
 from service.runtime import clock
 
 UPDATES_PER_BATCH = 256
@@ -48,9 +53,12 @@ Outcome: TypeAlias = UpdateResult | BaseException
 
 
 def update_games(
-    finish_listeners: Sequence[FinishListener], connection: Connection, updates: list[GameUpdate]
+    finish_listeners: Sequence[FinishListener],
+    max_human_speed: float | None,
+    connection: Connection,
+    updates: list[GameUpdate],
 ) -> list[Outcome]:
-    batch = _Batch(connection, updates)
+    batch = _Batch(connection, updates, max_human_speed)
     outcomes: list[Outcome] = []
     for update in updates:
         try:
@@ -79,8 +87,10 @@ def _report_finish(
         listener(connection, game)
 
 
-def require_owner(game: GameState, caller_id: str | None) -> None:
-    """`caller_id` is None unless the request has a valid token."""
+def require_owner(game: GameState, caller: tuple[str, bool] | None) -> None:
+    """`caller` is a player's id and whether they are banned, or None without a valid token."""
+    caller_id, is_banned = caller or (None, False)
+    refuse_if_banned(is_banned)
     if game.owner is None or game.owner.id == caller_id:
         return
     if caller_id is None:
@@ -91,11 +101,14 @@ def require_owner(game: GameState, caller_id: str | None) -> None:
 class _Batch:
     """The locked games of one transaction, and what has changed so far."""
 
-    def __init__(self, connection: Connection, updates: list[GameUpdate]) -> None:
+    def __init__(
+        self, connection: Connection, updates: list[GameUpdate], max_human_speed: float | None
+    ) -> None:
+        self._max_human_speed = max_human_speed
         locked = update_sql.lock(connection, list({update.game_id for update in updates}))
         self._rows = {rows.id_of(row): row for row in locked}
         hashes = list({update.token_hash for update in updates if update.token_hash})
-        self._player_ids = players.player_ids_by_token(connection, hashes) if hashes else {}
+        self._callers = players.token_owners(connection, hashes) if hashes else {}
         self._locked_at = clock.now_ms()
         self._changed: dict[str, GameState] = {}
         self.states: dict[int, rows.ChangingColumns] = {}
@@ -107,7 +120,7 @@ class _Batch:
         if row is None:
             return game_not_found()
         game = self._changed.get(update.game_id) or rows.game_from(row)
-        require_owner(game, self._player_ids.get(update.token_hash or ""))
+        require_owner(game, self._callers.get(update.token_hash or ""))
         if game.options.grid.area > update.max_area:
             return BoardTooLarge()
         try:
@@ -116,6 +129,8 @@ class _Batch:
             return UpdateResult(game, game, refusal)
         if after is not game:
             after = unrank_if_clock_went_back(game, after, self._locked_at)
+            if self._max_human_speed is not None:
+                after = unrank_if_too_fast(after, self._max_human_speed)
             # Encoded first: if that fails, nothing of this update is saved.
             key, state = rows.key_of(row), rows.changing_columns(after)
             self.entries += [rows.entry_columns(key, entry) for entry in entries]

@@ -1,12 +1,10 @@
 """Streams of server-sent events."""
 
 from collections.abc import AsyncGenerator
-from contextlib import AbstractContextManager, aclosing, nullcontext
+from contextlib import aclosing, nullcontext
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Response
-from fastapi.responses import StreamingResponse
-from starlette.types import Receive, Scope, Send
 
 from service.errors import Code
 from service.features.games.routes import READ_ERRORS, GameId
@@ -14,11 +12,11 @@ from service.features.games.schemas import Game, game_not_found
 from service.features.live.feed import Change, Feed, Snapshot, Topic
 from service.features.live.game_source import GAME
 from service.features.live.schemas import Gone
-from service.runtime import metrics
 from service.web.admission import HeavyWork
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
+from service.web.streaming import LimitedStream
 
 router = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
 
@@ -29,28 +27,10 @@ _MAX_LIGHT_IDS = 4
 _HEARTBEAT = ": still here\n\n"
 
 
-class EventStream(StreamingResponse):
+class EventStream(LimitedStream):
     """Not FastAPI's own, which turns a 404 into an empty 200 and writes an invalid spec."""
 
     media_type = "text/event-stream"
-
-    def __init__(
-        self,
-        events: AsyncGenerator[str],
-        slot: AbstractContextManager[None],
-        status_code: int = 200,
-    ) -> None:
-        self._events = events
-        self._slot = slot
-        # The header keeps nginx from buffering events.
-        super().__init__(events, status_code, {"X-Accel-Buffering": "no"})
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._slot, metrics.open_streams.track_inprogress():
-            async with aclosing(self._events):
-                if scope.get("is_head"):
-                    await self._events.aclose()
-                await super().__call__(scope, receive, send)
 
 
 @router.get(

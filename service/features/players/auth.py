@@ -3,8 +3,6 @@
 Moves check their tokens in one query for a whole batch, in `features/games/updates.py`.
 """
 
-import hashlib
-import secrets
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
@@ -15,6 +13,7 @@ from service.db.database import Database
 from service.errors import Code, Refusal
 from service.features.players import repository
 from service.features.players.repository import PlayerRow
+from service.features.players.tokens import hash_token
 
 
 class Caller(NamedTuple):
@@ -58,16 +57,6 @@ CurrentCaller = Annotated[Caller, Depends(_authenticate)]
 OptionalToken = Annotated[str | None, Depends(_token_header(required=False))]
 
 
-def new_token() -> str:
-    # The prefix tells a token from an id, for people and for secret scanners.
-    return "mst_" + secrets.token_urlsafe(32)
-
-
-def hash_token(token: str) -> str:
-    """A token holds 256 random bits, so it needs no salt and no slow hash."""
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
 async def find_player(database: Database, token_hash: str | None) -> PlayerRow | None:
     return None if token_hash is None else await database.read(repository.by_token, token_hash)
 
@@ -79,12 +68,21 @@ async def require_player(database: Database, token_hash: str | None) -> PlayerRo
     return player
 
 
-def lock_player(connection: Connection, token_hash: str, shared: bool = False) -> PlayerRow:
+def lock_player(
+    connection: Connection, token_hash: str, shared: bool = False, even_if_banned: bool = False
+) -> PlayerRow:
     """Checks a token inside a write. It then stays valid until the write is committed."""
     player = repository.lock_by_token(connection, token_hash, shared)
     if player is None:
         raise unauthorized()
+    refuse_if_banned(player.banned and not even_if_banned)
     return player
+
+
+def refuse_if_banned(is_banned: bool) -> None:
+    if is_banned:
+        detail = "You are banned from this server. You can still export or delete your account."
+        raise Refusal(Code.BANNED, detail)
 
 
 def unauthorized() -> Refusal:

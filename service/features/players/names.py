@@ -1,27 +1,40 @@
 """Player names: what is allowed, and when two are the same."""
 
+import fnmatch
 import re
-import unicodedata
+from collections.abc import Iterable
+
+# Python's own tables lag behind, and differ between its versions.
+import unicodedata2 as unicodedata
+
+from service.web.validation import InvalidRequest
 
 MAX_NAME_LENGTH = 32
 
 # Persian and the Indic scripts spell with the two joiners, and so do emoji.
 _JOINERS = "\u200c\u200d"
-# Printable, but invisible: joiners, fillers and variation selectors.
+# Keyboards add these around right-to-left text. Unlike the overrides, they reorder no letters.
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+# The flag of a region, such as Scotland: a black flag, the region's code in tags, and an end tag.
+_FLAG = re.compile("\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f")
+# Allowed, but invisible: the above, fillers and variation selectors.
 _INVISIBLE = re.compile(
-    f"[{_JOINERS}\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
-    "\U000e0100-\U000e01ef]"
+    f"[{_JOINERS}{_DIRECTION_MARKS}\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164"
+    "\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
+_EDGE = re.compile(f"[\\s{_DIRECTION_MARKS}]*")
 
 
 def checked_name(text: str) -> str:
     """The name as it is stored. A ValueError says what is wrong with it."""
-    name = text.strip()
+    name = _trim_start(_trim_start(text)[::-1])[::-1]
     if len(name) > MAX_NAME_LENGTH:
         raise ValueError(f"A name has at most {MAX_NAME_LENGTH} characters.")
-    for character in name:
-        allowed = character in _JOINERS or unicodedata.category(character) == "Zs"
-        if not (allowed or character.isprintable()):
+    for character in _FLAG.sub("", name):
+        category = unicodedata.category(character)
+        # Controls, format characters, unassigned and private ones, and line breaks.
+        unprintable = category.startswith("C") or category in ("Zl", "Zp")
+        if unprintable and character not in _JOINERS + _DIRECTION_MARKS:
             raise ValueError(f"A name cannot hold the unprintable U+{ord(character):04X}.")
     if not folded(name):
         raise ValueError("A name needs at least one visible character.")
@@ -32,3 +45,19 @@ def folded(name: str) -> str:
     """The form in which names are compared: without case, styling or invisible differences."""
     plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name))
     return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())
+
+
+class BlockedNames:
+    def __init__(self, patterns: Iterable[str]) -> None:
+        """`patterns` are in the shell's style, like `*admin*`."""
+        self._patterns = [re.compile(fnmatch.translate(folded(each))) for each in patterns]
+
+    def check(self, name: str | None) -> None:
+        if name is not None:
+            compared = folded(name)
+            if any(pattern.match(compared) for pattern in self._patterns):
+                raise InvalidRequest.at("/name", "This name is not allowed here. Choose another.")
+
+
+def _trim_start(text: str) -> str:
+    return _EDGE.sub("", text, count=1)

@@ -2,18 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Path, Response
 
 from service.errors import Code
-from service.features.players.auth import CurrentCaller
+from service.features.players.auth import CurrentCaller, OptionalToken
 from service.features.players.schemas import (
+    DeviceList,
     NewPlayer,
     Player,
     PlayerChanges,
     PlayerWithToken,
+    Profile,
     Token,
 )
 from service.features.players.service import PlayerService
+from service.features.players.tokens import token_id
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
@@ -21,9 +24,15 @@ from service.web.routing import JsonRoute, examples, problems, provide
 router = APIRouter(prefix="/v1/players", tags=["Players"], route_class=JsonRoute)
 
 Players = Annotated[PlayerService, provide(PlayerService)]
+PlayerId = Annotated[str, Path(alias="id", description="The `id` of a player.")]
+
+# The error codes of a route that calls `require_visible`.
+VISIBILITY_ERRORS = (Code.FORBIDDEN, Code.PLAYER_NOT_FOUND, Code.UNAVAILABLE)
 
 _SIGN_UPS = examples({"A guest": {}, "With a name": {"name": "Sweeper"}, "A bot": {"bot": True}})
-_CHANGES = examples({"No change": {}, "A new name": {"name": "Sweeper"}})
+_CHANGES = examples(
+    {"No change": {}, "A new name": {"name": "Sweeper"}, "Go public": {"public": True}}
+)
 
 
 @router.post(
@@ -31,19 +40,20 @@ _CHANGES = examples({"No change": {}, "A new name": {"name": "Sweeper"}})
     operation_id="createPlayer",
     summary="Sign up",
     status_code=201,
-    responses=problems(Code.NAME_TAKEN, Code.RATE_LIMITED, Code.UNAVAILABLE),
+    responses=problems(Code.BANNED, Code.NAME_TAKEN, Code.RATE_LIMITED, Code.UNAVAILABLE),
 )
 async def create_player(
     body: Annotated[NewPlayer, _SIGN_UPS],
     players: Players,
+    old_token: OptionalToken,
     limiter: Limiter,
     client: ClientAddress,
     response: Response,
 ) -> PlayerWithToken:
-    """Creates a player and returns its token. Keep the token: there is no password, and no way to
-    get it again. In Swagger UI, paste it under Authorize."""
+    """Creates a player and returns its token. Keep the token: there is no password, and it is
+    never shown again. In Swagger UI, paste it under Authorize."""
     limiter.hit(RateLimit.PLAYERS, client)
-    player, token = await players.sign_up(body.name, bool(body.bot))
+    player, token = await players.sign_up(body.name, bool(body.bot), bool(body.public), old_token)
     response.headers["Location"] = "/v1/players/me"
     return PlayerWithToken(**player._asdict(), token=token)
 
@@ -55,13 +65,19 @@ async def get_me(caller: CurrentCaller) -> Player:
 
 
 @router.patch(
-    "/me", operation_id="updateMe", summary="Set your name", responses=problems(Code.NAME_TAKEN)
+    "/me",
+    operation_id="updateMe",
+    summary="Set your name, or go public",
+    responses=problems(Code.BANNED, Code.NAME_TAKEN),
 )
 async def update_me(
-    body: Annotated[PlayerChanges, _CHANGES], caller: CurrentCaller, players: Players
+    body: Annotated[PlayerChanges, _CHANGES],
+    caller: CurrentCaller,
+    players: Players,
+    client: ClientAddress,
 ) -> Player:
     """A guest who takes a name appears on the leaderboards, with their earlier wins too."""
-    player = caller.player if body.name is None else await players.rename(caller, body.name)
+    player = await players.update_own(caller, body.model_dump(exclude_none=True), client)
     return Player(**player._asdict())
 
 
@@ -83,7 +99,7 @@ async def delete_me(caller: CurrentCaller, players: Players, client: ClientAddre
     operation_id="createToken",
     summary="Add a token",
     status_code=201,
-    responses=problems(Code.TOKEN_LIMIT),
+    responses=problems(Code.BANNED, Code.TOKEN_LIMIT),
 )
 async def create_token(caller: CurrentCaller, players: Players) -> Token:
     """One more token for the same player, for another device. A player has 20 at most."""
@@ -100,3 +116,49 @@ async def create_token(caller: CurrentCaller, players: Players) -> Token:
 async def revoke_other_tokens(caller: CurrentCaller, players: Players) -> None:
     """Signs out every other device. The token of this request stays valid."""
     await players.revoke_other_tokens(caller)
+
+
+@router.get("/me/tokens", operation_id="listTokens", summary="List your tokens")
+async def list_tokens(caller: CurrentCaller, players: Players) -> DeviceList:
+    """One item for each device that is signed in."""
+    items = [
+        {
+            "id": token_id(each.hash),
+            "created_at": each.created_at,
+            "current": each.hash == caller.token_hash,
+        }
+        for each in await players.tokens_of(caller.player.id)
+    ]
+    return DeviceList.model_validate({"items": items})
+
+
+@router.delete(
+    "/me/tokens/{token_id}",
+    operation_id="revokeToken",
+    summary="Revoke one token",
+    status_code=204,
+    response_class=Response,
+    responses=problems(Code.NOT_FOUND),
+)
+async def revoke_token(
+    token_id: Annotated[
+        str, Path(description="An `id` from the list of your tokens, or `current`.")
+    ],
+    caller: CurrentCaller,
+    players: Players,
+) -> None:
+    """Signs one device out. If it is your last token and no identity is linked, you lose the
+    account."""
+    await players.revoke_token(caller, token_id)
+
+
+# After the routes of `/me`, which it would match too.
+@router.get(
+    "/{id}",
+    operation_id="getPlayer",
+    summary="Read a profile",
+    responses=problems(Code.PLAYER_NOT_FOUND, Code.UNAVAILABLE),
+)
+async def get_player(player_id: PlayerId, players: Players) -> Profile:
+    """Anyone may read it, also for a player who is not public. A banned player has none."""
+    return Profile.model_validate(await players.profile(player_id), from_attributes=True)

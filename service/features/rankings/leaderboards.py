@@ -1,11 +1,13 @@
-"""The query for a leaderboard: each named player's fastest ranked win."""
+"""What all leaderboards share. Each lists every named player's fastest ranked win."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Subquery, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 
-from service.db.tables import bests, games, players, results
+from service.db.tables import games, players, results
 from service.engine.options import FirstClick, Preset
+from service.features.rankings.results import League, record_id
 
 
 class Category(NamedTuple):
@@ -14,7 +16,33 @@ class Category(NamedTuple):
     preset: Preset
     no_guess: bool
     first_click: FirstClick
-    bots: bool
+    league: League
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        """For a query with `in_category`."""
+        return {
+            "preset": self.preset.value,
+            "no_guess": self.no_guess,
+            "first_click": self.first_click.value,
+            "league": self.league.value,
+        }
+
+
+class SortKey(NamedTuple):
+    """Wins rank in this order. It is also a cursor's position."""
+
+    ranked_ms: int
+    finished_at: int
+    result_key: int
+
+
+class PageRequest(NamedTuple):
+    limit: int
+    after: SortKey | None
+    player_id: str | None
+    # Without `after`: the page that holds the player, if any does.
+    around_player: bool
 
 
 class Place(NamedTuple):
@@ -25,83 +53,68 @@ class Place(NamedTuple):
     elapsed_ms: int
     bbbv: int
     finished_at: int
+    record_id: str
 
 
 class Ranking(NamedTuple):
     items: list[Place]
     total: int
     me: Place | None
+    next_after: SortKey | None
 
 
-def ranking(
+_DETAILS = (
+    select(
+        *results.c["key", "game_id", "player_id", "ranked_ms", "bbbv", "finished_at", "league"],
+        players.c.name,
+        games.c.id,
+    )
+    .join_from(results, players)
+    .outerjoin(games, games.c.id == results.c.game_id)
+    .where(results.c.key.in_(bindparam("keys", expanding=True)))
+)
+
+
+def in_category(table: Table) -> ColumnElement[bool]:
+    return and_(*(table.c[name] == bindparam(name) for name in Category._fields))
+
+
+def describe_page(
     connection: Connection,
     category: Category,
-    period: range | None,
-    limit: int,
-    player_id: str | None,
+    page: list[SortKey],
+    first_rank: int,
+    total: int,
+    mine: tuple[int, SortKey] | None,
 ) -> Ranking:
-    """One statement, so that the top, the total and the caller's place agree."""
-    wins = _all_time_bests(category) if period is None else _bests_within(category, period)
-    order = (wins.c.ranked_ms, wins.c.finished_at, wins.c.result_key)
-    ranked = (
-        select(
-            func.row_number().over(order_by=order).label("rank"),
-            wins.c.player_id,
-            wins.c.result_key,
-        )
-        .join(players, players.c.id == wins.c.player_id)
-        .where(players.c.name.is_not(None), players.c.bot == category.bots)
-        .cte("ranked")
-    )
-    query = (
-        select(
-            select(func.count()).select_from(ranked).scalar_subquery(),
-            ranked.c.rank,
-            ranked.c.player_id,
-            players.c.name,
-            games.c.id,
-            *results.c["ranked_ms", "bbbv", "finished_at"],
-        )
-        .join_from(ranked, results, results.c.key == ranked.c.result_key)
-        .join(players, players.c.id == ranked.c.player_id)
-        .outerjoin(games, games.c.id == results.c.game_id)
-        .where((ranked.c.rank <= limit) | (ranked.c.player_id == player_id))
-        .order_by(ranked.c.rank)
-    )
-    found = connection.execute(query).all()
-    places = [Place(*row[1:]) for row in found]
-    me = next((place for place in places if place.player_id == player_id), None)
-    return Ranking(places[:limit], found[0][0] if found else 0, me)
-
-
-def _in_category(table: Table, category: Category) -> ColumnElement[bool]:
-    return (
-        (table.c.preset == category.preset.value)
-        & (table.c.no_guess == category.no_guess)
-        & (table.c.first_click == category.first_click.value)
+    """Adds names and games to the wins of a page. `mine` is the caller's rank and win."""
+    ranked = list(enumerate(page, first_rank))
+    places = _places(connection, category, [*ranked, mine] if mine else ranked)
+    return Ranking(
+        items=[places[rank] for rank, _ in ranked if rank in places],
+        total=total,
+        me=places.get(mine[0]) if mine else None,
+        next_after=page[-1] if page and ranked[-1][0] < total else None,
     )
 
 
-def _all_time_bests(category: Category) -> Subquery:
-    return select(bests).where(_in_category(bests, category)).subquery()
-
-
-def _bests_within(category: Category, period: range) -> Subquery:
-    place = func.row_number().over(
-        partition_by=results.c.player_id,
-        order_by=(results.c.ranked_ms, results.c.finished_at, results.c.key),
-    )
-    wins = (
-        select(
-            *results.c["player_id", "ranked_ms", "finished_at"],
-            results.c.key.label("result_key"),
-            place.label("place"),
-        )
-        .where(
-            _in_category(results, category),
-            results.c.ranked_ms.is_not(None),
-            results.c.finished_at.between(period.start, period.stop - 1),
-        )
-        .subquery()
-    )
-    return select(wins).where(wins.c.place == 1).subquery()
+def _places(
+    connection: Connection, category: Category, wins: Iterable[tuple[int, SortKey]]
+) -> dict[int, Place]:
+    """By rank. A win from a cached list is left out if it has stopped ranking since."""
+    by_key = {win.result_key: (rank, win) for rank, win in wins}
+    places = {}
+    for row in connection.execute(_DETAILS, {"keys": list(by_key)}).all():
+        rank, win = by_key[row.key]
+        if (row.ranked_ms, row.finished_at, row.key) == win and row.league == category.league:
+            places[rank] = Place(
+                rank=rank,
+                player_id=row.player_id,
+                name=row.name,
+                game_id=row.id,
+                elapsed_ms=row.ranked_ms,
+                bbbv=row.bbbv,
+                finished_at=row.finished_at,
+                record_id=record_id(row.key, row.game_id),
+            )
+    return places

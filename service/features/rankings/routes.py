@@ -7,31 +7,61 @@ from fastapi import APIRouter, Path, Query
 from service.engine.options import FirstClick, Preset
 from service.errors import Code
 from service.features.players.auth import CurrentCaller, OptionalToken
-from service.features.rankings.leaderboards import Category
-from service.features.rankings.schemas import Leaderboard, Period, PresetStats, Stats
+from service.features.players.routes import VISIBILITY_ERRORS, PlayerId, Players
+from service.features.rankings.leaderboards import Category, PageRequest, SortKey
+from service.features.rankings.results import League
+from service.features.rankings.schemas import Around, Leaderboard, Period, PresetStats, Stats
 from service.features.rankings.service import RankingService
+from service.features.rankings.statistics import Totals
 from service.web.admission import HEAVY_READ
-from service.web.paging import page_limit
+from service.web.paging import CURSOR, cursor_matching, page_limit
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
 
-router = APIRouter(prefix="/v1", tags=["Rankings"], route_class=JsonRoute)
+router = APIRouter(
+    prefix="/v1", tags=["Rankings"], route_class=JsonRoute, dependencies=[HEAVY_READ]
+)
 
 Rankings = Annotated[RankingService, provide(RankingService)]
 
-_DAYS = {Period.ALL: None, Period.WEEK: 7, Period.DAY: 1}
+_DAYS = {Period.ALL: None, Period.MONTH: 30, Period.WEEK: 7, Period.DAY: 1}
+_CURSOR = cursor_matching(r"r[0-9]{1,18}(\.[0-9]{1,18}){2}")
+
+FirstClickFilter = Annotated[
+    FirstClick | None,
+    any_case,
+    Query(description="Only games with this rule, as a leaderboard has. Default: all."),
+]
+
+
+@router.get("/players/me/stats", operation_id="getMyStats", summary="Read your statistics")
+async def get_my_stats(
+    caller: CurrentCaller, rankings: Rankings, first_click: FirstClickFilter = None
+) -> Stats:
+    """Counts your games on the presets, leaving out those with a `seed` or a `layout`. Resigning
+    is a loss."""
+    return _stats(await rankings.statistics(caller.player.id, first_click))
 
 
 @router.get(
-    "/players/me/stats",
-    operation_id="getMyStats",
-    summary="Read your statistics",
-    dependencies=[HEAVY_READ],
+    "/players/{id}/stats",
+    operation_id="getPlayerStats",
+    summary="Read a player's statistics",
+    responses=problems(*VISIBILITY_ERRORS),
 )
-async def get_my_stats(caller: CurrentCaller, rankings: Rankings) -> Stats:
-    """Counts your finished games on the presets, leaving out those with a `seed` or a `layout`.
-    Resigning is a loss."""
-    totals = await rankings.statistics(caller.player.id)
+async def get_player_stats(
+    player_id: PlayerId,
+    players: Players,
+    token: OptionalToken,
+    rankings: Rankings,
+    first_click: FirstClickFilter = None,
+) -> Stats:
+    """The same figures as your own, for a player who chose `public`."""
+    await players.require_visible(player_id, token)
+    return _stats(await rankings.statistics(player_id, first_click))
+
+
+def _stats(totals: list[Totals]) -> Stats:
     return Stats(
         items=[PresetStats(**each._asdict(), win_rate=each.won / each.played) for each in totals]
     )
@@ -41,7 +71,6 @@ async def get_my_stats(caller: CurrentCaller, rankings: Rankings) -> Stats:
     "/leaderboards/{preset}",
     operation_id="getLeaderboard",
     summary="Read a leaderboard",
-    dependencies=[HEAVY_READ],
     responses=problems(Code.UNAVAILABLE),
 )
 async def get_leaderboard(
@@ -61,12 +90,25 @@ async def get_leaderboard(
     ] = None,
     period: Annotated[Period, any_case, Query(description="Default: `all`.")] = Period.ALL,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
+    cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
+    around: Annotated[
+        Around | None,
+        any_case,
+        Query(
+            description="`me`: the page that holds the caller, if one does. `cursor` overrides it."
+        ),
+    ] = None,
 ) -> Leaderboard:
-    """Each named player's fastest ranked win. With a token, `me` is the caller's own place.
+    """Each named player's fastest ranked win. With a token, `me` is the caller's own place. A win
+    shows at once, but a period with over 10,000 wins may be 10 seconds old.
 
     The server measures the time, but it cannot tell a person from a script.
     """
     first_click = first_click or (FirstClick.OPENING if no_guess else FirstClick.SAFE)
-    category = Category(preset, no_guess, first_click, bots)
-    ranking = await rankings.leaderboard(category, _DAYS[period], limit, token)
-    return Leaderboard.model_validate(ranking, from_attributes=True)
+    category = Category(preset, no_guess, first_click, League.BOTS if bots else League.PEOPLE)
+    after = None if cursor is None else SortKey._make(map(int, cursor[1:].split(".")))
+    page = PageRequest(limit, after, None, around is Around.ME)
+    ranking = await rankings.leaderboard(category, _DAYS[period], page, token)
+    last = ranking.next_after
+    fields = ranking._asdict() | {"next_cursor": last and "r" + ".".join(map(str, last))}
+    return Leaderboard.model_validate(fields, from_attributes=True)

@@ -19,9 +19,14 @@ class PresetStats(Reply):
     """`won` divided by `played`."""
     best_ms: Milliseconds | None
     """The fastest ranked win. Null without one."""
+    average_ms: Milliseconds | None
+    """The mean time of the ranked wins. Null without one."""
     streak: int
     """Wins since the last loss."""
     best_streak: int
+    unfinished: int
+    """Games that were started and are not finished, deleted ones included. They are not in
+    `played`, so many of them can mean that the player walks away from losses."""
 
 
 class Stats(Reply):
@@ -31,11 +36,18 @@ class Stats(Reply):
 
 
 class Period(StrEnum):
-    """`week` and `day` are the last 7 days and the last 24 hours."""
+    """`month`, `week` and `day` are the last 30 days, 7 days and 24 hours."""
 
     ALL = auto()
     WEEK = auto()
     DAY = auto()
+    MONTH = auto()
+
+
+class Around(StrEnum):
+    """`me`: the caller."""
+
+    ME = auto()
 
 
 class LeaderboardEntry(Reply):
@@ -51,6 +63,8 @@ class LeaderboardEntry(Reply):
     elapsed_ms: Milliseconds
     bbbv: int
     finished_at: datetime
+    record_id: str
+    """Names this win, for a moderator."""
 
 
 class Leaderboard(Reply):
@@ -61,3 +75,5 @@ class Leaderboard(Reply):
     """How many players are ranked."""
     me: LeaderboardEntry | None
     """The caller's entry, at any rank. Null without one, or without a valid token."""
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""

@@ -1,11 +1,14 @@
-"""The query for a player's statistics."""
+"""The queries for a player's statistics."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, func, select
 
-from service.db.tables import results
-from service.engine.options import Preset
+from service.db.connections import read_snapshot
+from service.db.tables import abandoned, games, results
+from service.engine.options import PRESETS, FirstClick, Preset
+from service.engine.status import Status
 
 
 class Totals(NamedTuple):
@@ -14,44 +17,86 @@ class Totals(NamedTuple):
     played: int
     won: int
     best_ms: int | None
+    average_ms: int | None
     streak: int
     best_streak: int
+    unfinished: int
 
 
-def totals_of(connection: Connection, player_id: str) -> list[Totals]:
-    # Streaks by "gaps and islands": a loss and the wins after it have the same running count of
-    # losses, so grouping by that count gives one row for each run of wins.
-    losses = func.sum(case((results.c.won, 0), else_=1)).over(
-        partition_by=(results.c.preset, results.c.no_guess), order_by=results.c.key
+def _chosen(table: Table) -> ColumnElement[bool]:
+    return (table.c.player_id == bindparam("player_id")) & table.c.first_click.in_(
+        bindparam("first_clicks", expanding=True)
     )
-    played = (
-        select(*results.c["preset", "no_guess", "won", "ranked_ms"], losses.label("run"))
-        .where(results.c.player_id == player_id)
-        .subquery()
+
+
+# Streaks by "gaps and islands": a loss and the wins after it have the same running count of
+# losses, so grouping by that count gives one row for each run of wins.
+_LOSSES_SO_FAR = func.sum(case((results.c.won, 0), else_=1)).over(
+    partition_by=(results.c.preset, results.c.no_guess), order_by=results.c.key
+)
+_PLAYED = (
+    select(*results.c["preset", "no_guess", "won", "ranked_ms"], _LOSSES_SO_FAR.label("run"))
+    .where(_chosen(results))
+    .subquery()
+)
+_KIND = (_PLAYED.c.preset, _PLAYED.c.no_guess)
+_RUNS = (
+    select(
+        *_KIND,
+        func.count().label("played"),
+        func.sum(case((_PLAYED.c.won, 1), else_=0)).label("won"),
+        func.min(_PLAYED.c.ranked_ms).label("best_ms"),
+        func.sum(_PLAYED.c.ranked_ms).label("total_ms"),
+        func.count(_PLAYED.c.ranked_ms).label("ranked"),
+        (_PLAYED.c.run == func.max(_PLAYED.c.run).over(partition_by=_KIND)).label("is_last"),
     )
-    kind = (played.c.preset, played.c.no_guess)
-    runs = (
-        select(
-            *kind,
-            func.count().label("played"),
-            func.sum(case((played.c.won, 1), else_=0)).label("won"),
-            func.min(played.c.ranked_ms).label("best_ms"),
-            (played.c.run == func.max(played.c.run).over(partition_by=kind)).label("is_last"),
-        )
-        .group_by(*kind, played.c.run)
-        .subquery()
-    )
-    totals = select(
-        runs.c.preset,
-        runs.c.no_guess,
-        func.sum(runs.c.played),
-        func.sum(runs.c.won),
-        func.min(runs.c.best_ms),
-        func.max(case((runs.c.is_last, runs.c.won), else_=0)),
-        func.max(runs.c.won),
-    ).group_by(runs.c.preset, runs.c.no_guess)
+    .group_by(*_KIND, _PLAYED.c.run)
+    .subquery()
+)
+_TOTALS = select(
+    _RUNS.c.preset,
+    _RUNS.c.no_guess,
+    *(func.sum(_RUNS.c[name]).label(name) for name in ("played", "won", "total_ms", "ranked")),
+    func.min(_RUNS.c.best_ms).label("best_ms"),
+    func.max(case((_RUNS.c.is_last, _RUNS.c.won), else_=0)).label("streak"),
+    func.max(_RUNS.c.won).label("best_streak"),
+).group_by(_RUNS.c.preset, _RUNS.c.no_guess)
+
+_GAME_KIND = (*games.c["height", "width", "mines"], games.c.start.is_not(None))
+_IN_PROGRESS = (
+    select(*_GAME_KIND, func.count())
+    .where(_chosen(games), ~games.c.chosen_board)
+    .where(games.c.status.in_([Status.PLAYING.value, Status.PAUSED.value]))
+    .group_by(*_GAME_KIND)
+)
+_DELETED = select(*abandoned.c["preset", "no_guess", "games"]).where(_chosen(abandoned))
+
+
+def totals_of(
+    connection: Connection, player_id: str, first_click: FirstClick | None
+) -> list[Totals]:
+    first_clicks = [each.value for each in FirstClick if first_click in (None, each)]
+    parameters = {"player_id": player_id, "first_clicks": first_clicks}
+    # By size and `no_guess`.
+    unfinished: Counter[tuple[tuple[int, ...], bool]] = Counter()
+    with read_snapshot(connection):
+        for *size, no_guess, count in connection.execute(_IN_PROGRESS, parameters):
+            unfinished[tuple(size), bool(no_guess)] += count
+        for preset, no_guess, count in connection.execute(_DELETED, parameters):
+            unfinished[PRESETS[Preset(preset)], no_guess] += count
+        finished = connection.execute(_TOTALS, parameters).all()
     found = [
-        Totals(Preset(preset), no_guess, int(games), int(won), best_ms, streak, best_streak)
-        for preset, no_guess, games, won, best_ms, streak, best_streak in connection.execute(totals)
+        Totals(
+            preset=Preset(row.preset),
+            no_guess=row.no_guess,
+            played=int(row.played),
+            won=int(row.won),
+            best_ms=row.best_ms,
+            average_ms=round(int(row.total_ms) / int(row.ranked)) if row.ranked else None,
+            streak=row.streak,
+            best_streak=row.best_streak,
+            unfinished=unfinished[PRESETS[Preset(row.preset)], row.no_guess],
+        )
+        for row in finished
     ]
     return sorted(found, key=lambda each: (list(Preset).index(each.preset), each.no_guess))

@@ -10,7 +10,14 @@ from service.engine.log import MAX_LOG_ENTRIES
 from service.engine.options import MAX_SIDE, PRESETS
 from service.errors import Code
 from service.features.games.move_schemas import MAX_BATCH
-from service.features.server.schemas import Config, Health, Limits, PresetSize, RateLimits
+from service.features.server.schemas import (
+    Config,
+    Health,
+    Limits,
+    PresetSize,
+    RateLimits,
+    SignInProvider,
+)
 from service.runtime import metrics
 from service.settings import Settings
 from service.web.admission import HEAVY_COMPUTING
@@ -34,6 +41,7 @@ async def get_config(settings: Annotated[Settings, provide(Settings)]) -> Config
         ),
         rate_limits=rate_limits if settings.rate_limits else None,
         show_mines=settings.show_mines,
+        sign_in=SignInProvider(issuer=settings.oidc_issuer) if settings.oidc_issuer else None,
     )
 
 

@@ -28,10 +28,17 @@ class RateLimits(Reply):
 
     games_per_minute: int
     players_per_minute: int
+    """Sign-ups and sign-ins."""
     solver_calls_per_minute: int
     """Hints, analyses and reviews."""
     streams_per_client: int
-    """Event streams that may be open at once."""
+    """Event streams and exports that may be open at once."""
+
+
+class SignInProvider(Reply):
+    """The OpenID Connect provider whose ID tokens `POST /v1/sign-ins` takes."""
+
+    issuer: str
 
 
 class Config(Reply):
@@ -44,6 +51,8 @@ class Config(Reply):
     """Null when they are off."""
     show_mines: bool
     """Whether a lost or resigned game shows its mines."""
+    sign_in: SignInProvider | None
+    """Null if the server has none."""
 
 
 class Health(Reply):

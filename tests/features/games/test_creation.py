@@ -124,4 +124,5 @@ def test_config_gives_presets_and_limits(api):
         },
         "rate_limits": None,
         "show_mines": True,
+        "sign_in": None,
     }

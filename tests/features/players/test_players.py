@@ -34,6 +34,8 @@ def test_a_guest_can_take_a_name(api):
         "می\u200cخواهم",  # noqa: RUF001
         "\U0001f469\u200d\U0001f692",
         "\ufdfa" * 32,
+        "pink \U0001fa77 \U0001fabf",
+        "Alba \U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
     ],
 )
 def test_a_name_stays_text(api, name):
@@ -42,7 +44,23 @@ def test_a_name_stays_text(api, name):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "  ", "x" * 33, "a\0b", "a\nb", "\x1b[31m", "a\u202eb", "a\u200bb", "\u3164", "\u200d"],
+    [
+        "",
+        "  ",
+        "x" * 33,
+        "a\0b",
+        "a\nb",
+        "\x1b[31m",
+        "a\u202eb",
+        "a\u200bb",
+        "\u3164",
+        "\u200d",
+        "a\U000e0067",
+        "\u200f",
+        "a\ue000",
+        "a\uffff",
+        "a\u2028b",
+    ],
 )
 def test_an_unprintable_or_invisible_name_is_refused(api, name):
     assert invalid(api.post("/v1/players", json={"name": name})) == [("/name", "invalid")]
@@ -56,6 +74,7 @@ def test_an_unprintable_or_invisible_name_is_refused(api, name):
         ("wide", "\uff57\uff49\uff44\uff45"),
         ("bold", "\U0001d401old"),
         ("two words", "two\u00a0 words"),
+        ("\u200f\u05e9\u05dc\u05d5\u05dd", "\u05e9\u05dc\u200f\u05d5\u05dd"),
         ("joined", "joi\u200dned\ufe0f"),
     ],
 )
@@ -121,7 +140,7 @@ def test_every_operation_that_changes_an_owned_game_needs_its_owner(api):
         (method, path.format(id=game.id), operation)
         for path, operations in api.read("/openapi.json")["paths"].items()
         for method, operation in operations.items()
-        if "{id}" in path and method != "get"
+        if "games/{id}" in path and method != "get"
     ]
     assert len(changing) >= 12
     for method, path, operation in changing:

@@ -1,50 +1,8 @@
 import pytest
 
-from service.engine.layout import Layout
+from service.features.rankings import periods
 from tests.support.api import bearer, invalid, ok
-
-# Two openings, so two reveals win it. The other board is won by one, which is lucky.
-TWO_CLICKS = ["000010000"] * 8 + ["000011000"]
-ONE_CLICK = ["0" * 9] * 7 + ["100000000", "1" * 9]
-DAY_MS = 86_400_000
-
-
-class Club:
-    """A server of its own, whose clock and random boards the test decides."""
-
-    def __init__(self, api, monkeypatch):
-        self.api = api
-        self.now = 1_800_000_000_000
-        self.board = TWO_CLICKS
-        monkeypatch.setattr("service.engine.moves.place_mines", lambda *_: Layout.of(self.board))
-        monkeypatch.setattr("service.runtime.clock.now_ms", lambda: self.now)
-
-    def join(self, name=None, **fields):
-        return self.api.player(name=name, **fields)["token"]
-
-    def start(self, token, **fields):
-        game = self.api.game(token=token, **fields)
-        game.do("reveal", 0, 0)
-        return game
-
-    def win(self, token, ms, **fields):
-        game = self.start(token, **fields)
-        self.now += ms
-        assert game.do("reveal", 0, 8)["status"] == "won"
-        return game
-
-    def top(self, **query):
-        items = self.api.read("/v1/leaderboards/beginner", **query)["items"]
-        assert [item["rank"] for item in items] == list(range(1, len(items) + 1))
-        return [(item["name"], item["elapsed_ms"]) for item in items]
-
-    def stats(self, token):
-        return self.api.read("/v1/players/me/stats", token)["items"]
-
-
-@pytest.fixture
-def club(start_api, database_url, monkeypatch):
-    return Club(start_api(database_url), monkeypatch)
+from tests.support.club import DAY_MS, ONE_CLICK, TWO_CLICKS
 
 
 @pytest.mark.parametrize(
@@ -91,6 +49,7 @@ def test_each_player_ranks_once_and_ties_go_to_the_earlier(club):
         assert club.top(period=period) == [("a", 300), ("c", 500), ("b", 500), ("d", 950)]
         board = club.api.read("/v1/leaderboards/Beginner", tokens["d"], limit=2, period=period)
         assert (len(board["items"]), board["total"]) == (2, 4)
+        assert board["me"].pop("record_id")
         assert board["me"] == {
             "rank": 4,
             "player_id": last["player_id"],
@@ -122,7 +81,12 @@ def test_bots_rules_and_guests_are_kept_apart(club):
     assert club.top(first_click="Opening") == [("person", 50)]
     assert club.top(no_guess=True) == []
     assert club.api.read("/v1/leaderboards/beginner", guest)["me"] is None
-    assert club.api.read("/v1/leaderboards/expert") == {"items": [], "total": 0, "me": None}
+    assert club.api.read("/v1/leaderboards/expert") == {
+        "items": [],
+        "total": 0,
+        "me": None,
+        "next_cursor": None,
+    }
     ok(club.api.patch("/v1/players/me", json={"name": "named"}, headers=bearer(guest)))
     assert club.top() == [("named", 100), ("person", 200)]
 
@@ -158,6 +122,8 @@ def test_statistics_count_streaks_over_preset_games_only(club):
             "best_ms": 400,
             "streak": 2,
             "best_streak": 3,
+            "average_ms": 650,
+            "unfinished": 1,
         }
     ]
 
@@ -212,3 +178,50 @@ def test_a_win_dated_in_the_future_is_in_no_period(club):
     club.now -= 335 * DAY_MS
     assert (club.top(period="day"), club.top(period="week")) == ([], [])
     assert club.top() == [("ahead", 5_000)]
+
+
+def test_deleted_and_running_games_count_as_unfinished(club):
+    token = club.join()
+    for ms in (1_000, 2_001):
+        club.win(token, ms)
+    for _ in range(3):
+        ok(club.start(token).delete(), 204)
+    club.start(token).do("pause")
+    club.start(token)
+    for uncounted in (club.api.game(token=token), club.start(token, seed=1)):
+        ok(uncounted.delete(), 204)
+    [item] = club.stats(token)
+    assert (item["played"], item["win_rate"], item["unfinished"]) == (2, 1, 5)
+    assert item["average_ms"] in (1_500, 1_501)
+
+
+def test_the_first_click_filter_makes_statistics_agree_with_a_leaderboard(club):
+    token = club.join("opener")
+    club.win(token, 1_000, first_click="opening")
+    club.win(token, 2_000)
+    for first_click, ms in [("opening", 1_000), ("safe", 2_000)]:
+        [item] = club.api.read("/v1/players/me/stats", token, first_click=first_click)["items"]
+        assert (
+            club.top(first_click=first_click) == [("opener", item["best_ms"])] == [("opener", ms)]
+        )
+
+
+def test_a_large_period_may_be_old_but_a_ban_shows_at_once(club, monkeypatch):
+    monkeypatch.setattr(periods, "MAX_CHECKED_WINS", 1)
+    monkeypatch.setattr(periods, "MAX_AGE_S", 600)
+    cheat = club.api.player(name="cheat")
+    club.win(cheat["token"], 1)
+    club.win(club.join("first"), 3_000)
+    assert club.top(period="day") == [("cheat", 1), ("first", 3_000)]
+    club.win(club.join("second"), 2_000)
+    club.api.moderate(cheat, banned=True)
+    stale = club.api.read("/v1/leaderboards/beginner", period="day")["items"]
+    assert [item["name"] for item in stale] == ["first"]
+    monkeypatch.setattr(periods, "MAX_AGE_S", 0)
+    assert club.top(period="day") == [("second", 2_000), ("first", 3_000)]
+
+
+@pytest.mark.parametrize("cursor", ["", "g1", "r1.2", "r1.2.-3", "r1.2." + "9" * 19])
+def test_an_odd_cursor_is_refused(api, cursor):
+    response = api.get("/v1/leaderboards/expert", params={"cursor": cursor})
+    assert invalid(response) == [("/query/cursor", "invalid")]

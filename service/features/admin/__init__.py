@@ -1,0 +1,1 @@
+"""Moderation, under the admin key."""

@@ -1,0 +1,137 @@
+"""Moderation. The router's dependency checks the admin key for every route here."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Query, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from service.errors import Code
+from service.features.admin.schemas import AdminPlayerChanges, PlayerPage
+from service.features.admin.service import AdminService
+from service.features.players.routes import PlayerId
+from service.features.players.schemas import Name, Player, Token
+from service.settings import Settings
+from service.web.admission import HEAVY_READ
+from service.web.client_address import ClientAddress
+from service.web.paging import CURSOR, cursor_matching, page_limit
+from service.web.routing import JsonRoute, examples, problems, provide
+
+_ADMIN_KEY = HTTPBearer(scheme_name="adminKey", description="The server's `MINESWEEPER_ADMIN_KEY`.")
+
+
+async def _require_admin_key(
+    given: Annotated[HTTPAuthorizationCredentials, Depends(_ADMIN_KEY)],
+    settings: Annotated[Settings, provide(Settings)],
+) -> None:
+    key = settings.admin_key
+    if key is None or not secrets.compare_digest(
+        given.credentials.encode(), key.get_secret_value().encode()
+    ):
+        raise HTTPException(401, "This is not the admin key, or the server has none.")
+
+
+router = APIRouter(
+    prefix="/v1/admin",
+    tags=["Moderation"],
+    route_class=JsonRoute,
+    dependencies=[Depends(_require_admin_key)],
+)
+
+Admin = Annotated[AdminService, provide(AdminService)]
+
+_CURSOR = cursor_matching(r"p[0-9]{1,18}\.[A-Za-z0-9_-]{1,22}")
+_CHANGES = examples(
+    {
+        "No change": {},
+        "Ban": {"banned": True},
+        "Lift a ban": {"banned": False},
+        "Move to the bots' leaderboards": {"bot": True},
+        "Rename": {"name": "Player 1"},
+    }
+)
+
+
+@router.get(
+    "/players", operation_id="adminListPlayers", summary="Find players", dependencies=[HEAVY_READ]
+)
+async def list_players(
+    admin: Admin,
+    name: Annotated[
+        Name | None, Query(description="The start of a name, ignoring case. Default: all players.")
+    ] = None,
+    limit: Annotated[int, page_limit(20, maximum=100)] = 20,
+    cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
+) -> PlayerPage:
+    """Newest first, with guests and banned players."""
+    before = None
+    if cursor is not None:
+        created_at, _, player_id = cursor[1:].partition(".")
+        before = int(created_at), player_id
+    found = await admin.list_players(name, before, limit + 1)
+    page = found[:limit]
+    return PlayerPage(
+        items=[Player(**player._asdict()) for player in page],
+        next_cursor=f"p{page[-1].created_at}.{page[-1].id}" if len(found) > limit else None,
+    )
+
+
+@router.patch(
+    "/players/{id}",
+    operation_id="adminUpdatePlayer",
+    summary="Ban, rename or unlink a player",
+    responses=problems(Code.PLAYER_NOT_FOUND, Code.NAME_TAKEN),
+)
+async def update_player(
+    player_id: PlayerId,
+    body: Annotated[AdminPlayerChanges, _CHANGES],
+    admin: Admin,
+    client: ClientAddress,
+) -> Player:
+    """A ban stops the player's games at their next move. They can still read, export, sign in and
+    out, and delete their account. Lifting it brings everything back."""
+    return Player(**(await admin.update_player(player_id, body, client))._asdict())
+
+
+@router.delete(
+    "/players/{id}",
+    operation_id="adminDeletePlayer",
+    summary="Delete a player",
+    status_code=204,
+    response_class=Response,
+    responses=problems(Code.PLAYER_NOT_FOUND),
+)
+async def delete_player(player_id: PlayerId, admin: Admin, client: ClientAddress) -> None:
+    """Deletes the player permanently, with all their tokens, games and results. After a 503, send
+    the request again."""
+    await admin.delete_player(player_id, client)
+
+
+@router.post(
+    "/players/{id}/tokens",
+    operation_id="adminCreateToken",
+    summary="Give a player a new token",
+    status_code=201,
+    responses=problems(Code.PLAYER_NOT_FOUND),
+)
+async def create_token(player_id: PlayerId, admin: Admin) -> Token:
+    """For a player who lost theirs. If they have 20, the oldest is revoked."""
+    return Token(token=await admin.issue_token(player_id))
+
+
+@router.delete(
+    "/records/{record_id}",
+    operation_id="adminVoidRecord",
+    summary="Void a record",
+    status_code=204,
+    response_class=Response,
+    responses=problems(Code.NOT_FOUND),
+)
+async def void_record(
+    record_id: Annotated[str, Path(description="The `record_id` of a leaderboard's entry.")],
+    admin: Admin,
+    client: ClientAddress,
+) -> None:
+    """The win stops ranking, and the player's next best takes its place. Its game stays won, with
+    the `unranked_reason` `voided`. This cannot be undone."""
+    await admin.void_record(record_id, client)

@@ -1,0 +1,1 @@
+"""All of a player's data as one download."""

@@ -1,0 +1,42 @@
+"""The lines of an export."""
+
+from datetime import datetime
+from typing import Annotated
+
+from service.engine.options import FirstClick, Preset
+from service.features.games.move_schemas import LogEntry
+from service.features.games.schemas import Game
+from service.features.players.schemas import Player
+from service.web.schemas import Milliseconds, Reply, open_string
+
+
+class ExportedPlayer(Player):
+    """The first line of an export."""
+
+    type: str
+    """Always `player`."""
+
+
+class ExportedResult(Reply):
+    """A finished game that counts in statistics. The game itself may have been deleted."""
+
+    type: str
+    """Always `result`."""
+    game_id: str
+    preset: Annotated[str, open_string("The size.", Preset)]
+    no_guess: bool
+    first_click: Annotated[str, open_string("How the first reveal was protected.", FirstClick)]
+    won: bool
+    ranked_ms: Milliseconds | None
+    """The time of a ranked win. Otherwise null."""
+    bbbv: int | None
+    """Null for a loss, if the server does not show mines."""
+    finished_at: datetime
+
+
+class ExportedGame(Game):
+    """A game with its whole log."""
+
+    type: str
+    """Always `game`."""
+    moves: list[LogEntry]

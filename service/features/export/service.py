@@ -1,0 +1,117 @@
+"""Writes a player's data in small steps, so that neither memory nor a turn grows with it."""
+
+from collections.abc import AsyncGenerator
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, RowMapping, select
+
+from service.db.database import Database
+from service.db.tables import games, results
+from service.engine import visibility
+from service.engine.log import Entry
+from service.engine.state import GameState
+from service.features.export.schemas import ExportedGame, ExportedPlayer, ExportedResult
+from service.features.games import repository, rows
+from service.features.games.move_schemas import LogEntry, entry_fields
+from service.features.games.schemas import game_fields
+from service.features.games.store import GameStore
+from service.features.players.repository import PlayerRow
+from service.runtime.fair_queue import FairQueue
+
+_RESULTS_PER_STEP = 500
+_GAMES_PER_STEP = 50
+# A game's work is its log entries, plus a tenth of its cells.
+_WORK_PER_STEP = 1_000
+
+_ENTRIES = TypeAdapter(list[LogEntry])
+
+
+class _LogPart(NamedTuple):
+    """A game, and its log entries after the version `after`, as far as one step takes them."""
+
+    key: int
+    game: GameState
+    after: int
+    entries: list[Entry]
+
+    @property
+    def is_last(self) -> bool:
+        # No entries are left if the game was deleted between two steps.
+        return not self.entries or self.entries[-1].version == self.game.version
+
+
+class ExportService:
+    def __init__(
+        self, database: Database, store: GameStore, heavy_reads: FairQueue, show_mines: bool
+    ) -> None:
+        self._database = database
+        self._store = store
+        self._heavy_reads = heavy_reads
+        self._show_mines = show_mines
+
+    async def lines(self, player: PlayerRow, client: str) -> AsyncGenerator[bytes]:
+        """JSON lines, in chunks. The line of a game with a long log spans several chunks."""
+        yield ExportedPlayer(**player._asdict(), type="player").model_dump_json().encode() + b"\n"
+        read, key = self._database.read_slowly, 0
+        while True:
+            async with self._heavy_reads.turn(client):
+                found = await read(_results_after, player.id, key)
+            if not found:
+                break
+            key = found[-1]["key"]
+            yield b"".join(map(self._result_line, found))
+        last = None
+        while True:
+            async with self._heavy_reads.turn(client):
+                parts = await read(_next_parts, player.id, last)
+            if not parts:
+                return
+            last = parts[-1]
+            yield b"".join(map(self._game_text, parts))
+
+    def _result_line(self, result: RowMapping) -> bytes:
+        bbbv = result["bbbv"] if result["won"] or self._show_mines else None
+        line = ExportedResult.model_validate({**result, "type": "result", "bbbv": bbbv})
+        return line.model_dump_json().encode() + b"\n"
+
+    def _game_text(self, part: _LogPart) -> bytes:
+        shown = visibility.show_log(
+            part.game, part.entries, self._store.policy.shows_mines(part.game)
+        )
+        entries = _ENTRIES.dump_json(_ENTRIES.validate_python(list(map(entry_fields, shown))))[1:-1]
+        if part.after:
+            text = b"," + entries if entries else b""
+        else:
+            fields = game_fields(self._store.show(part.game)) | {"type": "game", "moves": []}
+            # `moves` is the last field, so the entries can go into its open array.
+            empty = ExportedGame.model_validate(fields).model_dump_json().encode()
+            text = empty.removesuffix(b"]}") + entries
+        return text + b"]}\n" if part.is_last else text
+
+
+def _results_after(connection: Connection, player_id: str, key: int) -> list[RowMapping]:
+    query = select(results).where(results.c.player_id == player_id, results.c.key > key)
+    query = query.order_by(results.c.key).limit(_RESULTS_PER_STEP)
+    return list(connection.execute(query).mappings())
+
+
+def _next_parts(connection: Connection, player_id: str, last: _LogPart | None) -> list[_LogPart]:
+    if last is not None and not last.is_last:
+        return [_part(connection, last.key, last.game, last.entries[-1].version)]
+    query = select(*rows.GAME_COLUMNS).where(
+        games.c.player_id == player_id, games.c.key > (last.key if last else 0)
+    )
+    parts, work = [], 0
+    for row in connection.execute(query.order_by(games.c.key).limit(_GAMES_PER_STEP)).all():
+        game = rows.game_from(row)
+        parts.append(_part(connection, rows.key_of(row), game, 0))
+        work += game.version + game.options.grid.area // 10
+        if work >= _WORK_PER_STEP:
+            break
+    return parts
+
+
+def _part(connection: Connection, key: int, game: GameState, after: int) -> _LogPart:
+    entries = repository.entries_after(connection, key, game, after, _WORK_PER_STEP)
+    return _LogPart(key, game, after, entries)

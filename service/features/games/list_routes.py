@@ -1,0 +1,104 @@
+"""Lists of games: your own, another player's, and the public one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from service.engine.options import Preset
+from service.engine.status import Status
+from service.errors import Code
+from service.features.games.list_service import GameFilter, GameListService
+from service.features.games.schemas import GamePage, PublicGamePage, game_fields
+from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.players.routes import VISIBILITY_ERRORS, PlayerId, Players
+from service.web.admission import HEAVY_READ
+from service.web.paging import CURSOR, CursorFormat, page_limit
+from service.web.routing import JsonRoute, problems, provide
+from service.web.schemas import any_case
+
+router = APIRouter(prefix="/v1", route_class=JsonRoute, dependencies=[HEAVY_READ])
+
+GameLists = Annotated[GameListService, provide(GameListService)]
+
+_CURSORS = CursorFormat("g", max_digits=18)
+
+StatusFilter = Annotated[
+    list[Annotated[Status, any_case]] | None,
+    Query(description="Only games in this status. It may repeat. Default: all."),
+]
+PresetFilter = Annotated[
+    Preset | None, any_case, Query(description="Only games of this size. Default: all.")
+]
+Limit = Annotated[int, page_limit(20, maximum=100)]
+Cursor = Annotated[str | None, CURSOR, _CURSORS.validator]
+
+
+@router.get(
+    "/games",
+    operation_id="listGames",
+    summary="List public games",
+    tags=["Games"],
+    responses=problems(Code.UNAVAILABLE),
+)
+async def list_games(
+    lists: GameLists,
+    status: StatusFilter = None,
+    preset: PresetFilter = None,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+) -> PublicGamePage:
+    """The games of players who chose `public`, newest first, without boards. Use `status=playing`
+    for "playing now" and `status=won` for "recent wins"."""
+    wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
+    found, before = await lists.public(wanted)
+    items = [
+        game_fields(game) | {"player_name": name, "updated_at": game.updated_at}
+        for game, name in found
+    ]
+    return PublicGamePage.model_validate({"items": items, "next_cursor": _CURSORS.encode(before)})
+
+
+@router.get(
+    "/players/me/games", operation_id="listMyGames", summary="List your games", tags=["Players"]
+)
+async def list_my_games(
+    caller: CurrentCaller,
+    lists: GameLists,
+    status: StatusFilter = None,
+    preset: PresetFilter = None,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+) -> GamePage:
+    """Newest first, without boards. Paging never repeats or skips a game, even while games are
+    added and deleted."""
+    wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
+    return await _page_of_player(lists, caller.player.id, wanted)
+
+
+@router.get(
+    "/players/{id}/games",
+    operation_id="listPlayerGames",
+    summary="List a player's games",
+    tags=["Players"],
+    responses=problems(*VISIBILITY_ERRORS),
+)
+async def list_player_games(
+    player_id: PlayerId,
+    players: Players,
+    token: OptionalToken,
+    lists: GameLists,
+    status: StatusFilter = None,
+    preset: PresetFilter = None,
+    limit: Limit = 20,
+    cursor: Cursor = None,
+) -> GamePage:
+    """The same list as your own, for a player who chose `public`."""
+    await players.require_visible(player_id, token)
+    wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
+    return await _page_of_player(lists, player_id, wanted)
+
+
+async def _page_of_player(lists: GameListService, player_id: str, wanted: GameFilter) -> GamePage:
+    found, before = await lists.of_player(player_id, wanted)
+    items = [game_fields(game) for game in found]
+    return GamePage.model_validate({"items": items, "next_cursor": _CURSORS.encode(before)})

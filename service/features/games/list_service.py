@@ -1,0 +1,54 @@
+"""Lists of games. Every method returns visible state only."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+from service.db.database import Database
+from service.engine.options import Preset
+from service.engine.status import Status
+from service.engine.view import VisibleGame
+from service.features.games import listing, repository
+from service.features.games.store import GameStore
+from service.runtime.fair_queue import FairQueue
+
+
+class GameFilter(NamedTuple):
+    # Empty means all.
+    statuses: Collection[Status]
+    preset: Preset | None
+    before: int | None
+    limit: int
+
+
+class GameListService:
+    """A page comes with the key that the next one starts before."""
+
+    def __init__(self, database: Database, store: GameStore, heavy_writes: FairQueue) -> None:
+        self._database = database
+        self._store = store
+        self._heavy_writes = heavy_writes
+
+    async def of_player(
+        self, player_id: str, wanted: GameFilter
+    ) -> tuple[list[VisibleGame], int | None]:
+        games, before = await self._database.read_slowly(
+            repository.page_of_player, player_id, *wanted
+        )
+        return [self._store.show(game) for game in games], before
+
+    async def public(
+        self, wanted: GameFilter
+    ) -> tuple[list[tuple[VisibleGame, str | None]], int | None]:
+        games, before = await self._database.read_slowly(listing.public_page, *wanted)
+        return [(self._store.show(game), name) for game, name in games], before
+
+    async def relist(self, player_id: str, client: str) -> None:
+        """After a change to a player's `public` or `banned`."""
+        before = None
+        while True:
+            step = partial(listing.relist_some, player_id=player_id, before=before)
+            async with self._heavy_writes.turn(client):
+                before = await self._database.write(step)
+            if before is None:
+                return

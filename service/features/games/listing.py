@@ -1,0 +1,109 @@
+"""The public list of games.
+
+A public player's games carry a `listing`, and only those are in its index. So a page takes the same
+time however many private games there are.
+"""
+
+from collections.abc import Collection
+from functools import cache
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    bindparam,
+    case,
+    null,
+    select,
+    union_all,
+    update,
+)
+
+from service.db.tables import games, players
+from service.engine.options import PRESETS, GameOptions, Preset
+from service.engine.state import GameState
+from service.engine.status import Status
+from service.features.games import rows
+from service.features.players import repository as player_repository
+from service.features.players.repository import PlayerRow
+
+_CUSTOM = "custom"
+_GAMES_PER_STEP = 500
+_AFTER_ALL_KEYS = 2**62
+
+
+def has_size_of(preset: Preset) -> ColumnElement[bool]:
+    size = PRESETS[preset]
+    return (
+        (games.c.height == size.rows) & (games.c.width == size.cols) & (games.c.mines == size.mines)
+    )
+
+
+def listing_of(options: GameOptions, owner: PlayerRow | None) -> str | None:
+    return str(options.preset or _CUSTOM) if _is_listed(owner) else None
+
+
+def relist_some(connection: Connection, player_id: str, before: int | None) -> int | None:
+    """Brings some of a player's games in line with their profile, newest first.
+
+    Returns the key to continue before, or None at the end. Each step reads the profile anew, so
+    two changes that overlap still end in the later one's state.
+    """
+    is_listed = _is_listed(player_repository.lock_by_id(connection, player_id, shared=True))
+    owned = select(games.c.key).where(
+        games.c.player_id == player_id, games.c.key < (before or _AFTER_ALL_KEYS)
+    )
+    keys = list(connection.scalars(owned.order_by(games.c.key.desc()).limit(_GAMES_PER_STEP)))
+    listing = case(*((has_size_of(each), each.value) for each in Preset), else_=_CUSTOM)
+    wrong = games.c.listing.is_(None) if is_listed else games.c.listing.is_not(None)
+    locked = select(games.c.key).where(games.c.key.in_(keys), wrong)
+    locked = locked.order_by(games.c.id).with_for_update(key_share=True)
+    relisting = update(games).where(games.c.key.in_(locked))
+    connection.execute(relisting.values(listing=listing if is_listed else null()))
+    return keys[-1] if len(keys) == _GAMES_PER_STEP else None
+
+
+def public_page(
+    connection: Connection,
+    statuses: Collection[Status],
+    preset: Preset | None,
+    before: int | None,
+    limit: int,
+) -> tuple[list[tuple[GameState, str | None]], int | None]:
+    """Games with their players' names, newest first, and the key that the next page is before."""
+    query = _page_query(frozenset(statuses or Status), preset)
+    found = connection.execute(
+        query, {"before": before or _AFTER_ALL_KEYS, "count": limit + 1}
+    ).all()
+    page = found[:limit]
+    # A player who has just gone private is hidden at once, before `relist_some` gets to all games.
+    listed = [(rows.game_from(row[3:]), row[0]) for row in page if row[1] and not row[2]]
+    return listed, rows.key_of(page[-1]) if len(found) > limit else None
+
+
+@cache
+def _page_query(statuses: frozenset[Status], preset: Preset | None) -> Executable:
+    # The index is in order only within one listing and one status, so take the newest of each.
+    newest_of_each = [
+        select(games.c.key)
+        .where(games.c.listing == str(listing), games.c.listing.is_not(None))
+        .where(games.c.status == status.value, games.c.key < bindparam("before"))
+        .order_by(games.c.key.desc())
+        .limit(bindparam("count"))
+        .subquery()
+        .select()
+        for listing in ([preset] if preset else [*Preset, _CUSTOM])
+        for status in statuses
+    ]
+    merged = union_all(*newest_of_each).subquery()
+    newest = select(merged.c.key).order_by(merged.c.key.desc()).limit(bindparam("count"))
+    return (
+        select(*players.c["name", "public", "banned"], *rows.GAME_COLUMNS)
+        .join_from(games, players)
+        .where(games.c.key.in_(newest))
+        .order_by(games.c.key.desc())
+    )
+
+
+def _is_listed(owner: PlayerRow | None) -> bool:
+    return owner is not None and owner.public and not owner.banned

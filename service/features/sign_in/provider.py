@@ -1,0 +1,149 @@
+"""Verifies ID tokens with the keys that the operator's OpenID Connect provider publishes."""
+
+import asyncio
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import httpx
+import jwt
+import structlog
+from pydantic import BaseModel
+
+from service.errors import Code, Refusal
+from service.settings import is_secure_url
+
+# Asymmetric only. With a symmetric one, the public key would be enough to forge a token.
+_ALGORITHMS = [
+    *(f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)),
+    "EdDSA",
+]
+_FETCH_TIMEOUT_S = 4.0
+_MIN_REFETCH_S = 10.0
+# So that a key which the provider has withdrawn stops working.
+_MAX_KEY_AGE_S = 3_600.0
+_MAX_DOCUMENT_BYTES = 1024 * 1024
+_MAX_SUBJECT_LENGTH = 255
+
+log = structlog.get_logger()
+
+
+class Identity(NamedTuple):
+    issuer: str
+    subject: str
+
+
+class _Discovery(BaseModel):
+    issuer: str
+    jwks_uri: str
+
+
+class _KeySet(BaseModel):
+    keys: list[dict[str, Any]]
+
+
+class IdentityProvider:
+    """Nothing is fetched before the first sign-in."""
+
+    def __init__(self, issuer: str, audiences: Sequence[str]) -> None:
+        # Some providers end their name with a slash, and operators get that wrong either way.
+        self._issuer = issuer.rstrip("/")
+        self._audiences = list(audiences)
+        self._keys: list[dict[str, Any]] = []
+        self._lock = asyncio.Lock()
+        self._tried_at = self._fetched_at = -math.inf
+
+    async def verify(self, id_token: str) -> Identity:
+        try:
+            header = jwt.get_unverified_header(id_token)
+        except jwt.PyJWTError:
+            raise _invalid("It is not a JWT.") from None
+        if header.get("alg") not in _ALGORITHMS:
+            raise _invalid("It is not signed with an asymmetric algorithm.")
+        is_fresh = time.monotonic() < self._fetched_at + _MAX_KEY_AGE_S
+        claims = self._decode(id_token, header) if is_fresh else None
+        if claims is None:
+            # A known key with a wrong signature needs no new keys.
+            if not is_fresh or "kid" not in header or not self._keys_for(header):
+                await self._refresh()
+            claims = self._decode(id_token, header)
+        if claims is None:
+            raise _invalid("No key of the provider matches its signature.")
+        subject = claims["sub"]
+        if not (0 < len(subject) <= _MAX_SUBJECT_LENGTH and subject.isprintable()):
+            raise _invalid("Its subject cannot be used.")
+        return Identity(self._issuer, subject)
+
+    def _keys_for(self, header: dict[str, Any]) -> list[dict[str, Any]]:
+        # Only `kid` is read. A key or an address in the token itself proves nothing.
+        return [
+            key
+            for key in self._keys
+            if header.get("kid") in (None, key.get("kid"))
+            and key.get("use", "sig") == "sig"
+            and key.get("alg", header["alg"]) == header["alg"]
+        ]
+
+    def _decode(self, id_token: str, header: dict[str, Any]) -> dict[str, Any] | None:
+        """None if no key fits the signature."""
+        for key in self._keys_for(header):
+            try:
+                with suppress(jwt.InvalidSignatureError, jwt.InvalidKeyError, jwt.PyJWKError):
+                    return jwt.decode(
+                        id_token,
+                        jwt.PyJWK(key, header["alg"]),
+                        _ALGORITHMS,
+                        # A provider whose clock is a little ahead must not fail new tokens.
+                        {"require": ["iss", "aud", "exp", "sub"], "verify_iat": False},
+                        audience=self._audiences,
+                        issuer=[self._issuer, f"{self._issuer}/"],
+                    )
+            except jwt.PyJWTError as error:
+                raise _invalid(f"{error}.") from None
+        return None
+
+    async def _refresh(self) -> None:
+        """Requests that wait at the same time share one fetch, and its outcome."""
+        async with self._lock:
+            if time.monotonic() >= self._tried_at + _MIN_REFETCH_S:
+                self._tried_at = time.monotonic()
+                try:
+                    async with asyncio.timeout(_FETCH_TIMEOUT_S):
+                        self._keys = await self._fetch_keys()
+                    self._fetched_at = self._tried_at
+                except (TimeoutError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
+                    log.warning(
+                        "provider_unavailable", cause=str(error)[:200] or type(error).__name__
+                    )
+            if self._fetched_at < self._tried_at:
+                wait_s = max(1, math.ceil(self._tried_at + _MIN_REFETCH_S - time.monotonic()))
+                raise Refusal(Code.UNAVAILABLE, "The sign-in provider is not answering.", wait_s)
+
+    async def _fetch_keys(self) -> list[dict[str, Any]]:
+        # In a thread, since it loads the certificates. A proxy could not reach our loopback.
+        trust_env = self._issuer.startswith("https:")
+        async with await asyncio.to_thread(httpx.AsyncClient, trust_env=trust_env) as http:
+            document = await _get(http, f"{self._issuer}/.well-known/openid-configuration")
+            discovery = _Discovery.model_validate_json(document)
+            if discovery.issuer.rstrip("/") != self._issuer:
+                raise ValueError(f"The provider calls itself {discovery.issuer}.")
+            if not is_secure_url(discovery.jwks_uri):
+                raise ValueError("The provider's keys are not served over https.")
+            return _KeySet.model_validate_json(await _get(http, discovery.jwks_uri)).keys
+
+
+async def _get(http: httpx.AsyncClient, url: str) -> bytearray:
+    content = bytearray()
+    async with http.stream("GET", url) as response:
+        response.raise_for_status()
+        async for chunk in response.aiter_bytes():
+            content += chunk
+            if len(content) > _MAX_DOCUMENT_BYTES:
+                raise ValueError(f"{url} is too large.")
+    return content
+
+
+def _invalid(cause: str) -> Refusal:
+    return Refusal(Code.INVALID_ID_TOKEN, f"The ID token is not valid. {cause}")

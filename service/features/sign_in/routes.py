@@ -1,0 +1,69 @@
+"""Signing in, and unlinking."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+
+from service.errors import Code
+from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.sign_in.schemas import SignedIn, SignIn
+from service.features.sign_in.service import SignInService
+from service.web.client_address import ClientAddress
+from service.web.rate_limits import Limiter, RateLimit
+from service.web.routing import JsonRoute, examples, problems, provide
+
+router = APIRouter(prefix="/v1", tags=["Players"], route_class=JsonRoute)
+
+SignIns = Annotated[SignInService, provide(SignInService)]
+
+_PLACEHOLDER = {"id_token": "paste an ID token here"}
+_SIGN_INS = examples(
+    {"Sign in": _PLACEHOLDER, "Keep a guest's history": _PLACEHOLDER | {"link": True}}
+)
+
+
+async def _require_provider(sign_ins: SignIns) -> None:
+    sign_ins.require_provider()
+
+
+@router.post(
+    "/sign-ins",
+    operation_id="signIn",
+    summary="Sign in",
+    dependencies=[Depends(_require_provider)],
+    responses=problems(
+        Code.UNAUTHORIZED,
+        Code.INVALID_ID_TOKEN,
+        Code.BANNED,
+        Code.NOT_FOUND,
+        Code.ALREADY_LINKED,
+        Code.RATE_LIMITED,
+        Code.UNAVAILABLE,
+    ),
+)
+async def sign_in(
+    body: Annotated[SignIn, _SIGN_INS],
+    sign_ins: SignIns,
+    token: OptionalToken,
+    limiter: Limiter,
+    client: ClientAddress,
+) -> SignedIn:
+    """Exchanges an ID token of the server's OpenID Connect provider for a token of this API. A
+    known identity signs in as its player, and a new one gets a new guest. If the player has 20
+    tokens, the oldest is revoked. A server without a provider answers 404."""
+    limiter.hit(RateLimit.PLAYERS, client)
+    player, new_token, created = await sign_ins.sign_in(body.id_token, bool(body.link), token)
+    return SignedIn(**player._asdict(), token=new_token, created=created)
+
+
+@router.delete(
+    "/players/me/link",
+    operation_id="unlink",
+    summary="Unlink your identity",
+    status_code=204,
+    response_class=Response,
+    responses=problems(Code.BANNED),
+)
+async def unlink(caller: CurrentCaller, sign_ins: SignIns) -> None:
+    """Your tokens stay valid, but signing in with that identity then creates a new player."""
+    await sign_ins.unlink(caller)

@@ -1,0 +1,83 @@
+"""Finds, creates or links the player of an identity."""
+
+from sqlalchemy import Connection, exc
+
+from service.db.database import Database
+from service.db.tables import players
+from service.errors import Code, Refusal
+from service.features.players import auth, repository, tokens
+from service.features.players.auth import Caller
+from service.features.players.repository import PlayerRow
+from service.features.sign_in.provider import Identity, IdentityProvider
+from service.runtime import clock, ids
+
+NO_IDENTITY = {"issuer": None, "subject": None}
+
+
+class SignInService:
+    def __init__(self, database: Database, provider: IdentityProvider | None) -> None:
+        self._database = database
+        self._provider = provider
+
+    def require_provider(self) -> IdentityProvider:
+        if self._provider is None:
+            raise Refusal(Code.NOT_FOUND, "This server has no sign-in provider.")
+        return self._provider
+
+    async def sign_in(
+        self, id_token: str, link: bool, token_hash: str | None
+    ) -> tuple[PlayerRow, str, bool]:
+        """Returns the player, a new token, and whether the player is new."""
+        if link:
+            auth.refuse_if_banned((await auth.require_player(self._database, token_hash)).banned)
+        identity = await self.require_provider().verify(id_token.strip())
+        token = tokens.new_token()
+
+        def enter(connection: Connection) -> tuple[PlayerRow, str, bool]:
+            if link:
+                player, created = _link(connection, identity, token_hash or ""), False
+            else:
+                player, created = _find_or_create(connection, identity)
+            tokens.issue_token(connection, player.id, token)
+            return player._replace(linked=True), token, created
+
+        try:
+            return await self._database.write(enter)
+        except exc.IntegrityError:
+            # Another node stored this identity at the same moment. Now it can be found.
+            return await self._database.write(enter)
+
+    async def unlink(self, caller: Caller) -> None:
+        def unlink(connection: Connection) -> None:
+            player = auth.lock_player(connection, caller.token_hash)
+            repository.change(connection, player.id, NO_IDENTITY)
+
+        await self._database.write(unlink)
+
+
+def _find_or_create(connection: Connection, identity: Identity) -> tuple[PlayerRow, bool]:
+    if player := _lock_owner(connection, identity):
+        return player, False
+    player = PlayerRow(ids.new_id(), None, False, clock.now_ms())
+    repository.add(connection, player)
+    repository.change(connection, player.id, identity._asdict())
+    return player, True
+
+
+def _link(connection: Connection, identity: Identity, token_hash: str) -> PlayerRow:
+    caller, owner = auth.lock_player(connection, token_hash), _lock_owner(connection, identity)
+    if owner is not None and owner.id != caller.id:
+        detail = "This identity belongs to another player. Sign in without `link` to become them."
+        raise Refusal(Code.ALREADY_LINKED, detail)
+    if owner is None and caller.linked:
+        detail = "You are linked to another identity. DELETE /v1/players/me/link removes that link."
+        raise Refusal(Code.ALREADY_LINKED, detail)
+    repository.change(connection, caller.id, identity._asdict())
+    return caller
+
+
+def _lock_owner(connection: Connection, identity: Identity) -> PlayerRow | None:
+    query = repository.PLAYERS.where(
+        players.c.issuer == identity.issuer, players.c.subject == identity.subject
+    )
+    return repository.first(connection, query.with_for_update(key_share=True))

@@ -1,0 +1,225 @@
+BEGIN TRANSACTION;
+CREATE TABLE abandoned (
+	player_id TEXT NOT NULL, 
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	games BIGINT NOT NULL, 
+	CONSTRAINT pk_abandoned PRIMARY KEY (player_id, preset, no_guess, first_click), 
+	CONSTRAINT fk_abandoned_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "abandoned" VALUES('vOMehdnm2-OPnex9hSCmDQ','intermediate',1,'opening',1);
+CREATE TABLE bests (
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	player_id TEXT NOT NULL, 
+	ranked_ms BIGINT NOT NULL, 
+	finished_at BIGINT NOT NULL, 
+	result_key BIGINT NOT NULL, league SMALLINT DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_bests PRIMARY KEY (preset, no_guess, first_click, player_id), 
+	CONSTRAINT fk_bests_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "bests" VALUES('beginner',1,'opening','vOMehdnm2-OPnex9hSCmDQ',56,1798208018080,3,0);
+INSERT INTO "bests" VALUES('beginner',1,'opening','GKBfoLJmyB50FLJx9c5TWg',83,1798208018170,4,1);
+INSERT INTO "bests" VALUES('beginner',1,'opening','sGXpOyBcScXA_EDxdl0aMw',104,1798208018280,5,2);
+CREATE TABLE games (
+	"key" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	id TEXT NOT NULL, 
+	player_id TEXT, 
+	bot BOOLEAN NOT NULL, 
+	height SMALLINT NOT NULL, 
+	width SMALLINT NOT NULL, 
+	mines SMALLINT NOT NULL, 
+	first_click TEXT NOT NULL, 
+	protect_flags BOOLEAN NOT NULL, 
+	start SMALLINT, 
+	seed BIGINT, 
+	chosen_board BOOLEAN NOT NULL, 
+	created_at BIGINT NOT NULL, 
+	layout BLOB NOT NULL, 
+	unranked_reason TEXT, 
+	updated_at BIGINT NOT NULL, 
+	elapsed_ms BIGINT NOT NULL, 
+	status TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	opened BLOB NOT NULL, 
+	flags BLOB NOT NULL, 
+	questions BLOB NOT NULL, 
+	clicks INTEGER NOT NULL, 
+	hints INTEGER NOT NULL, 
+	hinted_version INTEGER, 
+	started_at BIGINT, 
+	bbbv SMALLINT, 
+	solved_bbbv SMALLINT, 
+	openings SMALLINT, senders TEXT, idle_clicks BIGINT, listing TEXT, 
+	CONSTRAINT uq_games_id UNIQUE (id), 
+	CONSTRAINT fk_games_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+);
+INSERT INTO "games" VALUES(1,'9UKAo6Q-yURcDZ1RGWwbDA',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798208016263,X'02000108','anonymous',1798208016278,0,'ready',1,X'',X'020001',X'',1,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "games" VALUES(2,'jeUQIGydeq6Q7JekIXOgpw','sGXpOyBcScXA_EDxdl0aMw',0,3,4,2,'unprotected',0,NULL,NULL,1,1798208016271,X'02000108','layout',1798208017795,1513,'paused',5,X'0000E31C',X'030001',X'0D0001',3,1,4,1798208016282,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO "games" VALUES(3,'mGpGd8Y2BeqY7W3_wAk78A',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798208016275,X'02000108','anonymous',1798208017800,1512,'lost',4,X'0000E71C',X'030001',X'0D0001',4,0,NULL,1798208016288,3,1,1,NULL,0,NULL);
+INSERT INTO "games" VALUES(4,'SGJh4ieENUiLUWvwUZhdZA',NULL,0,16,30,99,'opening',1,NULL,9007199254740991,1,1798208017805,X'0500613208D001800450950210620600850100000280000C66018211A60A4410283004000D0802918469001205000020108000881503280210600540040A84','anonymous',1798208017808,0,'playing',1,X'AF0103000080010000C0',X'',X'',1,0,NULL,1798208017808,NULL,NULL,NULL,'kept:2',1,NULL);
+INSERT INTO "games" VALUES(5,'2eaRlX9kE_ZVGb4QPbp4AA','vOMehdnm2-OPnex9hSCmDQ',0,16,16,40,'safe',0,NULL,NULL,0,1798208017813,X'03001308D0800044B001408208002020010820C000290082004010200001200002840401',NULL,1798208017824,7,'resigned',2,X'000007000E',X'',X'',1,0,NULL,1798208017817,79,1,10,NULL,1,'intermediate');
+INSERT INTO "games" VALUES(7,'mchqqfGWXJbvZXWKro2ang','vOMehdnm2-OPnex9hSCmDQ',0,9,9,10,'opening',0,44,NULL,0,1798208017842,X'00000111000001060001440040',NULL,1798208018080,56,'won',15,X'01007FF6FB6FBFFC7EFBCDBFDF',X'',X'',15,0,NULL,1798208018024,10,10,2,NULL,0,'beginner');
+INSERT INTO "games" VALUES(8,'oXx_flDSAdCMlTL3wTB-Og','GKBfoLJmyB50FLJx9c5TWg',1,9,9,10,'opening',0,44,NULL,0,1798208017848,X'01004120008020000000060250',NULL,1798208018170,83,'won',23,X'00007DBDF7DF3EFFFDF7D37B5F01',X'',X'',23,0,NULL,1798208018087,23,23,1,NULL,0,NULL);
+INSERT INTO "games" VALUES(9,'qOIEis6Q26uXWKm2zDT3ZQ','sGXpOyBcScXA_EDxdl0aMw',0,9,9,10,'opening',0,44,NULL,0,1798208017854,X'01002100C00020200010003004',NULL,1798208018280,104,'won',19,X'0000BDFD77DE3FBFFDD7DF1FF701',X'',X'',19,0,NULL,1798208018176,10,10,6,NULL,8,NULL);
+INSERT INTO "games" VALUES(11,'Qu4PlDHOg_c5T8nl4NE4kA','vOMehdnm2-OPnex9hSCmDQ',0,16,16,40,'opening',0,144,NULL,0,1798208018321,X'080009C07020034004000301208010101808200000B00808004904800081001C8004',NULL,1798208018329,4,'resigned',2,X'190007001E003C007800E000F001F003E007C0078003',X'',X'',1,0,NULL,1798208018325,69,1,6,NULL,0,'intermediate');
+INSERT INTO "games" VALUES(12,'ZJ3t8hsUkL4a0p2PUY-HQw',NULL,0,9,9,10,'safe',0,NULL,7,1,1798208018336,X'','anonymous',1798208018336,0,'ready',0,X'',X'',X'',0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "games" VALUES(13,'FeUB6Y2AY5XU_IUVcBso-A','GKBfoLJmyB50FLJx9c5TWg',1,9,9,10,'opening',0,44,NULL,0,1798208018342,X'0200518005504000000040',NULL,1798208018342,0,'ready',0,X'',X'',X'',0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+CREATE TABLE minesweeper_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT minesweeper_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "minesweeper_version" VALUES('0003');
+CREATE TABLE moves (
+	game_key INTEGER NOT NULL, 
+	version INTEGER NOT NULL, 
+	action TEXT NOT NULL, 
+	cell SMALLINT, 
+	elapsed_ms BIGINT NOT NULL, 
+	opened BLOB NOT NULL, 
+	CONSTRAINT pk_moves PRIMARY KEY (game_key, version), 
+	CONSTRAINT fk_moves_game_key FOREIGN KEY(game_key) REFERENCES games ("key") ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "moves" VALUES(1,1,'flag',2,0,X'');
+INSERT INTO "moves" VALUES(2,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(2,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(2,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(2,4,'hint',NULL,1507,X'');
+INSERT INTO "moves" VALUES(2,5,'pause',NULL,1513,X'');
+INSERT INTO "moves" VALUES(3,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(3,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(3,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(3,4,'reveal',2,1512,X'020001');
+INSERT INTO "moves" VALUES(4,1,'reveal',494,0,X'AF0103000080010000C0');
+INSERT INTO "moves" VALUES(5,1,'reveal',0,0,X'000007000E');
+INSERT INTO "moves" VALUES(5,2,'resign',NULL,7,X'');
+INSERT INTO "moves" VALUES(7,1,'reveal',44,0,X'03001FFCF0C30F3FDF7CF3CD37');
+INSERT INTO "moves" VALUES(7,2,'reveal',2,7,X'020001');
+INSERT INTO "moves" VALUES(7,3,'reveal',22,11,X'160001');
+INSERT INTO "moves" VALUES(7,4,'reveal',40,14,X'280001');
+INSERT INTO "moves" VALUES(7,5,'reveal',50,17,X'320001');
+INSERT INTO "moves" VALUES(7,6,'reveal',60,20,X'3C0001');
+INSERT INTO "moves" VALUES(7,7,'reveal',76,23,X'4C0001');
+INSERT INTO "moves" VALUES(7,8,'reveal',80,26,X'500001');
+INSERT INTO "moves" VALUES(7,9,'reveal',1,33,X'010001');
+INSERT INTO "moves" VALUES(7,10,'reveal',11,37,X'0B0001');
+INSERT INTO "moves" VALUES(7,11,'reveal',21,40,X'150001');
+INSERT INTO "moves" VALUES(7,12,'reveal',30,43,X'1E0001');
+INSERT INTO "moves" VALUES(7,13,'reveal',31,46,X'1F0001');
+INSERT INTO "moves" VALUES(7,14,'reveal',10,53,X'0A0001');
+INSERT INTO "moves" VALUES(7,15,'reveal',20,56,X'140001');
+INSERT INTO "moves" VALUES(8,1,'reveal',44,0,X'0A00E3ECB3CF3FFFFCF0C003');
+INSERT INTO "moves" VALUES(8,2,'reveal',2,7,X'020001');
+INSERT INTO "moves" VALUES(8,3,'reveal',4,11,X'040001');
+INSERT INTO "moves" VALUES(8,4,'reveal',5,14,X'050001');
+INSERT INTO "moves" VALUES(8,5,'reveal',6,17,X'060001');
+INSERT INTO "moves" VALUES(8,6,'reveal',8,21,X'080001');
+INSERT INTO "moves" VALUES(8,7,'reveal',12,24,X'0C0001');
+INSERT INTO "moves" VALUES(8,8,'reveal',13,27,X'0D0001');
+INSERT INTO "moves" VALUES(8,9,'reveal',18,31,X'120001');
+INSERT INTO "moves" VALUES(8,10,'reveal',22,35,X'160001');
+INSERT INTO "moves" VALUES(8,11,'reveal',28,39,X'1C0001');
+INSERT INTO "moves" VALUES(8,12,'reveal',48,43,X'300001');
+INSERT INTO "moves" VALUES(8,13,'reveal',58,46,X'3A0001');
+INSERT INTO "moves" VALUES(8,14,'reveal',68,49,X'440001');
+INSERT INTO "moves" VALUES(8,15,'reveal',75,53,X'4B0001');
+INSERT INTO "moves" VALUES(8,16,'reveal',76,56,X'4C0001');
+INSERT INTO "moves" VALUES(8,17,'reveal',84,59,X'540001');
+INSERT INTO "moves" VALUES(8,18,'reveal',0,66,X'000001');
+INSERT INTO "moves" VALUES(8,19,'reveal',3,69,X'030001');
+INSERT INTO "moves" VALUES(8,20,'reveal',77,73,X'4D0001');
+INSERT INTO "moves" VALUES(8,21,'reveal',78,76,X'4E0001');
+INSERT INTO "moves" VALUES(8,22,'reveal',86,79,X'560001');
+INSERT INTO "moves" VALUES(8,23,'reveal',88,83,X'580001');
+INSERT INTO "moves" VALUES(9,1,'reveal',44,0,X'0A00071CF0C30F7FF0C1071C');
+INSERT INTO "moves" VALUES(9,2,'reveal',2,10,X'020001');
+INSERT INTO "moves" VALUES(9,3,'reveal',13,14,X'0D0001');
+INSERT INTO "moves" VALUES(9,4,'reveal',25,17,X'190001');
+INSERT INTO "moves" VALUES(9,5,'reveal',26,20,X'0F00071860');
+INSERT INTO "moves" VALUES(9,6,'reveal',47,27,X'2F0001');
+INSERT INTO "moves" VALUES(9,7,'reveal',57,30,X'390001');
+INSERT INTO "moves" VALUES(9,8,'reveal',60,33,X'3C0001');
+INSERT INTO "moves" VALUES(9,9,'reveal',67,37,X'430001');
+INSERT INTO "moves" VALUES(9,10,'reveal',71,40,X'470001');
+INSERT INTO "moves" VALUES(9,11,'reveal',81,43,X'4600011C');
+INSERT INTO "moves" VALUES(9,12,'reveal',87,49,X'570001');
+INSERT INTO "moves" VALUES(9,13,'reveal',0,57,X'000001');
+INSERT INTO "moves" VALUES(9,14,'reveal',3,61,X'03000708');
+INSERT INTO "moves" VALUES(9,15,'reveal',7,73,X'070001');
+INSERT INTO "moves" VALUES(9,16,'reveal',8,77,X'0800010410');
+INSERT INTO "moves" VALUES(9,17,'reveal',48,93,X'300001');
+INSERT INTO "moves" VALUES(9,18,'reveal',58,97,X'3A000104');
+INSERT INTO "moves" VALUES(9,19,'reveal',88,104,X'580001');
+INSERT INTO "moves" VALUES(11,1,'reveal',144,0,X'190007001E003C007800E000F001F003E007C0078003');
+INSERT INTO "moves" VALUES(11,2,'resign',NULL,4,X'');
+CREATE TABLE players (
+	id TEXT NOT NULL, 
+	name TEXT, 
+	folded_name TEXT, 
+	bot BOOLEAN NOT NULL, 
+	created_at BIGINT NOT NULL, public BOOLEAN DEFAULT 0 NOT NULL, banned BOOLEAN DEFAULT 0 NOT NULL, issuer TEXT, subject TEXT, 
+	CONSTRAINT pk_players PRIMARY KEY (id), 
+	CONSTRAINT uq_players_folded_name UNIQUE (folded_name)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "players" VALUES('GKBfoLJmyB50FLJx9c5TWg','bot','bot',1,1798208016239,0,0,NULL,NULL);
+INSERT INTO "players" VALUES('sGXpOyBcScXA_EDxdl0aMw',NULL,NULL,0,1798208016245,0,0,NULL,NULL);
+INSERT INTO "players" VALUES('vOMehdnm2-OPnex9hSCmDQ','Zoë 地雷','zoë 地雷',0,1798208016228,1,0,NULL,NULL);
+CREATE TABLE results (
+	"key" INTEGER NOT NULL, 
+	player_id TEXT NOT NULL, 
+	game_id TEXT NOT NULL, 
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	won BOOLEAN NOT NULL, 
+	ranked_ms BIGINT, 
+	bbbv SMALLINT NOT NULL, 
+	finished_at BIGINT NOT NULL, league SMALLINT DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_results PRIMARY KEY ("key"), 
+	CONSTRAINT fk_results_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+);
+INSERT INTO "results" VALUES(1,'vOMehdnm2-OPnex9hSCmDQ','2eaRlX9kE_ZVGb4QPbp4AA','intermediate',0,'safe',0,NULL,79,1798208017824,0);
+INSERT INTO "results" VALUES(2,'vOMehdnm2-OPnex9hSCmDQ','Qz2vSbPilK3miitg9z-cKw','beginner',1,'opening',1,158,14,1798208018016,0);
+INSERT INTO "results" VALUES(3,'vOMehdnm2-OPnex9hSCmDQ','mchqqfGWXJbvZXWKro2ang','beginner',1,'opening',1,56,10,1798208018080,0);
+INSERT INTO "results" VALUES(4,'GKBfoLJmyB50FLJx9c5TWg','oXx_flDSAdCMlTL3wTB-Og','beginner',1,'opening',1,83,23,1798208018170,1);
+INSERT INTO "results" VALUES(5,'sGXpOyBcScXA_EDxdl0aMw','qOIEis6Q26uXWKm2zDT3ZQ','beginner',1,'opening',1,104,10,1798208018280,2);
+INSERT INTO "results" VALUES(6,'vOMehdnm2-OPnex9hSCmDQ','Qu4PlDHOg_c5T8nl4NE4kA','intermediate',1,'opening',0,NULL,69,1798208018329,0);
+CREATE TABLE tokens (
+	hash TEXT NOT NULL, 
+	player_id TEXT NOT NULL, created_at BIGINT, 
+	CONSTRAINT pk_tokens PRIMARY KEY (hash), 
+	CONSTRAINT fk_tokens_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "tokens" VALUES('69e9e030988e0fa5cdcbd92c42fbb58937a63418e93867cbc491bc188560312b','vOMehdnm2-OPnex9hSCmDQ',1798208016257);
+INSERT INTO "tokens" VALUES('abda0f0a3bd79317108e292ce7b01c5167e95b77615059aad92478d254e08ea0','sGXpOyBcScXA_EDxdl0aMw',1798208016246);
+INSERT INTO "tokens" VALUES('cf53d40d0f5b6570c6b762829a0880d1f601f08ebdcbc4971631649793549a67','GKBfoLJmyB50FLJx9c5TWg',1798208016240);
+INSERT INTO "tokens" VALUES('fcca50627ad76083e7351245d04babf8a08d8e8f0428ff76a153aa68299ec20e','vOMehdnm2-OPnex9hSCmDQ',1798208016233);
+CREATE INDEX ix_tokens_player ON tokens (player_id);
+CREATE INDEX ix_games_player ON games (player_id, "key") WHERE player_id IS NOT NULL;
+CREATE INDEX ix_results_player ON results (player_id, "key");
+CREATE INDEX ix_bests_player ON bests (player_id);
+CREATE UNIQUE INDEX ix_players_identity ON players (issuer, subject) WHERE subject IS NOT NULL;
+CREATE INDEX ix_players_age ON players (created_at, id);
+CREATE INDEX ix_games_listed ON games (listing, status, "key") WHERE listing IS NOT NULL;
+CREATE INDEX ix_results_ranked_wins ON results (preset, no_guess, first_click, league, finished_at, player_id, ranked_ms, "key") WHERE ranked_ms IS NOT NULL;
+CREATE INDEX ix_bests_rank ON bests (preset, no_guess, first_click, league, ranked_ms, finished_at, result_key);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('games',13);
+COMMIT;

@@ -1,0 +1,39 @@
+from service.engine.layout import Layout
+
+# Two openings, so two reveals win it. The other board is won by one, which is lucky.
+TWO_CLICKS = ["000010000"] * 8 + ["000011000"]
+ONE_CLICK = ["0" * 9] * 7 + ["100000000", "1" * 9]
+DAY_MS = 86_400_000
+
+
+class Club:
+    """A server of its own, whose clock and random boards the test decides."""
+
+    def __init__(self, api, monkeypatch):
+        self.api = api
+        self.now = 1_800_000_000_000
+        self.board = TWO_CLICKS
+        monkeypatch.setattr("service.engine.moves.place_mines", lambda *_: Layout.of(self.board))
+        monkeypatch.setattr("service.runtime.clock.now_ms", lambda: self.now)
+
+    def join(self, name=None, **fields):
+        return self.api.player(name=name, **fields)["token"]
+
+    def start(self, token, **fields):
+        game = self.api.game(token=token, **fields)
+        game.do("reveal", 0, 0)
+        return game
+
+    def win(self, token, ms, **fields):
+        game = self.start(token, **fields)
+        self.now += ms
+        assert game.do("reveal", 0, 8)["status"] == "won"
+        return game
+
+    def top(self, **query):
+        items = self.api.read("/v1/leaderboards/beginner", **query)["items"]
+        assert [item["rank"] for item in items] == list(range(1, len(items) + 1))
+        return [(item["name"], item["elapsed_ms"]) for item in items]
+
+    def stats(self, token):
+        return self.api.read("/v1/players/me/stats", token)["items"]
