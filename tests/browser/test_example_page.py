@@ -5,38 +5,26 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.page import LAYOUT, actions, cell, expect_board
 from tests.support.api import ok
 
-# Revealing the top left corner leaves the last column and both mines shut.
-LAYOUT = "0001/0000/0001"
-
-
-@pytest.fixture
-def visit(new_page, example_url, service):
-    def open_example(game_id="", before_loading=lambda page: None):
-        page = new_page()
-        before_loading(page)
-        page.goto(f"{example_url}?api={service.base_url}&game={game_id}")
-        return page
-
-    return open_example
-
-
-def cell(page, row, col):
-    return page.get_by_role("button", name=f"Row {row}, column {col}:")
-
-
-def expect_board(page, rows):
-    page.wait_for_function(
-        """rows => rows === [...document.querySelectorAll("tr")].map(
-            line => [...line.querySelectorAll("button")].map(cell => cell.dataset.symbol).join("")
-        ).join("/")""",
-        arg=rows,
-    )
+STREAM = "**/v1/events?*"
 
 
 def without_stream(page):
-    page.route("**/events", lambda route: route.abort())
+    page.route(STREAM, lambda route: route.abort())
+
+
+def is_stream(message):
+    return "/v1/events?" in message.url
+
+
+def ask_for_hint(page):
+    with page.expect_response("**/hint") as reply:
+        page.get_by_role("button", name="Hint").click()
+    hint = reply.value.json()
+    expect(page.locator("#explanation")).to_contain_text(hint["explanation"])
+    return hint
 
 
 def test_a_game_is_won_with_a_reveal_flags_and_a_chord(service, visit):
@@ -46,15 +34,28 @@ def test_a_game_is_won_with_a_reveal_flags_and_a_chord(service, visit):
     expect_board(page, "001*/002*/001*")
     cell(page, 0, 3).click(button="right")
     expect_board(page, "001#/002*/001*")
-    expect(page.locator("#mines-left")).to_have_text("1")
+    expect(page.locator("header span").first).to_have_text("1 mine")
     cell(page, 0, 2).click()
 
     expect(page.get_by_role("status")).to_have_text("You won")
     expect_board(page, "001#/0022/001#")
-    assert [entry["action"] for entry in game.log()] == ["reveal", "flag", "chord"]
+    expect(page.locator("header span").first).to_have_text("0 mines")
+    assert actions(game) == ["reveal", "flag", "chord"]
 
 
-def test_a_game_is_lost_by_keyboard_and_a_further_move_shows_the_problem(service, visit):
+def test_a_double_click_on_the_winning_cell_is_no_error(service, visit):
+    game = service.game(LAYOUT)
+    game.do("reveal", 0, 0)
+    page = visit(game.id)
+    cell(page, 1, 3).dblclick()
+    expect(page.get_by_role("status")).to_have_text("You won")
+    cell(page, 0, 0).click()
+    # A later round trip, so that an error would be here by now.
+    page.evaluate("url => fetch(url)", f"{service.base_url}/health")
+    expect(page.locator("#error")).to_be_empty()
+
+
+def test_a_game_is_lost_by_keyboard(service, visit):
     game = service.game(LAYOUT)
     page = visit(game.id)
     expect_board(page, "****/****/****")
@@ -66,11 +67,6 @@ def test_a_game_is_lost_by_keyboard_and_a_further_move_shows_the_problem(service
         page.keyboard.press(key)
     expect(page.get_by_role("status")).to_have_text("You lost")
     expect_board(page, "001X/002!/001M")
-
-    cell(page, 2, 3).click()
-    problem = game.send("reveal", 2, 3).json()
-    assert problem["code"] == "game_over"
-    expect(page.get_by_role("alert")).to_have_text(problem["detail"])
 
 
 def test_a_second_page_on_a_new_game_sees_moves_arrive(visit, new_page):
@@ -87,16 +83,14 @@ def test_a_second_page_on_a_new_game_sees_moves_arrive(visit, new_page):
     expect(cell(second, 9, 9)).to_have_attribute("data-symbol", re.compile("[0-8]"))
 
 
-def test_a_hint_shows_its_evidence_until_the_next_move(service, visit):
+def test_a_hint_shows_its_evidence_until_a_cell_opens(service, visit):
     game = service.game("000/000/101/000")
     game.do("reveal", 0, 0)
     page = visit(game.id)
     expect_board(page, "000/121/***/***")
-    with page.expect_response("**/hint") as reply:
-        page.get_by_role("button", name="Hint").click()
-    hint = reply.value.json()
+    hint = ask_for_hint(page)
 
-    expect(page.locator("#explanation")).to_have_text(hint["explanation"])
+    expect(page.locator("#explanation")).to_contain_text("Safe.")
     expect(cell(page, hint["row"], hint["col"])).to_have_class("hinted")
     assert hint["evidence"]
     for number in hint["evidence"]:
@@ -106,24 +100,82 @@ def test_a_hint_shows_its_evidence_until_the_next_move(service, visit):
     expect(page.locator(".hinted, .evidence")).to_have_count(0)
 
 
-def test_a_late_reply_does_not_undo_a_newer_one(service, visit):
-    page = visit(service.game(LAYOUT).id, without_stream)
+def test_a_hint_on_an_expert_board_is_on_the_screen_with_the_whole_board(service, visit):
+    game = service.game(preset="expert", seed=1, first_click="opening")
+    game.do("reveal", 8, 8)
+    page = visit(game.id, viewport={"width": 1280, "height": 800})
+    ask_for_hint(page)
+    words, board = page.locator("#explanation"), page.get_by_role("grid")
+    expect(words).to_be_in_viewport(ratio=1)
+    expect(board).to_be_in_viewport(ratio=1)
+    assert board.bounding_box()["y"] + board.bounding_box()["height"] < words.bounding_box()["y"]
+
+
+def test_a_guess_does_not_look_like_a_proof(service, visit):
+    game = service.game("001/000")
+    game.do("reveal", 0, 0)
+    page = visit(game.id)
+    hint = ask_for_hint(page)
+    expect(cell(page, hint["row"], hint["col"])).to_have_class("guessed")
+    expect(page.locator("#explanation")).to_contain_text("A guess: it may be a mine.")
+
+
+def test_a_hint_can_be_followed_onto_a_wrong_flag(service, visit):
+    game = service.game(LAYOUT, protect_flags=True)
+    game.do("reveal", 0, 0)
+    game.do("flag", 1, 3)
+    page = visit(game.id)
+    ask_for_hint(page)
+    expect(page.locator("#explanation")).to_contain_text("takes its flag off")
+    cell(page, 1, 3).click()
+    expect(page.get_by_role("status")).to_have_text("You won")
+
+
+def test_a_chord_that_overtakes_its_flags_still_wins(service, visit):
+    game = service.game(LAYOUT)
+    game.do("reveal", 0, 0)
+    game.do("flag", 1, 3)
+    page = visit(game.id, without_stream)
     held = []
-    page.route("**/reveal", lambda route: held.append((route, route.fetch())))
-    cell(page, 0, 0).click()
-    while not held:
-        page.wait_for_timeout(20)
+
+    def pass_only_the_chord(route):
+        return route.continue_() if "chord" in route.request.post_data else held.append(route)
+
+    page.route("**/moves", pass_only_the_chord)
+    cell(page, 1, 3).click(button="right")
     cell(page, 0, 3).click(button="right")
     expect_board(page, "001#/002*/001*")
+    assert actions(game) == ["reveal", "flag"]
+    cell(page, 0, 2).click()
+    expect(page.get_by_role("status")).to_have_text("You won")
+    assert actions(game) == ["reveal", "flag", "unflag", "flag", "chord"]
+    for route in held:
+        route.abort()
 
-    route, older = held[0]
-    with page.expect_request_finished():
-        route.fulfill(response=older)
-    # This failure comes after the late reply and draws no board, so it shows that one was handled.
-    page.route("**/hint", lambda route: route.abort())
-    page.get_by_role("button", name="Hint").click()
-    expect(page.get_by_role("alert")).to_contain_text("No answer")
-    expect_board(page, "001#/002*/001*")
+
+def test_a_paused_game_is_joined_and_resumed(service, visit):
+    game = service.game(LAYOUT)
+    game.do("reveal", 0, 0)
+    game.do("pause")
+    page = visit(game.id)
+    cell(page, 0, 3).click(button="right")
+    expect(page.get_by_role("alert")).to_contain_text("Resume it first")
+    expect_board(page, "001*/002*/001*")
+    page.get_by_role("button", name="Resume").click()
+    expect(page.get_by_role("status")).to_have_text("Playing")
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("status")).to_have_text("Paused")
+
+
+def test_the_start_of_a_no_guess_game_stays_marked_until_it_is_opened(service, visit):
+    page = visit(service.game(no_guess=True, start={"row": 2, "col": 3}).id)
+    cell(page, 8, 8).click(button="right")
+    cell(page, 0, 0).click()
+    expect(page.get_by_role("alert")).to_contain_text("start cell")
+    expect(cell(page, 2, 3)).to_have_class("start")
+    cell(page, 2, 3).click()
+    expect(page.locator(".start")).to_have_count(0)
+    expect(page.locator("#error")).to_be_empty()
 
 
 def test_the_clock_runs_between_replies_and_stands_in_a_pause(service, visit):
@@ -141,18 +193,22 @@ def test_the_clock_runs_between_replies_and_stands_in_a_pause(service, visit):
     assert shown == pytest.approx(paused["elapsed_ms"] / 1000, abs=0.06)
 
 
-def test_a_refused_stream_is_opened_again_and_ends_with_its_game(service, visit):
-    def refuse_once(page):
-        page.route("**/events", lambda route: route.fulfill(status=503), times=1)
-
+def test_a_deleted_game_stops_its_clock_and_cannot_be_joined(service, visit):
     game = service.game(LAYOUT)
-    page = visit(game.id, refuse_once)
-    page.wait_for_event("response", lambda reply: reply.url.endswith("/events") and reply.ok)
-    game.do("flag", 0, 0)
-    expect_board(page, "#***/****/****")
-
+    game.do("reveal", 0, 0)
+    page = visit(game.id, lambda page: page.clock.install())
+    expect(page.get_by_role("status")).to_have_text("Playing")
     ok(game.delete(), 204)
+    expect(page.get_by_role("status")).to_have_text("Deleted")
+    stopped_at = page.get_by_role("timer").inner_text()
+    page.clock.fast_forward(1_000_000)
+    assert page.get_by_role("timer").inner_text() == stopped_at
+
+    page.reload()
     expect(page.get_by_role("alert")).to_have_text(service.get(game.path).json()["detail"])
+    expect(page.get_by_role("timer")).to_be_hidden()
+    page.get_by_role("button", name="beginner").click()
+    expect(page.locator("td")).to_have_count(9 * 9)
 
 
 def test_a_hidden_tab_gives_up_its_stream_and_catches_up_when_shown(service, visit):
@@ -167,7 +223,7 @@ def test_a_hidden_tab_gives_up_its_stream_and_catches_up_when_shown(service, vis
     game.do("flag", 0, 0)
     expect_board(page, "#***/****/****")
 
-    with page.expect_event("requestfailed", lambda request: request.url.endswith("/events")):
+    with page.expect_event("requestfailed", is_stream):
         page.evaluate(set_hidden, True)
     game.do("flag", 0, 1)
     page.evaluate(set_hidden, False)
@@ -181,3 +237,41 @@ def test_markup_in_a_problem_stays_text(visit):
         page.route("**/v1/games", lambda route: route.fulfill(status=422, json=problem))
 
     expect(visit(before_loading=refuse).get_by_role("alert")).to_have_text(problem["detail"])
+
+
+def test_a_token_goes_only_to_the_service_that_gave_it(service, visit, start_api, tmp_path):
+    page = visit()
+    expect(page.locator("#ranking")).to_have_text("Not ranked: anonymous.")
+    page.get_by_role("button", name="Sign up").click()
+    expect(page.locator("#ranking")).to_contain_text("Ranked.")
+    own_game = page.url
+
+    other = start_api(f"sqlite:///{tmp_path}/other.db")
+    requests = []
+    page.on("request", lambda request: requests.append(request))
+    page.goto(f"{own_game.partition('?')[0]}?api={other.base_url}")
+    expect(page.locator("#ranking")).to_have_text("Not ranked: anonymous.")
+    sent = [request for request in requests if request.url.startswith(f"{other.base_url}/")]
+    assert sent
+    assert [request.url for request in sent if "authorization" in request.headers] == []
+
+    page.goto(own_game)
+    cell(page, 0, 0).click()
+    expect(cell(page, 0, 0)).to_have_attribute("data-symbol", re.compile("[0-8]"))
+
+
+def test_a_watcher_cannot_play_and_a_revoked_token_is_forgotten(service, visit):
+    game = service.game(LAYOUT, service.player()["token"])
+    page = visit(game.id)
+    cell(page, 0, 0).click(button="right")
+    expect(page.get_by_role("alert")).to_have_text(
+        service.post(f"{game.path}/pause").json()["detail"]
+    )
+    expect_board(page, "****/****/****")
+
+    page.evaluate("api => localStorage.setItem(`token ${api}`, 'revoked')", str(service.base_url))
+    page.reload()
+    page.get_by_role("button", name="beginner").click()
+    expect(page.get_by_role("alert")).to_contain_text("signed out")
+    page.reload()
+    expect(page.get_by_role("button", name="Sign up")).to_be_visible()

@@ -3,20 +3,10 @@
 import json
 import re
 import shutil
-import subprocess
-from pathlib import Path
 
-THE_EVENT_LINE = ["parse", "game: Game = JSON.parse(event.data)"]
+from tests.browser.node import compile_strictly, escape_hatches
 
-
-def node(example, *arguments):
-    done = subprocess.run(["node", *arguments], cwd=example, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def escape_hatches(example, *files):
-    return json.loads(node(example, Path(__file__).with_name("escape_hatches.cjs"), *files))
+THE_EVENT_LINE = ["parse", "data: Game | Gone = JSON.parse(json)"]
 
 
 def test_the_example_compiles_strictly_and_trusts_only_the_event_line(example):
@@ -40,9 +30,9 @@ def test_the_code_in_the_guide_compiles_as_printed(example, pytestconfig, tmp_pa
     guide = (pytestconfig.rootpath / "docs/front-end.md").read_text(encoding="utf-8")
     source = tmp_path / "guide.ts"
     source.write_text("\n".join(re.findall(r"```ts\n(.*?)```", guide, re.S)), encoding="utf-8")
-    shutil.copy(example / "src/schema.d.ts", tmp_path)
+    for name in ("schema.d.ts", "client.ts"):
+        shutil.copy(example / "src" / name, tmp_path)
     (tmp_path / "node_modules").symlink_to(example / "node_modules")
 
-    options = "--strict --noUncheckedIndexedAccess --noEmit --target es2022 --module preserve"
-    node(example, "node_modules/typescript/bin/tsc", *options.split(), "--skipLibCheck", source)
-    assert escape_hatches(example, source) == [THE_EVENT_LINE]
+    compile_strictly(example, source)
+    assert escape_hatches(example, source) == []

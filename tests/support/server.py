@@ -128,6 +128,15 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    @contextmanager
+    def frozen(self):
+        """It still accepts connections, and answers none."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.api.base_url.port))
 

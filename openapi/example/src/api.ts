@@ -1,79 +1,43 @@
-// Every call to the service.
+// Where the service is, who the player is, and the calls that are about no open game.
 
-import createClient from "openapi-fetch";
-import type { Cell, Game, MoveAction, NewGame, paths, Problem } from "./schema";
+import { Connection } from "./client";
+import type { NewGame } from "./schema";
 
-// Fix this address before you add tokens, or a crafted link could send them to another server.
 const baseUrl = (
   new URLSearchParams(location.search).get("api") ?? "http://127.0.0.1:8000"
 ).replace(/\/$/, "");
-const client = createClient<paths>({ baseUrl });
 
-const REOPEN_MS = 3000;
+// Anyone can write a link with `?api=`. So a token is kept under the address that gave it, and
+// no other address ever gets it.
+const TOKEN_KEY = `token ${baseUrl}`;
 
-export class ApiError extends Error {
-  constructor(
-    message: string,
-    readonly problem?: Problem,
-  ) {
-    super(message);
-  }
-}
+export const token = localStorage.getItem(TOKEN_KEY) ?? undefined;
 
-async function unwrap<T>(call: Promise<{ data?: T; error?: Problem; response: Response }>) {
-  const { data, error, response } = await call.catch(() => {
-    throw new ApiError(`No answer from ${baseUrl}. Is the service running?`);
-  });
-  if (data !== undefined) return data;
-  // A proxy's error page is no Problem, and has no detail.
-  throw new ApiError(error?.detail ?? `${baseUrl} answered ${response.status}.`, error);
-}
+export const forgetToken = () => localStorage.removeItem(TOKEN_KEY);
 
-export const getConfig = () => unwrap(client.GET("/v1/config"));
-
-export const createGame = (body: NewGame) => unwrap(client.POST("/v1/games", { body }));
-
-export const getGame = (id: string) =>
-  unwrap(client.GET("/v1/games/{id}", { params: { path: { id } } }));
-
-export const getHint = (id: string) =>
-  unwrap(client.POST("/v1/games/{id}/hint", { params: { path: { id } } }));
-
-export const move = (id: string, action: MoveAction, body: Cell) =>
-  unwrap(client.POST(`/v1/games/{id}/${action}`, { params: { path: { id } }, body }));
-
-export const isOver = (game: Game) => ["won", "lost", "resigned"].includes(game.status);
-
-/** Reports the game now and after each change, whoever made it, while the page is visible. */
-export function follow(id: string, onGame: (game: Game) => void, onGone: (error: Error) => void) {
-  let stream: EventSource | undefined;
-
-  function reopen() {
-    stream?.close();
-    // Over HTTP/1.1 all tabs share six connections to a host, so a hidden tab gives its own back.
-    if (document.hidden) return;
-    stream = new EventSource(`${baseUrl}/v1/games/${id}/events`);
-    stream.addEventListener("game", (event) => {
-      const game: Game = JSON.parse(event.data);
-      if (isOver(game)) stream?.close();
-      onGame(game);
-    });
-    stream.addEventListener("error", recover);
+export class Service extends Connection {
+  constructor(onConnection: (connected: boolean) => void) {
+    super({ baseUrl, token, onConnection });
   }
 
-  // EventSource mends a dropped connection itself. It gives up on an error reply, and hides which.
-  async function recover() {
-    if (stream?.readyState !== EventSource.CLOSED) return;
-    try {
-      onGame(await getGame(id));
-    } catch (error) {
-      if (error instanceof ApiError && error.problem?.code === "game_not_found") {
-        return onGone(error);
-      }
-    }
-    setTimeout(reopen, REOPEN_MS);
+  getConfig() {
+    return this.call((api, signal) => api.GET("/v1/config", { signal }));
   }
 
-  document.addEventListener("visibilitychange", reopen);
-  reopen();
+  createGame(body: NewGame) {
+    return this.call((api, signal) => api.POST("/v1/games", { body, signal }));
+  }
+
+  getGame(id: string) {
+    const params = { path: { id } };
+    return this.call((api, signal) => api.GET("/v1/games/{id}", { params, signal }));
+  }
+
+  /** The token is used from the next page load. */
+  async signUp() {
+    // Another tab may have signed up meanwhile, and a token that is overwritten is lost for good.
+    if (localStorage.getItem(TOKEN_KEY)) return;
+    const player = await this.call((api, signal) => api.POST("/v1/players", { signal }));
+    localStorage.setItem(TOKEN_KEY, player.token);
+  }
 }

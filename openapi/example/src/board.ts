@@ -1,4 +1,4 @@
-// The board as a table of buttons, for the mouse and the keyboard.
+// The board as a table of buttons, for the mouse, the keyboard and touch.
 
 import type { Cell, Game, Hint, MoveAction } from "./schema";
 
@@ -20,7 +20,11 @@ const ARROWS: Record<string, Cell> = {
   ArrowRight: { row: 0, col: 1 },
 };
 
+const HOLD_MS = 350;
+
 export class Board {
+  /** While it is on, a click on a closed cell flags it. */
+  flagMode = false;
   private readonly buttons: HTMLButtonElement[][];
   private tabStop?: HTMLButtonElement;
 
@@ -50,13 +54,15 @@ export class Board {
         button.setAttribute("aria-label", `Row ${row}, column ${col}: ${label}`);
       }),
     );
+    if (game.start && game.status === "ready") this.at(game.start)?.classList.add("start");
     if (!hint) return;
-    this.at(hint)?.classList.add("hinted");
+    this.at(hint)?.classList.add(hint.technique === "guess" ? "guessed" : "hinted");
     for (const cell of hint.evidence) this.at(cell)?.classList.add("evidence");
   }
 
   focus(cell: Cell) {
     this.at(cell)?.focus();
+    this.at(cell)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   private at({ row, col }: Cell) {
@@ -75,14 +81,38 @@ export class Board {
     const isOpen = () => /\d/.test(button.dataset.symbol ?? "");
     const toggleFlag = () => this.onMove(button.dataset.symbol === "#" ? "unflag" : "flag", cell);
 
+    // iOS has no event for a long press, so it is timed here. Android also sends `contextmenu`,
+    // and a click may follow on either: `finger` makes sure that one press is one move.
+    let finger: "down" | "held" | undefined;
+    let holdTimer: number | undefined;
+    const hold = () => {
+      if (finger !== "down") return;
+      finger = "held";
+      if (isOpen()) this.onMove("chord", cell);
+      else toggleFlag();
+    };
+
     button.tabIndex = -1;
     button.onfocus = () => this.moveTabStop(cell);
-    button.onclick = () => this.onMove(isOpen() ? "chord" : "reveal", cell);
+    button.onpointerdown = (event) => {
+      finger = event.pointerType === "touch" ? "down" : undefined;
+      if (finger) holdTimer = setTimeout(hold, HOLD_MS);
+    };
+    // The browser cancels the pointer when the finger starts to scroll.
+    button.onpointerup = button.onpointercancel = () => clearTimeout(holdTimer);
+    button.onclick = () => {
+      if (finger === "held") return;
+      if (isOpen()) this.onMove("chord", cell);
+      else if (this.flagMode) toggleFlag();
+      else this.onMove("reveal", cell);
+    };
     button.oncontextmenu = (event) => {
       event.preventDefault();
-      toggleFlag();
+      if (finger) hold();
+      else toggleFlag();
     };
     button.onkeydown = (event) => {
+      finger = undefined;
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const step = ARROWS[event.key];
       if (step) this.focus({ row: cell.row + step.row, col: cell.col + step.col });

@@ -1,8 +1,9 @@
 // The page. It shows one game, named in its address, so the address can be shared or reloaded.
 
-import * as api from "./api";
+import { forgetToken, Service, token } from "./api";
 import { Board } from "./board";
-import type { Game, Hint, PresetSize, Status } from "./schema";
+import { ApiError, isOver } from "./client";
+import type { Cell, Game, Hint, PresetSize, Status } from "./schema";
 
 const HEADLINES: Record<Status, string> = {
   ready: "Pick a cell",
@@ -13,11 +14,17 @@ const HEADLINES: Record<Status, string> = {
   resigned: "Resigned",
 };
 
+const service = new Service((connected) =>
+  setText("notice", connected ? "" : "No answer from the service. Reconnecting…"),
+);
+
 function element<T>(id: string, kind: new () => T): T {
   const found = document.getElementById(id);
   if (found instanceof kind) return found;
   throw new Error(`The page has no ${kind.name} #${id}`);
 }
+
+const button = (id: string) => element(id, HTMLButtonElement);
 
 // Never innerHTML: what the server sends stays text.
 function setText(id: string, text: string) {
@@ -27,80 +34,122 @@ function setText(id: string, text: string) {
 }
 
 function showError(error: Error) {
-  setText("error", error.message);
+  const isSignedOut = token && error instanceof ApiError && error.code === "unauthorized";
+  if (isSignedOut) forgetToken();
+  setText("error", isSignedOut ? "You were signed out. Reload the page." : error.message);
+}
+
+function onClick(target: HTMLButtonElement, action: () => Promise<void>) {
+  target.onclick = () => {
+    setText("error", "");
+    action().catch(showError);
+  };
 }
 
 function play(game: Game) {
-  let receivedAt = performance.now();
   let hint: Hint | undefined;
+  const isFlagged = ({ row, col }: Cell) => game.board[row]?.[col] === "#";
 
-  const board = new Board(element("board", HTMLTableElement), game, (action, cell) =>
-    attempt(async () => accept(await api.move(game.id, action, cell))),
-  );
+  const live = service.follow(game, {
+    onChange(next) {
+      // The solver ignores flags, so a hint holds until a cell opens.
+      if (next.safe_left !== game.safe_left || isOver(next)) hint = undefined;
+      game = next;
+      draw();
+    },
+    onError(error) {
+      showError(error);
+      draw();
+    },
+  });
 
-  // Replies and events arrive in any order, and each is the whole game: the newest wins.
-  function accept(next: Game) {
-    if (next.version <= game.version) return;
-    game = next;
-    receivedAt = performance.now();
-    draw();
+  const table = element("board", HTMLTableElement);
+  const board = new Board(table, game, (action, cell) => {
+    if (!live.closed) setText("error", "");
+    // `protect_flags` would make a click on a hinted flag do nothing.
+    const isHinted = cell.row === hint?.row && cell.col === hint.col;
+    if (action === "reveal" && isHinted && isFlagged(cell)) live.move("unflag", cell);
+    live.move(action, cell);
+  });
+
+  function headline() {
+    if (live.closed) return "Deleted";
+    return game.start && game.status === "ready" ? "Start at the ring" : HEADLINES[game.status];
   }
 
-  function attempt(call: () => Promise<void>) {
-    setText("error", "");
-    call().catch((error: Error) => {
-      if (error instanceof api.ApiError && error.problem?.game) accept(error.problem.game);
-      showError(error);
-    });
+  function explain(hint: Hint) {
+    const verdict = hint.technique === "guess" ? "A guess: it may be a mine." : "Safe.";
+    const flag = isFlagged(hint) ? " A click takes its flag off and opens it." : "";
+    return `${verdict}${flag} ${hint.explanation}`;
   }
 
   function draw() {
-    // Asking for a hint raises the version itself, so only a later version outdates the hint.
-    if (hint && hint.version < game.version) hint = undefined;
+    const isPaused = game.status === "paused";
+    const hasEnded = live.closed || isOver(game);
     board.draw(game, hint);
-    setText("status", HEADLINES[game.status]);
+    table.classList.toggle("paused", isPaused);
+    setText("status", headline());
     setText("mines-left", String(game.mines_left));
-    setText("explanation", hint?.explanation ?? "");
+    setText("mines-word", Math.abs(game.mines_left) === 1 ? "mine" : "mines");
+    setText("explanation", hint ? explain(hint) : "");
+    setText("pause", isPaused ? "Resume" : "Pause");
+    const unranked = `Not ranked: ${game.unranked_reason}.`;
+    setText("ranking", game.ranked ? "Ranked. A hint or a pause ends that." : unranked);
+    button("hint").disabled = hasEnded || isPaused;
+    button("pause").disabled = hasEnded || game.status === "ready";
     drawClock();
   }
 
   function drawClock() {
-    const sinceReply = game.status === "playing" ? performance.now() - receivedAt : 0;
-    setText("clock", ((game.elapsed_ms + sinceReply) / 1000).toFixed(1));
+    setText("clock", (live.elapsedMs / 1000).toFixed(1));
   }
 
-  element("hint", HTMLButtonElement).onclick = () =>
-    attempt(async () => {
-      hint = await api.getHint(game.id);
-      board.focus(hint);
-      draw();
-    });
+  onClick(button("hint"), async () => {
+    hint = await live.hint();
+    draw();
+    board.focus(hint);
+  });
+  onClick(button("pause"), () => live.control(game.status === "paused" ? "resume" : "pause"));
+  button("flag-mode").onclick = () => {
+    board.flagMode = !board.flagMode;
+    button("flag-mode").setAttribute("aria-pressed", String(board.flagMode));
+  };
 
+  element("game", HTMLElement).hidden = false;
   draw();
-  if (game.start) board.focus(game.start);
   setInterval(drawClock, 100);
-  api.follow(game.id, accept, showError);
+  if (game.status !== "ready") return;
+  live.warmUp();
+  if (game.start) board.focus(game.start);
+}
+
+function addressOf(gameId: string) {
+  const address = new URL(location.href);
+  address.searchParams.set("game", gameId);
+  return address;
 }
 
 async function newGameAddress(size?: PresetSize) {
   // Field by field: a reply may gain fields, and a request refuses those it does not know.
   const fields = size && { rows: size.rows, cols: size.cols, mines: size.mines };
-  const game = await api.createGame({ ...fields, protect_flags: true });
-  const address = new URL(location.href);
-  address.searchParams.set("game", game.id);
-  return address;
+  return addressOf((await service.createGame({ ...fields, protect_flags: true })).id);
 }
 
 async function start() {
   const id = new URLSearchParams(location.search).get("game");
   if (!id) return location.replace(await newGameAddress());
 
-  for (const [name, size] of Object.entries((await api.getConfig()).presets)) {
-    const button = element("presets", HTMLElement).appendChild(document.createElement("button"));
-    button.textContent = name;
-    button.onclick = () => newGameAddress(size).then((next) => location.assign(next), showError);
+  document.onvisibilitychange = () => service.setStreaming(!document.hidden);
+  service.setStreaming(!document.hidden);
+
+  button("sign-up").hidden = Boolean(token);
+  onClick(button("sign-up"), () => service.signUp().then(() => location.assign(addressOf(""))));
+  for (const [name, size] of Object.entries((await service.getConfig()).presets)) {
+    const preset = element("presets", HTMLElement).appendChild(document.createElement("button"));
+    preset.textContent = name;
+    onClick(preset, async () => location.assign(await newGameAddress(size)));
   }
-  play(await api.getGame(id));
+  play(await service.getGame(id));
 }
 
 start().catch(showError);

@@ -1,0 +1,253 @@
+// The example's client, with a clock and a network that only the test moves. See test_client.py.
+
+import assert from "node:assert/strict";
+import { afterEach, beforeEach, mock, test } from "node:test";
+import { Connection } from "./client.mjs";
+
+const GAME = { id: "g", status: "playing", version: 1, board: ["1***"], flags: 0, mines_left: 2 };
+
+let posts, streams, errors, notices, connection, live;
+
+async function fakeFetch(request) {
+  const text = await request.text();
+  return new Promise((resolve, reject) => {
+    const sent = { url: request.url, headers: request.headers, open: true };
+    const end = (finish) => {
+      sent.open = false;
+      finish();
+      return settle();
+    };
+    let events;
+    Object.assign(sent, text && JSON.parse(text), {
+      answer: (body, status = 200, headers = {}) =>
+        end(() => resolve(Response.json(body, { status, headers }))),
+      confirm: (last_seq, game) => sent.answer({ ...GAME, last_seq, refused: [], ...game }),
+      cut: () => end(() => (events ? events.error(new Error("cut")) : reject(new Error("cut")))),
+      write(text) {
+        if (!events) resolve(new Response(new ReadableStream({ start: (c) => (events = c) })));
+        events.enqueue(new TextEncoder().encode(text));
+        return settle();
+      },
+    });
+    // Kept, or Node.js may collect the request and with it the link between the signals.
+    sent.request = request;
+    request.signal.onabort = sent.cut;
+    (request.method === "POST" ? posts : streams).push(sent);
+  });
+}
+
+async function settle() {
+  for (let turn = 0; turn < 5; turn++) await new Promise(setImmediate);
+}
+
+async function wait(ms) {
+  for (let passed = 0; passed < ms; passed += 50) {
+    mock.timers.tick(50);
+    await settle();
+  }
+}
+
+function click(action, col = 1) {
+  live.move(action, { row: 0, col });
+  return settle();
+}
+
+const event = (name, data) => `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`;
+const numbers = (post) => [post.seq, post.moves.length];
+const routes = () => posts.map((post) => post.url.split("/").at(-1));
+
+beforeEach(async () => {
+  mock.timers.enable({ apis: ["setTimeout"] });
+  // The longest backoff.
+  mock.method(Math, "random", () => 1);
+  globalThis.fetch = fakeFetch;
+  [posts, streams, errors, notices] = [[], [], [], []];
+  const onConnection = (connected) => notices.push(connected);
+  connection = new Connection({ baseUrl: "http://127.0.0.1", token: "secret", onConnection });
+  live = connection.follow("g", { onChange() {}, onError: ({ code }) => errors.push(code) });
+  await wait(50);
+  await streams[0].write(event("game", GAME));
+});
+
+afterEach(() => mock.reset());
+
+test("each click goes at once with all that is unconfirmed, and with the token", async () => {
+  await click("flag");
+  await click("chord", 0);
+  await posts[0].confirm(1);
+  await click("reveal", 2);
+  assert.deepEqual(posts.map(numbers), [[1, 1], [1, 2], [2, 2]]);
+  assert.equal(posts[0].headers.get("Authorization"), "Bearer secret");
+  assert.equal(streams[0].headers.get("Authorization"), null);
+});
+
+test("a mark shows before its reply, and a late reply does not undo a newer one", async () => {
+  await click("flag");
+  await click("flag", 0);
+  assert.deepEqual([live.game.board, live.game.mines_left], [["1#**"], 1]);
+  await click("unflag");
+  const flagged = { version: 2, board: ["1#**"], flags: 1, mines_left: 1 };
+  await streams[0].write(event("game", { ...GAME, ...flagged }));
+  assert.deepEqual([live.game.board, live.game.mines_left], [["1***"], 2]);
+  await posts[2].confirm(3, { version: 3 });
+  await posts[0].confirm(1, flagged);
+  assert.deepEqual([live.game.version, live.game.board, live.unconfirmed], [3, ["1***"], 0]);
+});
+
+test("a frozen server gets four requests at a time, of 32 moves at most", async () => {
+  for (let count = 0; count < 40; count++) await click("reveal");
+  assert.equal(posts.length, 4);
+  await wait(2000);
+  assert.deepEqual([connection.connected, notices], [false, [false]]);
+  assert.deepEqual(posts.filter((post) => post.open).map(numbers), [[1, 32]]);
+  await posts.at(-1).confirm(32);
+  assert.deepEqual(numbers(posts.at(-1)), [33, 8]);
+  assert.deepEqual(notices, [false, true]);
+});
+
+test("a lost move is sent again after a wait that doubles", async () => {
+  await click("reveal");
+  const failures = [(post) => post.cut(), ...[408, 500, 502].map((s) => (p) => p.answer("", s))];
+  for (const [count, fail] of failures.entries()) {
+    await fail(posts[count]);
+    await wait(100 * 2 ** count - 50);
+    assert.equal(posts.length, count + 1);
+    await wait(50);
+    assert.deepEqual([posts.at(-1).sender, ...numbers(posts[count + 1])], [posts[0].sender, 1, 1]);
+  }
+  assert.deepEqual(errors, []);
+});
+
+for (const status of [429, 503]) {
+  test(`not even a new click is sent before the Retry-After of a ${status}`, async () => {
+    await click("reveal");
+    await posts[0].answer({}, status, { "Retry-After": "3" });
+    await click("flag");
+    await wait(2950);
+    assert.equal(posts.length, 1);
+    await wait(50);
+    assert.deepEqual(posts.map(numbers), [[1, 1], [1, 2]]);
+  });
+}
+
+for (const [status, code] of [[401, "unauthorized"], [403, "forbidden"], [409, "sequence_gap"]]) {
+  test(`${code} drops the moves once, and the next come from a new sender`, async () => {
+    for (const col of [1, 2, 3]) await click("flag", col);
+    await posts[0].answer({ code }, status);
+    await posts[1].answer({ code }, status);
+    assert.deepEqual([errors, live.game.board], [[code], GAME.board]);
+    await click("reveal");
+    await posts[2].confirm(3);
+    assert.notEqual(posts[3].sender, posts[0].sender);
+    assert.deepEqual([numbers(posts[3]), live.unconfirmed], [[1, 1], 1]);
+  });
+}
+
+test("after a gap the service's game counts, even if its version is lower", async () => {
+  await click("reveal");
+  await posts[0].answer({ code: "sequence_gap", game: { ...GAME, version: 0 } }, 409);
+  assert.equal(live.game.version, 0);
+});
+
+test("a refused move is reported and not sent again", async () => {
+  await click("flag");
+  await posts[0].confirm(1, { refused: [{ seq: 1, code: "game_paused" }] });
+  await wait(3000);
+  assert.deepEqual([errors, live.game.board, posts.length], [["game_paused"], GAME.board, 1]);
+});
+
+test("the end of the game drops the other moves without an error", async () => {
+  await click("reveal");
+  await click("flag", 2);
+  await posts[0].confirm(1, { version: 2, status: "lost" });
+  await posts[1].cut();
+  await click("flag", 3);
+  await wait(3000);
+  assert.deepEqual([errors, notices, live.game.board, posts.length], [[], [], GAME.board, 2]);
+});
+
+test("a deleted game is reported once, and followed no more", async () => {
+  await click("reveal");
+  await posts[0].answer({ code: "game_not_found" }, 404);
+  await click("reveal");
+  await wait(3000);
+  assert.deepEqual([errors, live.closed], [["game_not_found"], true]);
+  assert.deepEqual([posts.length, streams.length, notices], [1, 1, []]);
+});
+
+test("a command waits for the moves before it, and holds those after it", async () => {
+  await click("flag");
+  const paused = live.control("pause");
+  const resumed = live.control("resume");
+  await click("flag", 2);
+  assert.deepEqual([routes(), live.game.board], [["moves"], ["1##*"]]);
+  await posts[0].confirm(1);
+  await posts[1].cut();
+  await wait(100);
+  await posts[2].answer({ ...GAME, version: 3, status: "paused" });
+  await paused;
+  assert.deepEqual(routes(), ["moves", "pause", "pause", "resume"]);
+  await posts[3].answer({ ...GAME, version: 4 });
+  await resumed;
+  assert.deepEqual(numbers(posts[4]), [2, 1]);
+});
+
+test("a refused hint fails, and lets the held moves go", async () => {
+  const failed = assert.rejects(live.hint(), { code: "rate_limited", message: "Wait." });
+  await click("reveal");
+  await posts[0].answer({ code: "rate_limited", detail: "Wait." }, 429, { "Retry-After": "60" });
+  await failed;
+  assert.deepEqual(routes(), ["hint", "moves"]);
+});
+
+test("a resignation whose reply was lost succeeds", async () => {
+  const resigned = live.control("resign");
+  await settle();
+  await posts[0].cut();
+  await wait(100);
+  const game = { ...GAME, version: 2, status: "resigned" };
+  await posts[1].answer({ code: "game_over", game }, 409);
+  await resigned;
+  assert.equal(live.game.status, "resigned");
+});
+
+test("moves are still delivered after close", async () => {
+  await click("reveal");
+  live.close();
+  await posts[0].cut();
+  await wait(100);
+  assert.deepEqual(posts.map(numbers), [[1, 1], [1, 1]]);
+});
+
+test("an event may come in pieces, and unknown events are skipped", async () => {
+  const text = event("news", 1) + event("game", { ...GAME, version: 2 });
+  await streams[0].write(text.slice(0, 40));
+  await streams[0].write(text.slice(40));
+  assert.equal(live.game.version, 2);
+});
+
+test("a silent stream is replaced, and a refused one waits for its Retry-After", async () => {
+  await wait(15_000);
+  await streams[0].write(": still here\n\n");
+  await wait(19_950);
+  assert.equal(streams.length, 1);
+  await wait(500);
+  await streams[1].answer({}, 429, { "Retry-After": "5" });
+  await wait(5000);
+  assert.deepEqual([streams.length, notices], [2, [false]]);
+  await wait(1000);
+  await streams[2].write(event("game", { ...GAME, version: 5 }));
+  assert.deepEqual([live.game.version, notices], [5, [false, true]]);
+});
+
+test("fifty games share one stream, and a closed one makes room", async () => {
+  const follow = (id) => connection.follow(id, { onChange() {} });
+  for (let count = 1; count < 50; count++) follow(`other${count}`);
+  assert.throws(() => follow("extra"), RangeError);
+  live.close();
+  follow("extra");
+  await wait(50);
+  const ids = new URL(streams[1].url).searchParams.getAll("game");
+  assert.deepEqual([streams.length, ids.length, ids.includes("g")], [2, 50, false]);
+  assert.equal(streams[0].request.signal.aborted, true);
+});

@@ -1,0 +1,64 @@
+"""The example on a narrow touch screen."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.page import LAYOUT, actions, cell, expect_board
+
+PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+
+
+@contextmanager
+def finger_on(page, target):
+    box = target.bounding_box()
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    screen = page.context.new_cdp_session(page)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
+    yield
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_game_is_won_by_taps_long_presses_and_flag_mode(service, visit):
+    game = service.game(LAYOUT)
+    # The page's clock stands, so that a slow machine cannot turn a tap into a long press.
+    page = visit(game.id, lambda page: page.clock.install(time=0), **PHONE)
+    expect_board(page, "****/****/****")
+    page.clock.pause_at(3600)
+    cell(page, 0, 0).tap()
+    expect_board(page, "001*/002*/001*")
+
+    with finger_on(page, cell(page, 1, 3)):
+        page.clock.run_for(400)
+        expect_board(page, "001*/002#/001*")
+        # Android sends this too, while the finger is still down.
+        cell(page, 1, 3).dispatch_event("contextmenu")
+
+    flag_mode = page.get_by_role("button", name="Flag mode")
+    flag_mode.tap()
+    expect(flag_mode).to_have_attribute("aria-pressed", "true")
+    for place in [(1, 3), (0, 3), (0, 2)]:
+        cell(page, *place).tap()
+    expect(page.get_by_role("status")).to_have_text("You won")
+    assert actions(game) == ["reveal", "flag", "unflag", "flag", "chord"]
+
+
+@pytest.mark.parametrize(("preset", "board_fits"), [("beginner", True), ("expert", False)])
+def test_the_page_never_scrolls_sideways(service, visit, preset, board_fits):
+    page = visit(service.game(preset=preset, no_guess=True).id, **PHONE)
+    page.get_by_role("button", name="Hint").tap()
+    expect(page.locator("#explanation")).to_contain_text("Start here")
+    expect(page.locator("#explanation")).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    fits = "box => box.scrollWidth === box.clientWidth"
+    assert page.locator(".scroller").evaluate(fits) == board_fits
+
+
+def test_the_words_of_a_hint_do_not_cover_its_cell(service, visit):
+    game = service.game("0000/" * 7 + "0001/0000/0001")
+    game.do("reveal", 0, 0)
+    page = visit(game.id, **PHONE)
+    page.get_by_role("button", name="Hint").tap()
+    hinted, words = page.locator(".hinted").bounding_box(), page.locator("#explanation")
+    assert hinted["y"] + hinted["height"] <= words.bounding_box()["y"]
