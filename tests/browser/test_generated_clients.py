@@ -1,0 +1,46 @@
+"""Clients that other generators make from the spec can play numbered moves."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.browser.node import bundle, compile_strictly, escape_hatches, node
+from tests.support.example_site import OPENAPI
+
+GENERATORS = Path(__file__).with_name("generators")
+SPEC = OPENAPI / "openapi.json"
+BOARD = "001*/002*/001*"
+# `uv run` names itself here.
+UV = os.environ.get("UV") or shutil.which("uv")
+
+
+def test_hey_api_makes_a_numbered_move_and_reads_events_with_no_cast(example, service, tmp_path):
+    if not (GENERATORS / "node_modules").is_dir():
+        pytest.skip("the generator is missing: run `npm install` in tests/browser/generators")
+    (tmp_path / "node_modules").symlink_to(GENERATORS / "node_modules")
+    source = shutil.copy(GENERATORS / "play.ts", tmp_path)
+    node(tmp_path, "node_modules/.bin/openapi-ts", "--input", SPEC, "--output", "generated")
+    compile_strictly(tmp_path, source)
+    assert escape_hatches(tmp_path, source) == []
+
+    bundle(example, source, tmp_path / "play.mjs")
+    script = f"import('./play.mjs').then(({{ play }}) => play('{service.base_url}'))"
+    assert json.loads(node(tmp_path, "--eval", script)) == [1, BOARD, BOARD]
+
+
+@pytest.mark.process
+@pytest.mark.skipif(UV is None, reason="uv is not installed")
+def test_openapi_python_client_makes_a_numbered_move(service, tmp_path):
+    def run(*command):
+        # In an environment of its own: it needs an older httpx than the service does.
+        tool = [UV, "tool", "run", "--quiet", "--from", "openapi-python-client>=0.29,<0.30"]
+        return subprocess.check_output([*tool, *command], cwd=tmp_path, text=True)
+
+    options = ["--path", SPEC, "--output-path", "generated", "--meta", "none", "--fail-on-warning"]
+    run("openapi-python-client", "generate", *options)
+    said = run("python", shutil.copy(GENERATORS / "play.py", tmp_path), str(service.base_url))
+    assert json.loads(said) == [1, 0, 1, BOARD]
