@@ -19,8 +19,11 @@
 
   window.play = async () => {
     const times = [];
+    let due = performance.now();
     for (const { action, row, col, gap_ms, needs, opens } of clicks) {
-      await new Promise((resume) => setTimeout(resume, gap_ms));
+      // After a late click the player hurries, so that a busy machine does not lower the rate.
+      due += gap_ms;
+      await new Promise((resume) => setTimeout(resume, Math.max(30, due - performance.now())));
       if (needs) await shown(needs);
       const clicked = performance.now();
       // Only the mouse button is chosen here. The page decides what move that is.
