@@ -5,7 +5,6 @@ import gc
 import logging
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from types import FrameType
@@ -41,9 +40,6 @@ def worker_app() -> FastAPI:
     _also_on(signal.SIGINT, stop)
     when_parent_dies(lambda: signal.raise_signal(signal.SIGTERM))
     _tune_garbage_collector()
-    # The writer releases the interpreter lock for every row. A busy event loop would keep it for
-    # 5 ms each time, while the database's write lock is held.
-    sys.setswitchinterval(0.0005)
     return app
 
 

@@ -5,12 +5,13 @@ import select
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 
 from service.runtime import metrics
 
 _MAX_QUEUED_LINES = 10_000
 # Lines are collected for this long, so that many share one system call.
-_GATHER_S = 0.02
+_GATHER_S = 0.05
 _FLUSH_WAIT_S = 1.0
 # A write up to this size is atomic, so the lines of several workers do not mix in a pipe.
 _ATOMIC_BYTES = getattr(select, "PIPE_BUF", 512)
@@ -22,17 +23,18 @@ class LogWriter:
 
     def __init__(self) -> None:
         # An event among the lines is set when all before it are written.
-        self._queue: deque[bytes | threading.Event] = deque()
+        self._queue: deque[str | Callable[[], str] | threading.Event] = deque()
         self._wake_up = threading.Event()
         # The rest of a line that a full disk cut off. It goes out first, to keep that line whole.
         self._unfinished = b""
         threading.Thread(target=self._run, name="log", daemon=True).start()
 
-    def write(self, line: str) -> None:
+    def write(self, line: str | Callable[[], str]) -> None:
+        """A function is called on the thread. Rendering many lines in a row is faster."""
         if len(self._queue) >= _MAX_QUEUED_LINES:
             metrics.log_lines_dropped.inc()
             return
-        self._queue.append(f"{line}\n".encode(errors="replace"))
+        self._queue.append(line)
         if not self._wake_up.is_set():
             self._wake_up.set()
 
@@ -54,13 +56,16 @@ class LogWriter:
             chunk = b""
             while self._queue:
                 item = self._queue.popleft()
-                if isinstance(item, threading.Event) or len(chunk) + len(item) > _ATOMIC_BYTES:
+                if isinstance(item, threading.Event):
                     self._write(chunk)
                     chunk = b""
-                if isinstance(item, threading.Event):
                     item.set()
-                else:
-                    chunk += item
+                    continue
+                line = f"{item if isinstance(item, str) else item()}\n".encode(errors="replace")
+                if len(chunk) + len(line) > _ATOMIC_BYTES:
+                    self._write(chunk)
+                    chunk = b""
+                chunk += line
             self._write(chunk)
 
     def _write(self, lines: bytes) -> None:

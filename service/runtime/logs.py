@@ -3,8 +3,9 @@
 import atexit
 import logging
 import os
+import time
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 
 import structlog
 from pydantic_core import to_json
@@ -25,15 +26,7 @@ class _LibraryHandler(logging.Handler):
 def configure_logging(level: int = logging.INFO) -> None:
     global _min_level
     _min_level = level
-    # Plain tracebacks: the richer kind prints local variables, and those hold mines.
-    columns = structlog.dev.ConsoleRenderer(
-        exception_formatter=structlog.dev.plain_traceback, pad_event_to=8, sort_keys=False
-    )
-    rendering: list[Processor] = [
-        _stamp,
-        structlog.processors.format_exc_info,
-        columns if os.isatty(2) else _as_json,
-    ]
+    rendering: list[Processor] = [_stamp, structlog.processors.format_exc_info, _renderer()]
     writer = _writer()
     structlog.configure(
         processors=rendering,
@@ -48,8 +41,29 @@ def configure_logging(level: int = logging.INFO) -> None:
     logging.basicConfig(handlers=[handler], level=handler.level, force=True)
 
 
+def log_request(fields: EventDict) -> None:
+    """As `log.info`, but rendered on the writer's thread. Every request pays for this."""
+    if _min_level <= logging.INFO:
+        _writer().write(partial(_render_request, fields, time.time()))
+
+
+def _render_request(fields: EventDict, at: float) -> str:
+    fields.update(event="request", level="info", timestamp=datetime.fromtimestamp(at, UTC))
+    return str(_renderer()(None, "info", fields))
+
+
 def flush_logs() -> None:
     _writer().flush()
+
+
+@cache
+def _renderer() -> Processor:
+    if not os.isatty(2):
+        return _as_json
+    # Plain tracebacks: the richer kind prints local variables, and those hold mines.
+    return structlog.dev.ConsoleRenderer(
+        exception_formatter=structlog.dev.plain_traceback, pad_event_to=8, sort_keys=False
+    )
 
 
 @cache

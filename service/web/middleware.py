@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from service.errors import Code, Refusal
 from service.runtime import metrics
 from service.runtime.ids import is_id
+from service.runtime.logs import log_request
 from service.web.problems import problem_response
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
@@ -122,14 +123,15 @@ def _record(scope: Scope, method: str, status: int, request_id: str, started: fl
     count.inc()
     duration.observe(seconds)
     game_id = scope["path_params"]["id"] if route.startswith("/v1/games/{id}") else ""
-    log.info(
-        "request",
-        request_id=request_id,
-        method=method,
-        route=route,
-        game_id=game_id if is_id(game_id) else None,
-        status=status,
-        ms=round(seconds * 1000, 2),
+    log_request(
+        {
+            "request_id": request_id,
+            "method": method,
+            "route": route,
+            "game_id": game_id if is_id(game_id) else None,
+            "status": status,
+            "ms": round(seconds * 1000, 2),
+        }
     )
 
 

@@ -8,29 +8,21 @@ import sys
 from pathlib import Path
 
 from sqlalchemy import bindparam, insert, select, update
-from starlette.middleware.cors import CORSMiddleware
 
 from service import app
 from service.cli import main as cli
 from service.cli import worker
 from service.db.tables import games, moves
 from service.features.games import rows, update_sql
+from service.web import protocol
 from tests.benchmarks.harness import Table, databases, report, speed_ratios
 from tests.support.server import Server
+
+GAMES = 200
 
 
 def fast_path():
     app.add_fast_path = lambda _app: None
-
-
-def one_middleware():
-    real = app.add_fast_path
-
-    def with_starlettes_cors(application):
-        real(application)
-        application.add_middleware(CORSMiddleware, allow_origins=["*"])
-
-    app.add_fast_path = with_starlettes_cors
 
 
 def driver_statements():
@@ -50,13 +42,12 @@ def garbage_collector():
     worker._tune_garbage_collector = lambda: None
 
 
-def switch_interval():
-    sys.setswitchinterval = lambda _seconds: None
+def one_write():
+    protocol.JoiningTransport = lambda transport: transport
 
 
 DEPARTURES = {
-    undo.__name__: undo
-    for undo in (fast_path, one_middleware, driver_statements, garbage_collector, switch_interval)
+    undo.__name__: undo for undo in (fast_path, driver_statements, garbage_collector, one_write)
 }
 
 
@@ -67,14 +58,13 @@ def serve_without(name):
 
 def main(new_database, names):
     with Server(new_database()) as ours:
-        table = Table(ours)
         for name in names:
             code = (
                 f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r});"
                 f"import tests.benchmarks.departures as d; d.serve_without({name!r})"
             )
             with Server(new_database(), command=(sys.executable, "-c", code)) as without:
-                report(name, speed_ratios(table, Table(without)))
+                report(name, speed_ratios(Table(ours, GAMES), Table(without, GAMES)))
 
 
 if __name__ == "__main__":

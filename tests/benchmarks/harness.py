@@ -178,7 +178,7 @@ def report(name, values, unit=""):
     print(f"{name}: {median(values):.2f}{unit}{spread}", flush=True)
 
 
-def speed_ratios(ours, theirs, rounds=2 * ROUNDS, seconds=2):
+def speed_ratios(ours, theirs, rounds=4 * ROUNDS, seconds=1):
     """Our moves a second over theirs, round by round. The two take turns to go first."""
     ratios = []
     for number in range(rounds):

@@ -34,7 +34,7 @@ def main(database_url):
         table = Table(server)
         busy = [(empty(), table.play()) for _ in range(ROUNDS)]
         lone = [(empty(connections=1, seconds=2), table.play(1, 2)) for _ in range(ROUNDS)]
-        numbered = speed_ratios(Table(server, numbered=True), table)
+        numbered = speed_ratios(Table(server, 200, numbered=True), Table(server, 200))
         memory = peak_memory_mb(server.process.pid)
     sync = disk_sync_ms()
 
@@ -58,7 +58,7 @@ def main(database_url):
 
 def compare(new_database, other_command):
     with Server(new_database()) as ours, Server(new_database(), command=[other_command]) as theirs:
-        report("speed against the other", speed_ratios(Table(ours), Table(theirs), seconds=3))
+        report("speed against the other", speed_ratios(Table(ours, 200), Table(theirs, 200)))
 
 
 if __name__ == "__main__":
