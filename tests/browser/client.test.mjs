@@ -251,3 +251,16 @@ test("fifty games share one stream, and a closed one makes room", async () => {
   assert.deepEqual([streams.length, ids.length, ids.includes("g")], [2, 50, false]);
   assert.equal(streams[0].request.signal.aborted, true);
 });
+
+test("a ban is final, for a move and for a call", async () => {
+  const banned = { code: "banned", detail: "This player is banned." };
+  await click("flag");
+  await posts[0].answer(banned, 403);
+  const refusal = assert.rejects(live.control("pause"), { code: "banned" });
+  await settle();
+  await posts[1].answer(banned, 403);
+  await refusal;
+  await wait(10_000);
+  assert.deepEqual([routes(), errors], [["moves", "pause"], ["banned"]]);
+  assert.deepEqual([live.game.board, live.unconfirmed, notices], [["1***"], 0, []]);
+});

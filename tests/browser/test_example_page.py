@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.page import LAYOUT, actions, cell, expect_board
-from tests.support.api import ok
+from tests.support.api import bearer, ok
 
 STREAM = "**/v1/events?*"
 
@@ -260,7 +260,7 @@ def test_a_token_goes_only_to_the_service_that_gave_it(service, visit, start_api
     expect(cell(page, 0, 0)).to_have_attribute("data-symbol", re.compile("[0-8]"))
 
 
-def test_a_watcher_cannot_play_and_a_revoked_token_is_forgotten(service, visit):
+def test_a_watcher_cannot_play(service, visit):
     game = service.game(LAYOUT, service.player()["token"])
     page = visit(game.id)
     cell(page, 0, 0).click(button="right")
@@ -269,9 +269,70 @@ def test_a_watcher_cannot_play_and_a_revoked_token_is_forgotten(service, visit):
     )
     expect_board(page, "****/****/****")
 
-    page.evaluate("api => localStorage.setItem(`token ${api}`, 'revoked')", str(service.base_url))
+
+def stored_token(page, service):
+    return page.evaluate("api => localStorage.getItem(`token ${api}`)", str(service.base_url))
+
+
+def visit_as(visit, service, player):
+    """Opens a game of that player's, with their token."""
+    page = visit(service.game(LAYOUT, player["token"]).id)
+    store = "([api, token]) => localStorage.setItem(`token ${api}`, token)"
+    page.evaluate(store, [str(service.base_url), player["token"]])
     page.reload()
-    page.get_by_role("button", name="beginner").click()
+    expect(page.locator("#player")).not_to_be_empty()
+    return page
+
+
+def test_a_signed_out_player_is_asked_before_becoming_a_new_guest(service, visit):
+    player = service.player(name="Sweeper")
+    page = visit_as(visit, service, player)
+    ok(service.delete("/v1/players/me/tokens/current", headers=bearer(player["token"])), 204)
+    cell(page, 0, 0).click()
     expect(page.get_by_role("alert")).to_contain_text("signed out")
+
+    page.goto(page.url.partition("&game=")[0])
+    expect(page.get_by_role("alert")).to_contain_text("signed out")
+    assert stored_token(page, service) == player["token"]
+    assert len(ok(service.admin("GET", "/players"))["items"]) == 1
+
+    page.get_by_role("button", name="Start as a new guest").click()
+    expect(page.locator("#player")).to_contain_text("A guest")
+    assert service.read("/v1/players/me", stored_token(page, service))["id"] != player["id"]
+
+
+def test_lost_replies_to_signing_up_and_naming_cost_no_name(service, visit):
+    service.player(name="Taken")
+    page = visit()
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/v1/players", lose_the_reply, times=1)
+    page.get_by_role("button", name="Sign up").click()
+    page.get_by_label("Name").fill("taken")
+    page.get_by_role("button", name="Save name").click()
+    expect(page.get_by_role("alert")).to_contain_text("name")
+
+    page.route("**/v1/players/me", lose_the_reply, times=1)
+    page.get_by_label("Name").fill("<b>Sweeper</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#player")).to_have_text("Playing as <b>Sweeper</b>.")
+    assert service.read("/v1/players/me", stored_token(page, service))["name"] == "<b>Sweeper</b>"
+    names = [each["name"] for each in ok(service.admin("GET", "/players"))["items"]]
+    assert names == ["<b>Sweeper</b>", None, "Taken"]
+
+
+def test_a_banned_player_is_told_and_is_offered_no_new_guest(service, visit):
+    player = service.player()
+    page = visit_as(visit, service, player)
+    service.moderate(player, banned=True)
+    cell(page, 0, 0).click(button="right")
+    expect(page.get_by_role("alert")).to_contain_text("banned")
+    expect_board(page, "****/****/****")
+
     page.reload()
-    expect(page.get_by_role("button", name="Sign up")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("banned")
+    expect(page.get_by_role("button", name=re.compile("guest|Sign up|name"))).to_have_count(0)
+    assert stored_token(page, service) == player["token"]

@@ -13,8 +13,6 @@ const TOKEN_KEY = `token ${baseUrl}`;
 
 export const token = localStorage.getItem(TOKEN_KEY) ?? undefined;
 
-export const forgetToken = () => localStorage.removeItem(TOKEN_KEY);
-
 export class Service extends Connection {
   constructor(onConnection: (connected: boolean) => void) {
     super({ baseUrl, token, onConnection });
@@ -33,11 +31,21 @@ export class Service extends Connection {
     return this.call((api, signal) => api.GET("/v1/games/{id}", { params, signal }));
   }
 
-  /** The token is used from the next page load. */
+  getPlayer() {
+    return this.call((api, signal) => api.GET("/v1/players/me", { signal }));
+  }
+
+  /** Makes a guest, whose token replaces this page's from the next page load. */
   async signUp() {
     // Another tab may have signed up meanwhile, and a token that is overwritten is lost for good.
-    if (localStorage.getItem(TOKEN_KEY)) return;
+    const stored = localStorage.getItem(TOKEN_KEY);
+    if (stored && stored !== token) return;
+    // No name yet: if the reply were lost, the name would be taken and nobody would have its token.
     const player = await this.call((api, signal) => api.POST("/v1/players", { signal }));
     localStorage.setItem(TOKEN_KEY, player.token);
+  }
+
+  setName(name: string) {
+    return this.call((api, signal) => api.PATCH("/v1/players/me", { body: { name }, signal }));
   }
 }

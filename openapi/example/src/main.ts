@@ -1,9 +1,9 @@
 // The page. It shows one game, named in its address, so the address can be shared or reloaded.
 
-import { forgetToken, Service, token } from "./api";
+import { Service, token } from "./api";
 import { Board } from "./board";
 import { ApiError, isOver } from "./client";
-import type { Cell, Game, Hint, PresetSize, Status } from "./schema";
+import type { Cell, Game, Hint, Player, PresetSize, Status } from "./schema";
 
 const HEADLINES: Record<Status, string> = {
   ready: "Pick a cell",
@@ -13,6 +13,9 @@ const HEADLINES: Record<Status, string> = {
   lost: "You lost",
   resigned: "Resigned",
 };
+
+const BANNED = "A moderator has banned this player. You can still watch games.";
+const SIGNED_OUT = "You were signed out. Start again as a new guest, with no name or history?";
 
 const service = new Service((connected) =>
   setText("notice", connected ? "" : "No answer from the service. Reconnecting…"),
@@ -34,15 +37,34 @@ function setText(id: string, text: string) {
 }
 
 function showError(error: Error) {
-  const isSignedOut = token && error instanceof ApiError && error.code === "unauthorized";
-  if (isSignedOut) forgetToken();
-  setText("error", isSignedOut ? "You were signed out. Reload the page." : error.message);
+  const code = error instanceof ApiError ? error.code : undefined;
+  // Only the player may give the account up, so the token stays until they answer.
+  const isSignedOut = Boolean(token) && code === "unauthorized";
+  button("new-guest").hidden = !isSignedOut;
+  setText("error", isSignedOut ? SIGNED_OUT : code === "banned" ? BANNED : error.message);
+}
+
+function clearError() {
+  setText("error", "");
+  button("new-guest").hidden = true;
 }
 
 function onClick(target: HTMLButtonElement, action: () => Promise<void>) {
   target.onclick = () => {
-    setText("error", "");
+    clearError();
     action().catch(showError);
+  };
+}
+
+function showPlayer({ name, banned }: Player) {
+  setText("player", name ? `Playing as ${name}.` : "A guest needs a name to be on a leaderboard.");
+  if (banned) setText("error", BANNED);
+  const form = element("naming", HTMLFormElement);
+  form.hidden = banned || name !== null;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    clearError();
+    service.setName(element("name", HTMLInputElement).value).then(showPlayer, showError);
   };
 }
 
@@ -65,7 +87,7 @@ function play(game: Game) {
 
   const table = element("board", HTMLTableElement);
   const board = new Board(table, game, (action, cell) => {
-    if (!live.closed) setText("error", "");
+    if (!live.closed) clearError();
     // `protect_flags` would make a click on a hinted flag do nothing.
     const isHinted = cell.row === hint?.row && cell.col === hint.col;
     if (action === "reveal" && isHinted && isFlagged(cell)) live.move("unflag", cell);
@@ -136,6 +158,10 @@ async function newGameAddress(size?: PresetSize) {
 }
 
 async function start() {
+  const signUp = () => service.signUp().then(() => location.assign(addressOf("")));
+  onClick(button("sign-up"), signUp);
+  onClick(button("new-guest"), signUp);
+
   const id = new URLSearchParams(location.search).get("game");
   if (!id) return location.replace(await newGameAddress());
 
@@ -143,7 +169,7 @@ async function start() {
   service.setStreaming(!document.hidden);
 
   button("sign-up").hidden = Boolean(token);
-  onClick(button("sign-up"), () => service.signUp().then(() => location.assign(addressOf(""))));
+  if (token) service.getPlayer().then(showPlayer, showError);
   for (const [name, size] of Object.entries((await service.getConfig()).presets)) {
     const preset = element("presets", HTMLElement).appendChild(document.createElement("button"));
     preset.textContent = name;
