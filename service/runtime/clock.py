@@ -1,6 +1,10 @@
-"""The wall clock, in the unit that games and tables use."""
+"""The wall clock, in the unit that games and tables use, and the shortest useful pause."""
 
 import time
+
+# A pause that lets other threads run. After `call_soon`, the event loop takes the interpreter lock
+# back before a waiting thread has woken up.
+YIELD_S = 0.002
 
 
 def now_ms() -> int:

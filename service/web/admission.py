@@ -1,12 +1,13 @@
 """Decides when a request may start, so that no client can keep the process from the others."""
 
 import asyncio
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from fastapi import Depends, Request
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.db.database import SLOW_READ_THREADS
 from service.errors import Code, Refusal
@@ -14,6 +15,9 @@ from service.runtime.fair_queue import FairQueue
 from service.web.client_address import address_of
 
 _WAIT_S = 10
+_ACTIVE_PER_ADDRESS = 2
+# A request that takes longer is waiting for something, and no longer holds up those behind it.
+_MAX_ACTIVE_S = 0.02
 # A body or a query over this size takes a turn before it is parsed.
 MAX_LIGHT_INPUT_BYTES = 2 * 1024
 
@@ -52,33 +56,59 @@ HEAVY_READ = _turn_in("reads")
 HEAVY_COMPUTING = _turn_in("computing")
 
 
-class PacingMiddleware:
-    """Starts one request of each address in each turn of the event loop.
+@dataclass(slots=True)
+class _Lane:
+    """The requests of one address."""
 
-    A move needs several turns of the loop. If every turn ran a request from each of one client's
-    many connections, even cheap requests would delay that move many times over.
+    active: int = 0
+    waiting: deque[asyncio.Event] = field(default_factory=deque)
+
+
+class PacingMiddleware:
+    """Works on only a few requests of each address at a time.
+
+    A request needs several turns of the event loop, and often a thread. If each turn ran a request
+    from all of one client's many connections, even cheap ones would delay others many times over.
     """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        # Has an entry for each address that has started a request in this turn.
-        self._waiting: dict[str, deque[asyncio.Event]] = {}
+        self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            address = address_of(scope)
-            if address in self._waiting:
-                start = asyncio.Event()
-                self._waiting[address].append(start)
-                await start.wait()
-            else:
-                self._waiting[address] = deque()
-                asyncio.get_running_loop().call_soon(self._start_next, address)
-        await self._app(scope, receive, send)
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        address = address_of(scope)
+        lane = self._lanes[address]
+        if lane.active < _ACTIVE_PER_ADDRESS:
+            lane.active += 1
+        else:
+            start = asyncio.Event()
+            lane.waiting.append(start)
+            await start.wait()
+        loop, is_active = asyncio.get_running_loop(), True
+
+        def make_room() -> None:
+            nonlocal is_active
+            if is_active:
+                is_active = False
+                timer.cancel()
+                # In the next turn of the loop, so that requests which never wait are paced too.
+                loop.call_soon(self._start_next, address)
+
+        async def send_and_make_room(message: Message) -> None:
+            make_room()
+            await send(message)
+
+        timer = loop.call_later(_MAX_ACTIVE_S, make_room)
+        await self._app(scope, receive, send_and_make_room)
 
     def _start_next(self, address: str) -> None:
-        if waiting := self._waiting[address]:
-            waiting.popleft().set()
-            asyncio.get_running_loop().call_soon(self._start_next, address)
-        else:
-            del self._waiting[address]
+        lane = self._lanes[address]
+        if lane.waiting:
+            lane.waiting.popleft().set()
+            return
+        lane.active -= 1
+        if not lane.active:
+            del self._lanes[address]

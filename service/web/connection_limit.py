@@ -1,9 +1,13 @@
-"""Keeps open connections below the process's limit on file descriptors."""
+"""Limits on all the connections of one address together."""
 
 import asyncio
 import sys
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
+
+from service.runtime.clock import YIELD_S
 
 if sys.platform != "win32":
     import resource
@@ -22,14 +26,14 @@ class OpenConnection(Protocol):
 
 
 class ConnectionLimit:
-    """At the limit, the address with the most connections loses one. Others can still connect."""
-
     def __init__(self) -> None:
         # A dict as an ordered set: oldest first.
         self._by_address: dict[str, dict[OpenConnection, None]] = {}
         self._count = 0
+        self._queued_work: dict[str, deque[Callable[[], None]]] = {}
 
     def add(self, connection: OpenConnection) -> None:
+        """When descriptors run short, the address with the most connections loses one."""
         self._by_address.setdefault(_address(connection), {})[connection] = None
         self._count += 1
         if self._count > _max_connections():
@@ -45,6 +49,21 @@ class ConnectionLimit:
             self._count -= 1
             if not connections:
                 del self._by_address[_address(connection)]
+
+    def call_in_turn(self, connection: OpenConnection, work: Callable[[], None]) -> None:
+        """Like `call_soon`, but an address's calls run one by one, with a pause between them."""
+        address = _address(connection)
+        if address not in self._queued_work:
+            self._queued_work[address] = deque()
+            asyncio.get_running_loop().call_soon(self._call_next, address)
+        self._queued_work[address].append(work)
+
+    def _call_next(self, address: str) -> None:
+        if queue := self._queued_work[address]:
+            asyncio.get_running_loop().call_later(YIELD_S, self._call_next, address)
+            queue.popleft()()
+        else:
+            del self._queued_work[address]
 
 
 def raise_descriptor_limit() -> None:

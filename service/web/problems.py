@@ -25,13 +25,13 @@ class ErrorInfo(NamedTuple):
 
 ERRORS = {
     Code.MALFORMED_JSON: ErrorInfo(400, "The body is not JSON."),
-    Code.UNAUTHORIZED: ErrorInfo(401, "A valid token is needed."),
+    Code.UNAUTHORIZED: ErrorInfo(401, "A valid token or key is needed."),
     Code.INVALID_ID_TOKEN: ErrorInfo(401, "The signature, issuer, audience or expiry is wrong."),
     Code.FORBIDDEN: ErrorInfo(403, "It belongs to another player."),
     Code.BANNED: ErrorInfo(403, "The player is banned."),
     Code.GAME_NOT_FOUND: ErrorInfo(404, "No game has this id."),
     Code.PLAYER_NOT_FOUND: ErrorInfo(404, "No player has this id."),
-    Code.NOT_FOUND: ErrorInfo(404, "Nothing is at this path."),
+    Code.NOT_FOUND: ErrorInfo(404, "What the path names does not exist."),
     Code.METHOD_NOT_ALLOWED: ErrorInfo(405, "The route does not take this method."),
     Code.REQUEST_TIMEOUT: ErrorInfo(408, "The request did not arrive in time."),
     Code.GAME_OVER: ErrorInfo(409, "The game is won, lost or resigned."),
@@ -97,7 +97,11 @@ def add_problem_handlers(app: FastAPI) -> None:
             allowed = ", ".join(_allowed_methods(app, request.scope["path"]))
             error = HTTPException(405, f"Use {allowed} here.", {"Allow": allowed})
         elif error.status_code == 404 and "route" not in request.scope:
-            slash = " Drop the slash at its end." if request.scope["path"].endswith("/") else ""
+            slash = (
+                " It ends with a slash: is an id missing?"
+                if request.scope["path"].endswith("/")
+                else ""
+            )
             error = HTTPException(404, f"No route has this path.{slash} /docs lists the routes.")
         return problem_response(error)
 

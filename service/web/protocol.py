@@ -83,7 +83,7 @@ class HttpProtocol(HttpToolsProtocol):
             self._stop_read_timer()
             return
         if self._unparsed:
-            self.loop.call_soon(self._parse_slice)
+            self._limit.call_in_turn(self, self._parse_slice)
         if self._in_request or (self.is_waiting and self.timeout_keep_alive_task is None):
             self._start_read_timer()
 

@@ -269,7 +269,7 @@ OPERATIONS = {
     "reviewGame": lambda s: get(f"{s.many_reveals.path}/review"),
     "createPlayer": lambda s: post("/v1/players", {}),
     "getMe": lambda s: get("/v1/players/me", s.ranked_token),
-    "updateMe": as_players("renamed", "PATCH", "", lambda token: {"name": "\ufdfa" * 20 + token}),
+    "updateMe": as_players("renamed", "PATCH", "", lambda token: {"name": "\ufdfa" * 10 + token}),
     "deleteMe": deletions_of_players,
     "createToken": as_players("adding", "POST", "/tokens"),
     "revokeOtherTokens": as_players("revoking", "DELETE", "/tokens"),

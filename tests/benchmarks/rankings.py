@@ -51,7 +51,7 @@ def leaderboards(server):
     for period in ("all", "month", "week", "day"):
         board = f"{BOARD}?period={period}"
         first_ms = milliseconds(server, board)
-        total = server.api.read(board)["total"]
+        total = server.api.read(BOARD, period=period)["total"]
         print(f"{period}: {total:,} players; the first request takes {first_ms:.0f} ms")
         pages = {
             "the top": "",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -35,12 +36,14 @@ def test_hey_api_makes_a_numbered_move_and_reads_events_with_no_cast(example, se
 @pytest.mark.process
 @pytest.mark.skipif(UV is None, reason="uv is not installed")
 def test_openapi_python_client_makes_a_numbered_move(service, tmp_path):
-    def run(*command):
+    def run(*command, **options):
         # In an environment of its own: it needs an older httpx than the service does.
         tool = [UV, "tool", "run", "--quiet", "--from", "openapi-python-client>=0.29,<0.30"]
-        return subprocess.check_output([*tool, *command], cwd=tmp_path, text=True)
+        return subprocess.check_output([*tool, *command], cwd=tmp_path, text=True, **options)
 
-    options = ["--path", SPEC, "--output-path", "generated", "--meta", "none", "--fail-on-warning"]
-    run("openapi-python-client", "generate", *options)
+    options = ["--path", SPEC, "--output-path", "generated", "--meta", "none"]
+    said = run("openapi-python-client", "generate", *options, stderr=subprocess.STDOUT)
+    # It has no parser for JSON lines, so the export's reply stays bytes in `response.content`.
+    assert re.findall(r"WARNING parsing (\w+ [\w/{}.]+)", said) == ["GET /v1/players/me/export"]
     said = run("python", shutil.copy(GENERATORS / "play.py", tmp_path), str(service.base_url))
     assert json.loads(said) == [1, 0, 1, BOARD]

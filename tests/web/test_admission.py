@@ -133,3 +133,14 @@ def test_after_a_move_that_opened_much_its_clients_moves_take_turns(server, monk
     refused(small.send("reveal", 0, 0), 503, "unavailable")
     small.do("flag", 0, 1)
     ok(server.post(f"{small.path}/reveal", json={"row": 0, "col": 0}, headers=address(1)))
+
+
+def test_an_address_has_two_requests_worked_on_and_holds_up_no_other(server, monkeypatch):
+    monkeypatch.setattr(admission, "_MAX_ACTIVE_S", 600)
+    game = server.game()
+    with ThreadPoolExecutor(8) as clients, Gate(monkeypatch, repository, "get") as gate:
+        reads = [clients.submit(server.get, game.path) for _ in range(8)]
+        wait_for(lambda: gate.calls == 2)
+        ok(server.get("/health", headers=address(1)))
+        assert (game.do("flag", 0, 0)["version"], gate.calls) == (1, 2)
+    assert {reply.result().status_code for reply in reads} == {200}

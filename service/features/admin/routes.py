@@ -5,19 +5,31 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import AfterValidator
 
 from service.errors import Code
 from service.features.admin.schemas import AdminPlayerChanges, PlayerPage
 from service.features.admin.service import AdminService
+from service.features.players.names import checked_name
 from service.features.players.routes import PlayerId
-from service.features.players.schemas import Name, Player, Token
+from service.features.players.schemas import Player, Token
 from service.settings import Settings
 from service.web.admission import HEAVY_READ
 from service.web.client_address import ClientAddress
 from service.web.paging import CURSOR, cursor_matching, page_limit
 from service.web.routing import JsonRoute, examples, problems, provide
 
-_ADMIN_KEY = HTTPBearer(scheme_name="adminKey", description="The server's `MINESWEEPER_ADMIN_KEY`.")
+
+class _AdminKeyHeader(HTTPBearer):
+    def make_not_authenticated_error(self) -> HTTPException:
+        return HTTPException(
+            401, "Send the server's MINESWEEPER_ADMIN_KEY as `Authorization: Bearer <key>`."
+        )
+
+
+_ADMIN_KEY = _AdminKeyHeader(
+    scheme_name="adminKey", description="The server's `MINESWEEPER_ADMIN_KEY`."
+)
 
 
 async def _require_admin_key(
@@ -38,6 +50,8 @@ router = APIRouter(
     dependencies=[Depends(_require_admin_key)],
 )
 
+# An empty search box matches everyone.
+_NamePrefix = Annotated[str, AfterValidator(lambda text: text.strip() and checked_name(text))]
 Admin = Annotated[AdminService, provide(AdminService)]
 
 _CURSOR = cursor_matching(r"p[0-9]{1,18}\.[A-Za-z0-9_-]{1,22}")
@@ -47,6 +61,7 @@ _CHANGES = examples(
         "Ban": {"banned": True},
         "Lift a ban": {"banned": False},
         "Move to the bots' leaderboards": {"bot": True},
+        "Unlink their identity": {"linked": False},
         "Rename": {"name": "Player 1"},
     }
 )
@@ -58,7 +73,8 @@ _CHANGES = examples(
 async def list_players(
     admin: Admin,
     name: Annotated[
-        Name | None, Query(description="The start of a name, ignoring case. Default: all players.")
+        _NamePrefix | None,
+        Query(description="The start of a name, ignoring case. Default: all players."),
     ] = None,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
     cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
@@ -68,7 +84,7 @@ async def list_players(
     if cursor is not None:
         created_at, _, player_id = cursor[1:].partition(".")
         before = int(created_at), player_id
-    found = await admin.list_players(name, before, limit + 1)
+    found = await admin.list_players(name or None, before, limit + 1)
     page = found[:limit]
     return PlayerPage(
         items=[Player(**player._asdict()) for player in page],
@@ -88,8 +104,9 @@ async def update_player(
     admin: Admin,
     client: ClientAddress,
 ) -> Player:
-    """A ban stops the player's games at their next move. They can still read, export, sign in and
-    out, and delete their account. Lifting it brings everything back."""
+    """A ban removes the player from every leaderboard and public list, and stops their games at
+    the next move. They can still read, export, sign in and out, and delete their account. Lifting
+    the ban brings everything back."""
     return Player(**(await admin.update_player(player_id, body, client))._asdict())
 
 

@@ -40,7 +40,8 @@ class AdminService:
         player = await self._players.update(partial(_lock, player_id=player_id), values, client)
         # No log line holds a name.
         logged = {name: True if name == "name" else value for name, value in given.items()}
-        log.info("admin_updated_player", player_id=player_id, changes=logged)
+        if logged:
+            log.info("admin_updated_player", player_id=player_id, changes=logged)
         return player
 
     async def delete_player(self, player_id: str, client: str) -> None:

@@ -24,7 +24,7 @@ _CURSORS = CursorFormat("g", max_digits=18)
 
 StatusFilter = Annotated[
     list[Annotated[Status, any_case]] | None,
-    Query(description="Only games in this status. It may repeat. Default: all."),
+    Query(description="Only games in this status. Repeat the parameter for several. Default: all."),
 ]
 PresetFilter = Annotated[
     Preset | None, any_case, Query(description="Only games of this size. Default: all.")
@@ -48,7 +48,8 @@ async def list_games(
     cursor: Cursor = None,
 ) -> PublicGamePage:
     """The games of players who chose `public`, newest first, without boards. Use `status=playing`
-    for "playing now" and `status=won` for "recent wins"."""
+    for "playing now" and `status=won` for "recent wins". The order is by creation. A game that was
+    left stays `playing`, so look at `updated_at`."""
     wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
     found, before = await lists.public(wanted)
     items = [

@@ -13,12 +13,12 @@ from typing import NamedTuple, Protocol, TypeAlias
 import structlog
 
 from service.errors import Refusal
+from service.runtime.clock import YIELD_S
 
 HEARTBEAT_S = 15
 _POLL_S = 0.2
-# Events sent in one turn of the event loop. A move needs several turns, so a game with hundreds of
-# watchers must not be sent to all of them in one.
-_EVENTS_PER_TURN = 12
+# Events sent between two pauses. A game with hundreds of watchers must not hold up other requests.
+_EVENTS_AT_ONCE = 12
 
 log = structlog.get_logger()
 
@@ -116,9 +116,9 @@ class Feed:
     def _wake_some(self) -> None:
         self._is_waking = bool(self._ready)
         if self._is_waking:
-            for _ in range(min(_EVENTS_PER_TURN, len(self._ready))):
+            for _ in range(min(_EVENTS_AT_ONCE, len(self._ready))):
                 self._ready.popitem(last=False)[0].wake_up.set()
-            asyncio.get_running_loop().call_soon(self._wake_some)
+            asyncio.get_running_loop().call_later(YIELD_S, self._wake_some)
 
     def _subscribe(self, first: Sequence[Change]) -> _Subscription:
         subscription = _Subscription(first)

@@ -38,7 +38,7 @@ class _TokenHeader(HTTPBearer):
 
 
 def _token_header(required: bool) -> _TokenHeader:
-    description = "From `POST /v1/players`."
+    description = "A player's token, from *Sign up* or *Sign in*."
     return _TokenHeader(scheme_name="bearer", description=description, auto_error=required)
 
 
@@ -89,5 +89,5 @@ def unauthorized() -> Refusal:
     return Refusal(
         Code.UNAUTHORIZED,
         "The token is missing, unknown or revoked. Send a valid one as "
-        "`Authorization: Bearer <token>`; POST /v1/players gives one.",
+        "`Authorization: Bearer <token>`; signing in or signing up gives one.",
     )

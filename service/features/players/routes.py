@@ -50,8 +50,9 @@ async def create_player(
     client: ClientAddress,
     response: Response,
 ) -> PlayerWithToken:
-    """Creates a player and returns its token. Keep the token: there is no password, and it is
-    never shown again. In Swagger UI, paste it under Authorize."""
+    """Creates a player and returns its token. Keep the token: it is never shown again, and until
+    you link an identity with *Sign in* it is the whole account. In Swagger UI, paste it under
+    Authorize."""
     limiter.hit(RateLimit.PLAYERS, client)
     player, token = await players.sign_up(body.name, bool(body.bot), bool(body.public), old_token)
     response.headers["Location"] = "/v1/players/me"

@@ -134,7 +134,7 @@ class PlayerService:
         await self._revoke(caller, lambda token_hash: token_hash != caller.token_hash)
 
     async def revoke_token(self, caller: Caller, token_id: str) -> None:
-        wanted = tokens.token_id(caller.token_hash) if token_id == "current" else token_id
+        wanted = tokens.token_id(caller.token_hash) if token_id.lower() == "current" else token_id
         if not await self._revoke(caller, lambda token_hash: tokens.token_id(token_hash) == wanted):
             raise Refusal(Code.NOT_FOUND, "You have no token with this id.")
 

@@ -18,7 +18,7 @@ from service.features.rankings.leaderboards import (
 _BEFORE_ALL = SortKey(-1, 0, 0)
 _AFTER_ALL = SortKey(2**62, 0, 0)
 
-_ORDER = bests.c[SortKey._fields]
+_ORDER = [bests.c[name] for name in SortKey._fields]
 _LOW, _HIGH = (
     tuple_(*(bindparam(f"{end}_{name}", type_=BigInteger) for name in SortKey._fields))
     for end in ("low", "high")
@@ -31,10 +31,14 @@ _PRECEDING = (
     .order_by(*(column.desc() for column in _ORDER))
     .limit(bindparam("count"))
 )
-_COUNT_BETWEEN = (
-    select(func.count())
-    .select_from(bests)
-    .where(in_category(bests), tuple_(*_ORDER) > _LOW, tuple_(*_ORDER) <= _HIGH)
+_COUNT = select(func.count()).select_from(bests).where(in_category(bests))
+# Comparing whole sort keys would take several times as long, so only ties are compared that way.
+_COUNT_TIMES = _COUNT.where(
+    bests.c.ranked_ms >= bindparam("from_ms"), bests.c.ranked_ms < bindparam("below_ms")
+)
+_COUNT_TIES = _COUNT.where(
+    bests.c.ranked_ms == bindparam("high_ranked_ms"),
+    tuple_(*_ORDER[1:]) <= tuple_(*_HIGH.clauses[1:]),
 )
 
 
@@ -62,12 +66,17 @@ def _count_up_to(
     connection: Connection, category: Category, positions: Iterable[SortKey]
 ) -> dict[SortKey, int]:
     """For each position, the wins at or before it. Together they read the index once."""
+
+    def count(query: Executable, **parameters: int) -> int:
+        found: int = connection.execute(query, category.parameters | parameters).scalar_one()
+        return found
+
     counts = {_BEFORE_ALL: 0}
-    low = _BEFORE_ALL
-    for high in sorted(set(positions)):
-        parameters = category.parameters | _bound("low", low) | _bound("high", high)
-        counts[high] = counts[low] + connection.execute(_COUNT_BETWEEN, parameters).scalar_one()
-        low = high
+    faster = from_ms = 0
+    for position in sorted(set(positions)):
+        faster += count(_COUNT_TIMES, from_ms=from_ms, below_ms=position.ranked_ms)
+        counts[position] = faster + count(_COUNT_TIES, **_bound("high", position))
+        from_ms = position.ranked_ms
     return counts
 
 

@@ -58,7 +58,7 @@ class IdentityProvider:
     async def verify(self, id_token: str) -> Identity:
         try:
             header = jwt.get_unverified_header(id_token)
-        except jwt.PyJWTError:
+        except (jwt.PyJWTError, RecursionError):
             raise _invalid("It is not a JWT.") from None
         if header.get("alg") not in _ALGORITHMS:
             raise _invalid("It is not signed with an asymmetric algorithm.")
@@ -100,6 +100,8 @@ class IdentityProvider:
                         audience=self._audiences,
                         issuer=[self._issuer, f"{self._issuer}/"],
                     )
+            except jwt.InvalidAudienceError:
+                raise _invalid("Its audience is not in MINESWEEPER_OIDC_AUDIENCE.") from None
             except jwt.PyJWTError as error:
                 raise _invalid(f"{error}.") from None
         return None

@@ -143,6 +143,9 @@ def test_players_are_found_by_the_start_of_their_name_and_paged(api):
     listed = found(prefix.upper(), limit=2)
     assert [each["created_at"] for each in listed] == [each["created_at"] for each in newest_first]
     assert sorted(each["name"] for each in listed) == sorted(names)
+    assert api.read("/v1/admin/players", ADMIN_KEY, name="") == api.read(
+        "/v1/admin/players", ADMIN_KEY
+    )
     assert [len(found(prefix + tail)) for tail in ("strass", "%", "_")] == [2, 1, 1]
     refused(api.admin("PATCH", f"/players/{made[0]['id']}", name=names[3]), 409, "name_taken")
 

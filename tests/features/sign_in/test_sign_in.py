@@ -177,6 +177,7 @@ def test_each_kind_of_wrong_token_is_refused(sqlite_site, provider):
     wrong = {
         "not a JWT": "a.b.c",
         "empty": "",
+        "nested": base64.urlsafe_b64encode(b"[" * 9_000).decode() + ".e30.",
         "not ASCII": "é.é.é",
         "issuer": provider.id_token("a", iss=f"{provider.issuer}/other"),
         "audience": provider.id_token("a", aud="someone-else"),
