@@ -6,6 +6,8 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from service.cli.embedded import embedded_service
+from service.db.connections import operating_on, parse_url
+from service.db.tables import metadata
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from tests.support import server
@@ -14,7 +16,12 @@ from tests.support.club import Club
 from tests.support.postgres import find_programs, running_cluster
 
 NOT_QUICK = ("slow", "process", "postgres", "browser")
-MARK_OF_FIXTURE = {"postgres_programs": "postgres", "browser": "browser", "example": "browser"}
+MARK_OF_FIXTURE = {
+    "start_api": "slow",
+    "postgres_programs": "postgres",
+    "browser": "browser",
+    "example": "browser",
+}
 
 
 def pytest_addoption(parser):
@@ -118,6 +125,16 @@ def start_api():
         yield lambda url, **settings: stack.enter_context(_api_on(url, **settings))
 
 
+@pytest.fixture(scope="session")
+def club_api(new_database):
+    with _api_on(new_database(), rate_limits=False) as client:
+        yield client
+
+
 @pytest.fixture
-def club(start_api, database_url, monkeypatch):
-    return Club(start_api(database_url, rate_limits=False), monkeypatch)
+def club(club_api, monkeypatch):
+    """On an empty database. Emptying one is much faster than starting a server."""
+    with operating_on(parse_url(club_api.database_url)) as connection:
+        for table in reversed(metadata.sorted_tables):
+            connection.execute(table.delete())
+    return Club(club_api, monkeypatch)

@@ -20,6 +20,7 @@ MAX_HEAD_BYTES = 64 * 1024
 # How much of a connection's input is parsed in one turn of the event loop. This bounds the time
 # that it takes from other connections, and the number of pipelined requests that it can queue.
 _SLICE_BYTES = 1_024
+_LARGE_CHUNKS_SLICE_BYTES = 8 * 1_024
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -35,7 +36,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._unparsed = memoryview(b"")
         # Bytes parsed since the last end of a head or piece of a body. So it also bounds trailers.
         self._head_bytes = self._body_bytes = 0
-        self._in_request = self._in_body = False
+        self._in_request = self._in_body = self._has_large_chunks = False
         # With pipelining, `self.cycle` is the newest request, and this is the one being answered.
         self._running: RequestResponseCycle | None = None
         self._refusal: Refusal | None = None
@@ -92,7 +93,8 @@ class HttpProtocol(HttpToolsProtocol):
             return _SLICE_BYTES
         # A body of known length costs the parser almost nothing, unlike one in many small chunks.
         length = int(dict(self.headers).get(b"content-length", 0))
-        return max(_SLICE_BYTES, length - self._body_bytes)
+        chunked_bytes = _LARGE_CHUNKS_SLICE_BYTES if self._has_large_chunks else _SLICE_BYTES
+        return max(chunked_bytes, length - self._body_bytes)
 
     def _feed(self, data: bytes | memoryview) -> None:
         while data:
@@ -136,6 +138,7 @@ class HttpProtocol(HttpToolsProtocol):
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
         self._body_bytes += len(body)
+        self._has_large_chunks = len(body) >= _SLICE_BYTES // 2
         super().on_body(body)
 
     def on_message_complete(self) -> None:

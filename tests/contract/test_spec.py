@@ -40,6 +40,7 @@ def test_the_committed_spec_is_current():
     assert json.loads(run_command("openapi").stdout) == spec, REFRESH
 
 
+@pytest.mark.slow
 def test_each_first_example_succeeds_and_gives_the_reply_that_the_spec_shows():
     recorded = by_examples_file(record())
     assert recorded == {path: json.loads(path.read_text()) for path in recorded}, REFRESH

@@ -41,6 +41,7 @@ def difference(old, new):
     ]
 
 
+@pytest.mark.slow
 @seeded
 @given(scripts(), st.booleans())
 def test_every_move_and_its_log_entry_match_the_model(script, show_mines):

@@ -56,6 +56,7 @@ def test_an_altered_board_is_refused_exactly_when_no_layout_fits():
     assert 300 < refused < 1200
 
 
+@pytest.mark.slow
 def test_odds_equal_ms_toollib_on_expert_positions():
     views = list(expert_positions(games=25))
     assert len(views) > 200

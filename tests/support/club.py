@@ -7,7 +7,7 @@ DAY_MS = 86_400_000
 
 
 class Club:
-    """A server of its own, whose clock and random boards the test decides."""
+    """A server whose clock and random boards the test decides."""
 
     def __init__(self, api, monkeypatch):
         self.api = api

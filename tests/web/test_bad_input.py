@@ -57,6 +57,7 @@ def test_a_bad_body_changes_nothing(api, body, status, code):
     assert game.read() == game.created
 
 
+@pytest.mark.slow
 def test_an_oversized_chunked_body_is_refused(api):
     chunks = (b" " * 65_536 for _ in range(64))
     readable(api.post("/v1/games", content=chunks, headers=ORIGIN), 413, "body_too_large")

@@ -84,6 +84,7 @@ def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatc
         {"preset": "intermediate", "start": {"row": 15, "col": 0}, "first_click": "opening"},
     ],
 )
+@pytest.mark.slow
 def test_hints_alone_win_a_no_guess_game(api, fields):
     game = api.game(no_guess=True, **fields)
     start = game.created["start"]

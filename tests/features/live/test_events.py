@@ -51,6 +51,7 @@ def test_a_quiet_stream_gets_comments(api, monkeypatch):
     assert starts == ["e", "i", "d", "", ":", "", ":", ""]
 
 
+@pytest.mark.slow
 def test_200_open_streams_hold_up_no_move(api):
     game = api.game()
     with ExitStack() as stack:

@@ -91,6 +91,7 @@ def test_bots_rules_and_guests_are_kept_apart(club):
     assert club.top() == [("named", 100), ("person", 200)]
 
 
+@pytest.mark.slow
 def test_a_no_guess_win_enters_the_no_guess_board(api):
     token = api.player(name="logician")["token"]
     won = api.game(token=token, preset="expert", no_guess=True).win_by_logic()
@@ -207,12 +208,13 @@ def test_the_first_click_filter_makes_statistics_agree_with_a_leaderboard(club):
 
 
 def test_a_large_period_may_be_old_but_a_ban_shows_at_once(club, monkeypatch):
-    monkeypatch.setattr(periods, "MAX_CHECKED_WINS", 1)
-    monkeypatch.setattr(periods, "MAX_AGE_S", 600)
+    assert club.top(period="day") == []
     cheat = club.api.player(name="cheat")
     club.win(cheat["token"], 1)
     club.win(club.join("first"), 3_000)
     assert club.top(period="day") == [("cheat", 1), ("first", 3_000)]
+    monkeypatch.setattr(periods, "MAX_CHECKED_WINS", 1)
+    monkeypatch.setattr(periods, "MAX_AGE_S", 600)
     club.win(club.join("second"), 2_000)
     club.api.moderate(cheat, banned=True)
     stale = club.api.read("/v1/leaderboards/beginner", period="day")["items"]
