@@ -18,7 +18,9 @@ from service.settings import Settings
 def embedded_service(settings: Settings) -> Iterator[str]:
     """Gives its URL, on a free loopback port. Requests wait there until it is ready."""
     migrate(parse_url(settings.database_url))
-    server = uvicorn.Server(server_config(lambda: create_app(settings)))
+    # Not on the thread: FastAPI changes the process's warning filters while it builds an app.
+    app = create_app(settings)
+    server = uvicorn.Server(server_config(lambda: app))
     with listen("127.0.0.1", 0) as [listener]:
         url = url_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],), name="service")

@@ -27,7 +27,7 @@ def test_ten_fast_games_are_won_and_ranked_though_messages_are_late_or_cut(
             page.evaluate("void play()")
         for page, _, _ in tables:
             expect(page.get_by_role("status")).to_have_text("You won")
-            expect(page.locator("#messages")).to_have_text("")
+            expect(page.locator("#messages")).to_have_text("", use_inner_text=True)
     assert network.cuts >= 10
 
     for _, game, clicks in tables:

@@ -23,7 +23,7 @@ def expect_reconnecting(page):
 
 
 def expect_no_message(page):
-    expect(page.locator("#messages")).to_have_text("")
+    expect(page.locator("#messages")).to_have_text("", use_inner_text=True)
 
 
 def test_pages_say_that_the_server_is_away_and_go_on_when_it_is_back(server, visit):

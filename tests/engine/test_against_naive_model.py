@@ -1,5 +1,6 @@
 import secrets
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -1,5 +1,7 @@
 from contextlib import ExitStack
 
+import pytest
+
 from service.features.live import feed
 from tests.support.api import ok
 
