@@ -41,6 +41,8 @@ class DirectCall:
         dependant = route.dependant
         self.route = route.original_route
         self.pattern = route.path_regex
+        # Checking the literal end of the path first saves trying each pattern.
+        self.suffix = (route.path_format or "").rpartition("}")[2]
         self._endpoint = dependant.call
         self._body_name = dependant.body_params[0].name
         self._body_model = dependant.body_params[0].field_info.annotation
@@ -83,8 +85,9 @@ class FastPathMiddleware:
 
     def _match(self, scope: Scope) -> DirectCall | None:
         if scope.get("method") == "POST":
+            path = scope["path"]
             for call in self._calls:
-                if match := call.pattern.match(scope["path"]):
+                if path.endswith(call.suffix) and (match := call.pattern.match(path)):
                     scope["route"], scope["path_params"] = call.route, match.groupdict()
                     return call
         return None

@@ -13,7 +13,7 @@ from service.engine.log import Action
 from service.errors import Code
 from service.features.games.fields import Col, Row
 from service.features.games.schemas import Game
-from service.web.schemas import FieldCode, Milliseconds, Reply, RequestBody, any_case, open_string
+from service.web.schemas import FieldCode, Milliseconds, Reply, RequestBody, open_string
 from service.web.validation import InvalidRequest
 
 MAX_BATCH = 1_000
@@ -36,6 +36,15 @@ class MoveAction(StrEnum):
     FLAG = auto()
     QUESTION = auto()
     UNFLAG = auto()
+
+    @classmethod
+    def _missing_(cls, value: object) -> "MoveAction | None":
+        # Any letter case works. Unlike a validator, this costs the usual spelling nothing.
+        return (
+            cls.__members__.get(value.upper())
+            if isinstance(value, str) and value.isascii()
+            else None
+        )
 
 
 class CellSymbol(StrEnum):
@@ -78,7 +87,7 @@ class CellMove(RequestBody):
 class BatchMove(RequestBody):
     """One move of a batch."""
 
-    action: Annotated[MoveAction, any_case]
+    action: MoveAction
     row: Row
     col: Col
 
