@@ -46,6 +46,7 @@ def test_each_first_example_succeeds_and_gives_the_reply_that_the_spec_shows():
     assert recorded == {path: json.loads(path.read_text()) for path in recorded}, REFRESH
 
 
+@pytest.mark.slow
 def test_the_spec_is_valid_openapi_3_1():
     assert list(OpenAPIV31SpecValidator(spec).iter_errors()) == []
 

@@ -77,6 +77,7 @@ def test_every_move_and_its_log_entry_match_the_model(script, show_mines):
 
 @seeded
 @given(scripts(), st.integers(0, 10))
+@pytest.mark.slow
 def test_a_batch_equals_its_moves_one_by_one(script, played_before):
     layout, protect_flags, moves = script
     games = [game_on("/".join(layout), protect_flags)]

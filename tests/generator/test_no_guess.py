@@ -45,11 +45,13 @@ def assert_won_by_hints(rows, cols, mines, start, seed):
         (9, 9, 72, (4, 4), 1),
     ],
 )
+@pytest.mark.slow
 def test_hints_win_every_board_without_a_guess(rows, cols, mines, start, boards):
     for seed in range(boards):
         assert_won_by_hints(rows, cols, mines, start, seed)
 
 
+@pytest.mark.slow
 def test_any_small_size_density_and_start():
     for seed in range(60):
         rng = random.Random(seed)
@@ -58,6 +60,7 @@ def test_any_small_size_density_and_start():
         assert_won_by_hints(rows, cols, mines, (rng.randrange(rows), rng.randrange(cols)), seed)
 
 
+@pytest.mark.slow
 def test_a_size_that_always_ends_in_a_fifty_fifty_is_refused():
     with pytest.raises(Refusal) as caught:
         lay_no_guess(grid_of(2, 5), 1, 0, key(0))
@@ -71,6 +74,7 @@ def test_the_key_alone_decides_the_board(mines):
 
 
 @pytest.mark.parametrize(("rows", "cols", "mines"), [(8, 8, 12), (12, 3, 6), (6, 2, 2), (9, 1, 2)])
+@pytest.mark.slow
 def test_the_playthrough_gets_exactly_as_far_as_single_and_pair_hints(rows, cols, mines):
     grid = grid_of(rows, cols)
     options = GameOptions(grid, mines, FirstClick.OPENING, start=0)

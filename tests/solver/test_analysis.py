@@ -31,12 +31,14 @@ def assert_equals_brute_force(board, mines, layouts):
     assert analysis.mines == [cell for cell, count in mine_layouts.items() if count == len(layouts)]
 
 
+@pytest.mark.slow
 def test_odds_equal_brute_force_on_small_boards():
     for seed in range(1500):
         board, mines = small_position(seed)
         assert_equals_brute_force(board, mines, fitting_layouts(board, mines))
 
 
+@pytest.mark.slow
 def test_an_altered_board_is_refused_exactly_when_no_layout_fits():
     refused = 0
     for seed in range(1500):

@@ -1,5 +1,7 @@
 import pickle
 
+import pytest
+
 from service.engine.grid import members
 from service.engine.log import Action, Entry, Move
 from service.engine.moves import play
@@ -69,6 +71,7 @@ def entry_for(game, cell, version):
     return Entry(version, Action.REVEAL, cell, 0, game.opened ^ before)
 
 
+@pytest.mark.slow
 def test_every_move_has_the_odds_that_an_analysis_gave_at_the_time():
     for seed in range(3):
         game = SimulatedGame(EXPERT, SimulatedGame.seeded(EXPERT, seed).layout)
@@ -84,6 +87,7 @@ def test_every_move_has_the_odds_that_an_analysis_gave_at_the_time():
         assert verdicts(review(game.view, EXPERT, entries)) == expected
 
 
+@pytest.mark.slow
 def test_the_losing_move_is_judged_after_the_budget_for_the_others_is_gone():
     plan = scattered(100, 100, 2000, opened=400, seed=1)
     game = SimulatedGame(plan.options, plan.layout)

@@ -109,6 +109,7 @@ async def returning_a_list(note: Note) -> list[Note]: ...
         (returning_a_list, {}),
     ],
 )
+@pytest.mark.slow
 def test_misusing_the_fast_path_fails_at_start_up(router, endpoint, options):
     router.route_class = FastRoute
     router.post("/fine")(plain)

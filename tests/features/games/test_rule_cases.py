@@ -3,9 +3,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.api import invalid, ok, refused
 
 
+@pytest.mark.slow
 def test_the_first_click_never_loses(api):
     statuses = {api.game().do("reveal", *divmod(cell, 9))["status"] for cell in range(81)}
     assert statuses <= {"playing", "won"}
@@ -89,6 +92,7 @@ def test_overlapping_moves_all_apply(api):
     assert game.read()["flags"] == 20
 
 
+@pytest.mark.slow
 def test_an_overlapping_move_does_not_undo_a_loss(api):
     with ThreadPoolExecutor(2) as clients:
         for _ in range(20):
@@ -98,6 +102,7 @@ def test_an_overlapping_move_does_not_undo_a_loss(api):
             assert ok(sent[0].result())["status"] == game.read()["status"] == "lost"
 
 
+@pytest.mark.slow
 def test_a_pause_gives_no_free_thinking_time(api):
     player = api.player(name="pauses")
     game = api.game(token=player["token"], preset="intermediate", no_guess=True)
@@ -134,6 +139,7 @@ def test_a_browser_can_read_a_500(api, monkeypatch):
     assert "inside" not in response.text
 
 
+@pytest.mark.slow
 def test_no_guess_never_falls_back_to_an_ordinary_board(api):
     body = {"rows": 2, "cols": 5, "mines": 1, "no_guess": True}
     refused(api.post("/v1/games", json=body, timeout=10), 422, "no_guess_unavailable")

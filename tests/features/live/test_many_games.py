@@ -5,6 +5,7 @@ import pytest
 from tests.support.api import invalid, ok, refused
 
 
+@pytest.mark.slow
 def test_one_stream_follows_fifty_games_and_outlasts_them(api):
     games = [api.game("00100") for _ in range(50)]
     with api.events(*(game.id for game in games)) as events:

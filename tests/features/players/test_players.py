@@ -204,6 +204,7 @@ def test_games_are_listed_newest_first_without_boards(api):
     assert len(api.read(f"{ME}/games", token, cursor="g" + "9" * 18)["items"]) == 3
 
 
+@pytest.mark.slow
 def test_paging_repeats_and_skips_nothing_while_games_come_and_go(api):
     token = api.player()["token"]
     games = {game.id: game for game in (api.game(token=token) for _ in range(30))}

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from service.features.games import listing
 from tests.support.api import ADMIN_KEY, bearer, ok, refused
 
@@ -30,6 +32,7 @@ def test_anyone_reads_a_profile_but_only_a_public_players_games(api):
             refused(api.get(f"/v1/players/{unknown}{tail}"), 404, "player_not_found")
 
 
+@pytest.mark.slow
 def test_no_route_but_a_leaderboard_gives_a_stranger_a_private_players_game(club):
     api, player = club.api, club.api.player(name="private", public=True)
     games = [club.win(player["token"], 1_000), club.start(player["token"])]
@@ -45,6 +48,7 @@ def test_no_route_but_a_leaderboard_gives_a_stranger_a_private_players_game(club
     assert telling == {"/v1/leaderboards/{preset}"}
 
 
+@pytest.mark.slow
 def test_the_public_list_filters_pages_and_follows_a_players_choice(club, monkeypatch):
     monkeypatch.setattr(listing, "_GAMES_PER_STEP", 2)
     api = club.api
