@@ -40,6 +40,15 @@ class FirstClick(StrEnum):
     UNPROTECTED = auto()
 
 
+class Difficulty(StrEnum):
+    """What following the hints takes on a no-guess board. `easy`: only `single`. `medium`: `pair`
+    at least once, and nothing harder. `hard`: `enumeration` at least once."""
+
+    EASY = auto()
+    MEDIUM = auto()
+    HARD = auto()
+
+
 class BoardSource(Enum):
     """Who chose the mines. On a `SEED` or a `LAYOUT`, the player may know where they are."""
 

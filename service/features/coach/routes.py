@@ -5,13 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter
 
 from service.engine.grid import Point
-from service.engine.view import View
 from service.errors import Code
+from service.features.coach.position_schemas import Position
 from service.features.coach.schemas import (
     Analysis,
     GameAnalysis,
     Hint,
-    Position,
     Review,
     ReviewedMove,
 )
@@ -89,7 +88,7 @@ async def analyze_position(
 ) -> Analysis:
     """The same odds for a board that you send. It needs no game and changes nothing."""
     limiter.hit(RateLimit.SOLVER_CALLS, client)
-    odds = await coach.analyse_position(client, View.of(body.board, body.mines))
+    odds = await coach.analyse_position(client, body.view())
     return Analysis(
         probabilities=odds.probabilities, safe=_cells(odds.safe), mines=_cells(odds.mines)
     )

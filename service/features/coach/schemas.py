@@ -2,22 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import Field, StrictInt
-
-from service.engine.options import MAX_SIDE
-from service.features.games.fields import BoardRows, Cell
+from service.features.games.fields import Cell
 from service.solver.hints import Technique
 from service.solver.review import Loss, Verdict
-from service.web.schemas import Reply, RequestBody, open_string
-
-
-class Position(RequestBody):
-    """Any board to analyse."""
-
-    board: BoardRows
-    """One string per row, in the symbols of a Game's `board`. Only digits count as open."""
-    mines: Annotated[StrictInt, Field(ge=0, le=MAX_SIDE**2)]
-    """All the mines on the board, flagged or not."""
+from service.web.schemas import Reply, open_string
 
 
 class Hint(Cell):
