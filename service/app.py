@@ -12,6 +12,11 @@ from service.db.database import Database
 from service.errors import Code
 from service.features.admin import routes as admin
 from service.features.admin.service import AdminService
+from service.features.challenges import entrants
+from service.features.challenges import routes as challenges
+from service.features.challenges.event_source import ChallengeSource
+from service.features.challenges.schemas import ChallengeEvent
+from service.features.challenges.service import ChallengeService
 from service.features.coach import routes as coach
 from service.features.coach.service import CoachService
 from service.features.export import routes as export
@@ -19,14 +24,16 @@ from service.features.export.service import ExportService
 from service.features.games import list_routes as game_lists
 from service.features.games import move_routes as moves
 from service.features.games import routes as games
+from service.features.games.creation import GameFactory
 from service.features.games.list_service import GameListService
 from service.features.games.repository import update_bot_flag
-from service.features.games.schemas import Problem
+from service.features.games.schemas import Game, Problem
 from service.features.games.service import GameService
 from service.features.games.store import GamePolicy, GameStore
 from service.features.live import routes as live
-from service.features.live.feed import Feed
-from service.features.live.game_source import GAME, GameSource
+from service.features.live.feed import CHALLENGE, GAME, Feed
+from service.features.live.game_source import GameSource
+from service.features.live.schemas import Gone
 from service.features.players import routes as players
 from service.features.players.names import BlockedNames
 from service.features.players.service import PlayerService
@@ -37,6 +44,7 @@ from service.features.server import routes as server
 from service.features.sign_in import routes as sign_in
 from service.features.sign_in.provider import IdentityProvider
 from service.features.sign_in.service import SignInService
+from service.runtime import clock
 from service.runtime.logs import flush_logs
 from service.runtime.process_pool import ProcessPool
 from service.settings import Settings
@@ -55,6 +63,8 @@ ROUTERS = [
     moves.log_router,
     coach.router,
     live.router,
+    live.page_router(Game | ChallengeEvent | Gone),
+    challenges.router,
     players.router,
     sign_in.router,
     game_lists.router,
@@ -69,6 +79,7 @@ _TAGS = {
     "Moves": "Each move answers with the whole game and the cells that changed.",
     "Solver": "It sees the open cells and the mine count, never the layout.",
     "Live games": "Server-sent events.",
+    "Challenges": "One hidden board for many players: the daily board, trials and races.",
     "Players": "Optional accounts: they own games and have statistics.",
     "Rankings": "Statistics and leaderboards.",
     "Moderation": "For the operator. Under Authorize, paste the admin key into `adminKey`.",
@@ -85,7 +96,10 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         aclosing(ProcessPool()) as pool,
     ):
         heavy = HeavyWork()
-        policy = GamePolicy(lambda _game: settings.show_mines, settings.max_human_speed)
+        policy = GamePolicy(
+            lambda game: settings.show_mines and not game.is_sealed(clock.now_ms()),
+            settings.max_human_speed,
+        )
         store = GameStore(database, policy)
         player_service = PlayerService(
             database, heavy.writes, BlockedNames(settings.blocked_name_patterns())
@@ -94,11 +108,16 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         issuer = settings.oidc_issuer
         provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
         game_source = GameSource(database, store)
-        with closing(Feed({GAME: game_source})) as feed:
-            store.finish_listeners.append(results.record_result)
-            store.deletion_listeners.append(results.record_deletion)
+        with closing(Feed({GAME: game_source, CHALLENGE: ChallengeSource(database)})) as feed:
+            store.finish_listeners += [results.record_result, entrants.record_finish]
+            store.deletion_listeners += [results.record_deletion, entrants.record_deletion]
             store.change_listeners.append(partial(game_source.publish, feed))
-            player_service.change_listeners += [results.update_league, update_bot_flag]
+            player_service.change_listeners += [
+                results.update_league,
+                update_bot_flag,
+                entrants.update_player,
+            ]
+            player_service.deletion_listeners.append(entrants.withdraw)
             player_service.visibility_listeners.append(list_service.relist)
             yield [
                 settings,
@@ -109,7 +128,9 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                 list_service,
                 RateLimiter(settings),
                 SignInService(database, provider),
-                GameService(database, store, pool, heavy.writes),
+                GameFactory(database, store, pool, heavy.writes),
+                GameService(database, store, heavy.writes),
+                ChallengeService(database, store, pool),
                 CoachService(database, store, pool),
                 RankingService(database),
                 ExportService(database, store, heavy.reads, settings.show_mines),

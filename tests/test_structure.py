@@ -51,7 +51,12 @@ def secret_sources(value):
 
 
 def test_nothing_that_a_route_or_a_schema_can_call_returns_the_secret_state():
-    assert secret_sources(GameStore) == ["load", "load_as_owner", "update"]
+    assert secret_sources(GameStore) == [
+        "load",
+        "load_as_owner",
+        "load_with_visible_mines",
+        "update",
+    ]
     for module in modules("service/features/*/*routes.py") + modules("service/*/*/*schemas.py"):
         for value in vars(module).values():
             if (inspect.isclass(value) or inspect.isfunction(value)) and is_ours(value):

@@ -51,9 +51,11 @@ def prune(age_ms: int, dry_run: bool) -> None:
     if not dry_run and (warning := wal_reset_warning(database)):
         _warn("sqlite_wal_reset_bug", f"{warning} Until you upgrade it, stop the service to prune.")
     with _progress() as report:
-        games, guests = prune_before(database, now_ms() - age_ms, dry_run, report)
+        games, guests, challenges = prune_before(database, now_ms() - age_ms, dry_run, report)
     verb = "Would remove" if dry_run else "Removed"
     click.echo(f"{verb} {_count(games, 'ownerless game')} and {_count(guests, 'idle guest')}.")
+    if challenges:
+        click.echo(f"{verb} {_count(challenges, 'empty challenge')}.")
 
 
 def _database() -> URL:

@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Row, Table, exc, func, insert, select, tuple_
 
-from service.db.connections import Report, cause_of, operating_on, transaction
+from service.db.connections import Report, cause_of, operating_on, read_snapshot, transaction
 from service.db.migrate import Warn, migrate, require_current, require_file, revision_of
-from service.db.tables import games, metadata, results
+from service.db.tables import challenges, games, metadata, results
 from service.db.urls import describe
 from service.errors import OperatorError
 
@@ -24,9 +24,8 @@ def copy_all(source_url: URL, target_url: URL, report: Report, warn: Warn) -> di
             if revision_of(target) is not None:
                 _require_empty(target)
         migrate(target_url, warn)
-        is_sqlite = source.dialect.name == "sqlite"
-        source.exec_driver_sql("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
-        with operating_on(target_url) as target, transaction(target):
+        source.commit()
+        with read_snapshot(source), operating_on(target_url) as target, transaction(target):
             if target.dialect.name == "postgresql":
                 target.exec_driver_sql(f"LOCK {', '.join(metadata.tables)} IN EXCLUSIVE MODE")
             _require_empty(target)
@@ -40,8 +39,8 @@ def copy_all(source_url: URL, target_url: URL, report: Report, warn: Warn) -> di
 
 
 def _require_empty(target: Connection) -> None:
-    # Every other table refers to these two.
-    for name in ("players", "games"):
+    # Every other table refers to these.
+    for name in ("players", "games", "challenges"):
         if target.scalar(select(1).select_from(metadata.tables[name]).limit(1)):
             raise OperatorError(
                 f"The database {describe(target.engine.url)} already holds {name}. "
@@ -74,7 +73,7 @@ def _pages(table: Table, source: Connection) -> Iterator[Sequence[Row[*tuple[Any
 
 
 def _finish_postgresql(target: Connection) -> None:
-    for table in (games, results):
+    for table in (games, results, challenges):
         sequence = func.pg_get_serial_sequence(table.name, "key")
         target.execute(select(func.setval(sequence, func.max(table.c.key))))
     target.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")

@@ -3,20 +3,30 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from sqlalchemy import URL, ColumnElement, Connection, exists, func, select
+from sqlalchemy import URL, ColumnElement, Connection, Table, delete, exists, func, select
 
 from service.db import deletion
 from service.db.connections import Report, operating_on, prepare_for_writing, transaction
 from service.db.migrate import require_current, require_file
-from service.db.tables import games, players, results
+from service.db.tables import challenges, entrants, games, players, results
 
-_GUESTS_PER_STEP = 1_000
+_IDS_PER_STEP = 1_000
 _LOCK_WAIT_S = 60
 
 
-def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[int, int]:
-    """Returns how many ownerless games and idle guests were removed, or would be."""
+class Pruned(NamedTuple):
+    ownerless_games: int
+    idle_guests: int
+    empty_challenges: int
+
+
+def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> Pruned:
+    """Returns how much was removed, or would be."""
+    recent_challenge = challenges.c.closes_at >= cutoff
+    hosted = select(challenges.c.key).where(challenges.c.host_id == players.c.id)
+    entered = select(challenges.c.key).join(entrants).where(entrants.c.player_id == players.c.id)
     old_game = games.c.player_id.is_(None) & (games.c.updated_at < cutoff)
     idle_guest = (
         players.c.name.is_(None)
@@ -24,15 +34,20 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[
         & (players.c.created_at < cutoff)
         & ~exists().where(games.c.player_id == players.c.id, games.c.updated_at >= cutoff)
         & ~exists().where(results.c.player_id == players.c.id, results.c.finished_at >= cutoff)
+        & ~hosted.where(recent_challenge).correlate(players).exists()
+        & ~entered.where(recent_challenge).correlate(players).exists()
     )
     require_file(url)
     with operating_on(url) as connection:
         require_current(connection)
-        game_count = connection.execute(select(func.count()).where(old_game)).scalar_one()
-        guests = select(func.count()).select_from(players).where(idle_guest)
-        guest_count = connection.execute(guests).scalar_one()
+        game_count = _count(connection, games, old_game)
+        guest_count = _count(connection, players, idle_guest)
         if dry_run:
-            return game_count, guest_count
+            # Those that the idle guests would leave empty count too.
+            staying = select(entrants.c.player_id).join(players).where(~idle_guest)
+            staying = staying.where(entrants.c.challenge_key == challenges.c.key)
+            emptied = ~recent_challenge & ~staying.exists()
+            return Pruned(game_count, guest_count, _count(connection, challenges, emptied))
         prepare_for_writing(connection)
         removed_games = removed_guests = 0
         for count in _remove_games(connection, old_game):
@@ -41,7 +56,26 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> tuple[
         for player_id in _ids(connection, idle_guest):
             removed_guests += _remove_guest(connection, player_id, idle_guest)
             report("guests", removed_guests, guest_count)
-        return removed_games, removed_guests
+        return Pruned(removed_games, removed_guests, _remove_challenges(connection, cutoff))
+
+
+def _count(connection: Connection, table: Table, condition: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count()).select_from(table).where(condition)).scalar_one()
+
+
+def _remove_challenges(connection: Connection, cutoff: int) -> int:
+    """They have closed, so nobody can enter one meanwhile."""
+    empty = select(challenges.c.key).where(
+        challenges.c.closes_at < cutoff,
+        ~exists().where(entrants.c.challenge_key == challenges.c.key),
+    )
+    empty = empty.order_by(challenges.c.key).limit(_IDS_PER_STEP)
+    removed, keys = 0, [0]
+    while keys := list(connection.scalars(empty.where(challenges.c.key > keys[-1]))):
+        with _short_transaction(connection):
+            deleting = delete(challenges).where(challenges.c.key.in_(keys))
+            removed += connection.execute(deleting).rowcount
+    return removed
 
 
 def _remove_games(connection: Connection, old: ColumnElement[bool]) -> Iterator[int]:
@@ -53,7 +87,7 @@ def _remove_games(connection: Connection, old: ColumnElement[bool]) -> Iterator[
 
 
 def _ids(connection: Connection, condition: ColumnElement[bool]) -> Iterator[str]:
-    query = select(players.c.id).where(condition).order_by(players.c.id).limit(_GUESTS_PER_STEP)
+    query = select(players.c.id).where(condition).order_by(players.c.id).limit(_IDS_PER_STEP)
     ids = [""]
     while ids := list(connection.scalars(query.where(players.c.id > ids[-1]))):
         yield from ids

@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     ForeignKey,
     Index,
     Integer,
@@ -14,6 +15,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    UniqueConstraint,
     false,
     text,
 )
@@ -80,6 +82,7 @@ games = Table(
     Column("protect_flags", Boolean, nullable=False),
     Column("start", SmallInteger),
     Column("seed", BigInteger),
+    # False only if the mines are random and this game's own.
     Column("chosen_board", Boolean, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("layout", LargeBinary, nullable=False),
@@ -103,6 +106,12 @@ games = Table(
     Column("idle_clicks", BigInteger),
     # The preset or "custom" if the game is in the public list, and otherwise null.
     Column("listing", Text),
+    Column("no_guess", Boolean, nullable=False, server_default=false()),
+    Column("replayed", Boolean, nullable=False, server_default=false()),
+    Column("disqualified", Boolean, nullable=False, server_default=false()),
+    Column("difficulty", Text),
+    # Its challenge exists: that is deleted only after all of its entrants, and so their games.
+    Column("challenge_id", Text),
     Index("ix_games_player", "player_id", "key", **_only_with("player_id")),
     Index("ix_games_listed", "listing", "status", "key", **_only_with("listing")),
     sqlite_autoincrement=True,
@@ -171,5 +180,59 @@ bests = Table(
     Column("league", SmallInteger, nullable=False, server_default="0"),
     Index("ix_bests_player", "player_id"),
     Index("ix_bests_rank", *_CATEGORY, "ranked_ms", "finished_at", "result_key"),
+    sqlite_with_rowid=False,
+)
+
+challenges = Table(
+    "challenges",
+    metadata,
+    Column("key", _Key, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("host_id", ForeignKey("players.id", ondelete="SET NULL")),
+    # The day of a daily. Null for the other kinds.
+    Column("date", Date),
+    Column("height", SmallInteger, nullable=False),
+    Column("width", SmallInteger, nullable=False),
+    Column("mines", SmallInteger, nullable=False),
+    Column("no_guess", Boolean, nullable=False),
+    Column("difficulty", Text),
+    Column("start", SmallInteger, nullable=False),
+    Column("layout", LargeBinary, nullable=False),
+    Column("duration_ms", BigInteger, nullable=False),
+    # Null for a race that was not started. Its `closes_at` is then when it stops waiting.
+    Column("opens_at", BigInteger),
+    Column("closes_at", BigInteger, nullable=False),
+    # A race that everyone has finished. It is closed even for a node whose clock is behind.
+    Column("closed_early", Boolean, nullable=False),
+    # Rises with each change to the challenge or its entrants. Moves do not count.
+    Column("revision", BigInteger, nullable=False),
+    # The games of entrants up to this player id are in the public list. Null once all are.
+    Column("listed_to", Text),
+    # One daily for each day and preset. No two presets have the same number of mines.
+    UniqueConstraint("date", "mines"),
+    Index("ix_challenges_host", "host_id", "key"),
+    Index("ix_challenges_unlisted", "closes_at", **_only_with("listed_to")),
+    sqlite_autoincrement=True,
+)
+
+# A player's one try at a challenge. It outlives the game.
+entrants = Table(
+    "entrants",
+    metadata,
+    Column("challenge_key", _Key, ForeignKey("challenges.key"), primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    # Null once the game is deleted.
+    Column("game_id", Text),
+    # Which standings they are in: see `Division`.
+    Column("division", SmallInteger, nullable=False),
+    # The order of the standings: see `StandingKey`.
+    Column("time_ms", BigInteger, nullable=False),
+    Column("sequence", BigInteger, nullable=False),
+    # How the game ended. Both are null until it is over or deleted.
+    Column("outcome", Text),
+    Column("safe_left", SmallInteger),
+    Index("ix_entrants_player", "player_id", "challenge_key"),
+    Index("ix_entrants_rank", "challenge_key", "division", "time_ms", "sequence"),
     sqlite_with_rowid=False,
 )

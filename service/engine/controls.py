@@ -6,6 +6,7 @@ from service.engine.status import Status, UnrankedReason
 
 
 def pause(game: GameState, now: int) -> Transition:
+    game.require_unsealed(now)
     _require_in_progress(game)
     game.require_log_room()
     if game.status is Status.PAUSED:
@@ -31,6 +32,7 @@ def resign(game: GameState, now: int) -> Transition:
 
 def take_hint(game: GameState, now: int) -> Transition:
     """Asking again with nothing logged in between is the same hint, and is logged once."""
+    game.require_unsealed(now)
     game.require_playable()
     game.require_log_room()
     if game.hinted_version == game.version:

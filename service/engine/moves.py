@@ -19,7 +19,7 @@ def play(
     game: GameState, move: Move, now: int, entropy: Entropy, expected_version: int | None = None
 ) -> Transition:
     cell = game.options.grid.cell(move.row, move.col)
-    _require_version(game, expected_version)
+    _require_playable(game, now, expected_version)
     return _apply(game, move.action, cell, now, entropy)
 
 
@@ -35,7 +35,7 @@ def play_batch(
     for index, move in enumerate(moves):
         with _at_move_index(index):
             cells.append(game.options.grid.cell(move.row, move.col))
-    _require_version(game, expected_version)
+    _require_playable(game, now, expected_version)
     _require_batch_fits(game, moves, cells)
 
     after = game if game.owner and game.owner.bot else game.unranked(UnrankedReason.BATCHED)
@@ -79,8 +79,9 @@ def _require_batch_fits(game: GameState, moves: Sequence[Move], cells: list[Cell
         )
 
 
-def _require_version(game: GameState, expected_version: int | None) -> None:
+def _require_playable(game: GameState, now: int, expected_version: int | None) -> None:
     game.require_playable()
+    game.require_not_waiting(now)
     if expected_version is not None and expected_version != game.version:
         raise Refusal(
             Code.VERSION_CONFLICT,
@@ -95,18 +96,13 @@ def _apply(
     if action is Action.REVEAL:
         _require_start(game, cell)
     game.require_log_room()
-    target, flags, questions = 1 << cell, game.flags, game.questions
     match action:
         case Action.REVEAL:
             return _open(game, action, cell, _reveal_target(game, cell), now, entropy)
         case Action.CHORD:
             return _open(game, action, cell, _chord_targets(game, cell), now, entropy)
-        case Action.FLAG:
-            return _mark(game, action, cell, now, flags | target, questions & ~target)
-        case Action.QUESTION:
-            return _mark(game, action, cell, now, flags & ~target, questions | target)
-        case Action.UNFLAG:
-            return _mark(game, action, cell, now, flags & ~target, questions & ~target)
+        case Action.FLAG | Action.QUESTION | Action.UNFLAG:
+            return _mark(game, action, cell, now)
         case Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT:
             raise ValueError(f"{action} is not a cell move.")
         case _:
@@ -119,14 +115,23 @@ def _require_start(game: GameState, cell: CellIndex) -> None:
         row, col = game.options.grid.point(start)
         raise Refusal(
             Code.START_REQUIRED,
-            f"A no-guess game begins at its start cell. Reveal row {row}, col {col} first.",
+            f"This game begins at its start cell. Reveal row {row}, col {col} first.",
         )
 
 
-def _mark(
-    game: GameState, action: Action, cell: CellIndex, now: int, flags: Bitboard, questions: Bitboard
-) -> Transition:
-    """`flags` and `questions` are the marks after the move."""
+def marks_after(
+    action: Action, cell: CellIndex, flags: Bitboard, questions: Bitboard
+) -> tuple[Bitboard, Bitboard]:
+    """A new mark replaces the cell's old one."""
+    target = 1 << cell
+    return (
+        flags | target if action is Action.FLAG else flags & ~target,
+        questions | target if action is Action.QUESTION else questions & ~target,
+    )
+
+
+def _mark(game: GameState, action: Action, cell: CellIndex, now: int) -> Transition:
+    flags, questions = marks_after(action, cell, game.flags, game.questions)
     if game.opened >> cell & 1 or (flags == game.flags and questions == game.questions):
         return _idle(game)
     return _append_entry(game, action, cell, now, 0, flags, questions)

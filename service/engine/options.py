@@ -50,11 +50,13 @@ class Difficulty(StrEnum):
 
 
 class BoardSource(Enum):
-    """Who chose the mines. On a `SEED` or a `LAYOUT`, the player may know where they are."""
+    """Who chose the mines. With any but `RANDOM`, somebody may know where they are."""
 
     RANDOM = auto()
     SEED = auto()
     LAYOUT = auto()
+    REPLAY = auto()
+    CHALLENGE = auto()
 
 
 class GameOptions(NamedTuple):
@@ -68,6 +70,7 @@ class GameOptions(NamedTuple):
     # Where the first reveal must be. None lets the player choose.
     start: CellIndex | None = None
     source: BoardSource = BoardSource.RANDOM
+    difficulty: Difficulty | None = None
 
     @property
     def preset(self) -> Preset | None:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
+from service.engine.challenge import ChallengeStatus, Schedule
 from service.engine.grid import Bitboard
 from service.engine.layout import Layout
 from service.engine.log import MAX_LOG_ENTRIES, Entry
 from service.engine.options import BoardSource, GameOptions
 from service.engine.secret import Secret
-from service.engine.status import OVER, Status, UnrankedReason, is_lucky
+from service.engine.status import DISQUALIFYING, OVER, Status, UnrankedReason, is_lucky
 from service.engine.view import Score
 from service.errors import Code, Refusal
 
@@ -51,6 +52,9 @@ class GameState(NamedTuple):
     # The last number taken from each sender. With a sender's name, anyone could send moves under
     # it, and the real ones would be skipped.
     senders: Secret[Mapping[str, int]] = NO_SENDERS
+    challenge: Schedule | None = None
+    # A challenge's game is unranked from the start, so a later reason is noted here.
+    disqualified: bool = False
 
     def __repr__(self) -> str:
         return f"<GameState {self.id} {self.status} at version {self.version}>"
@@ -66,6 +70,8 @@ class GameState(NamedTuple):
         return self.elapsed_ms
 
     def unranked(self, reason: UnrankedReason) -> "GameState":
+        if self.challenge and reason in DISQUALIFYING:
+            return self._replace(disqualified=True)
         return self if self.unranked_reason else self._replace(unranked_reason=reason)
 
     def ended(self, status: Status) -> "GameState":
@@ -74,6 +80,23 @@ class GameState(NamedTuple):
         if status is Status.WON and is_lucky(self.options.preset, score.bbbv):
             return game.unranked(UnrankedReason.LUCKY)
         return game
+
+    def is_sealed(self, now: int) -> bool:
+        """Whether others may still compete on this board."""
+        return self.challenge is not None and now < self.challenge.closes_at
+
+    def require_unsealed(self, now: int) -> None:
+        if self.is_sealed(now):
+            raise Refusal(
+                Code.CHALLENGE_OPEN,
+                "This would be unfair to the other entrants. Wait until the challenge has closed.",
+            )
+
+    def require_not_waiting(self, now: int) -> None:
+        if self.challenge and self.challenge.status(now) is ChallengeStatus.WAITING:
+            raise Refusal(
+                Code.CHALLENGE_NOT_OPEN, "This race has not opened yet. Wait until its `opens_at`."
+            )
 
     def require_not_over(self) -> None:
         if self.status in OVER:
@@ -127,13 +150,17 @@ def new_game(
     owner: Owner | None = None,
     seed: int | None = None,
     layout: Layout | None = None,
+    challenge: Schedule | None = None,
 ) -> GameState:
-    """`layout` is the player's own board, or the generator's for a no-guess game."""
+    """Without a `layout`, the mines are placed at the first reveal."""
     reasons = {
         UnrankedReason.ANONYMOUS: owner is None,
         UnrankedReason.LAYOUT: options.source is BoardSource.LAYOUT,
         UnrankedReason.SEEDED: options.source is BoardSource.SEED,
+        UnrankedReason.REPLAYED: options.source is BoardSource.REPLAY,
+        UnrankedReason.CHALLENGE: options.source is BoardSource.CHALLENGE,
         UnrankedReason.CUSTOM: options.preset is None,
+        UnrankedReason.GRADED: options.difficulty is not None,
     }
     return GameState(
         id=game_id,
@@ -144,4 +171,5 @@ def new_game(
         layout=layout or Layout(options.grid, 0),
         unranked_reason=next((reason for reason, applies in reasons.items() if applies), None),
         updated_at=now,
+        challenge=challenge,
     )

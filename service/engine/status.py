@@ -26,7 +26,10 @@ class UnrankedReason(StrEnum):
     ANONYMOUS = auto()
     LAYOUT = auto()
     SEEDED = auto()
+    REPLAYED = auto()
+    CHALLENGE = auto()
     CUSTOM = auto()
+    GRADED = auto()
     PAUSED = auto()
     ASSISTED = auto()
     BATCHED = auto()
@@ -35,6 +38,11 @@ class UnrankedReason(StrEnum):
     TOO_FAST = auto()
     VOIDED = auto()
 
+
+# These also keep a win out of its challenge's ranks. A lucky board is the same for everyone there.
+DISQUALIFYING = frozenset(
+    {UnrankedReason.BATCHED, UnrankedReason.CLOCK_ERROR, UnrankedReason.TOO_FAST}
+)
 
 _MIN_RANKED_BBBV = {Preset.BEGINNER: 2, Preset.INTERMEDIATE: 30, Preset.EXPERT: 100}
 

@@ -68,6 +68,7 @@ class VisibleGame(NamedTuple):
     clicks: int
     idle_clicks: int | None
     score: Score | None
+    challenge_id: str | None
 
 
 class VisibleEntry(NamedTuple):

@@ -55,6 +55,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         game.clicks,
         game.idle_clicks,
         game.score.value if game.score and (show_mines or game.status is Status.WON) else None,
+        game.challenge.challenge_id if game.challenge else None,
     )
 
 

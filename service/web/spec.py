@@ -129,7 +129,14 @@ def _describe_request(operation: Json, schemas: Json) -> None:
 
 
 def _describe_success(operation: Json, example: object, schemas: Json) -> None:
-    status, reply = next(iter(operation["responses"].items()))
+    for status, reply in operation["responses"].items():
+        _describe_reply(reply, status, example, schemas)
+    if "201" in operation["responses"] and "requestBody" in operation:
+        location = _header("The path of what was created.", "string")
+        operation["responses"]["201"]["headers"] = {"Location": location}
+
+
+def _describe_reply(reply: Json, status: str, example: object, schemas: Json) -> None:
     summary = "Done." if status == "204" else "Text, not JSON."
     for media_type, content in reply.get("content", {}).items():
         content["example"] = example
@@ -142,8 +149,6 @@ def _describe_success(operation: Json, example: object, schemas: Json) -> None:
             }
     if reply["description"] == _FASTAPIS_DESCRIPTION:
         reply["description"] = summary
-    if status == "201" and "requestBody" in operation:
-        reply["headers"] = {"Location": _header("The path of what was created.", "string")}
 
 
 def _error_responses(codes: set[str], extras: Mapping[Code, Json]) -> Json:

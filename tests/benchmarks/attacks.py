@@ -11,7 +11,7 @@ from service.db.connections import operating_on, parse_url
 from service.db.tables import games as games_table
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
-from tests.benchmarks.filling import NUMBERS, fill_rankings, id_sql
+from tests.benchmarks.filling import NUMBERS, fill_entrants, fill_rankings, id_sql
 from tests.engine.boards import winding
 from tests.support.api import ADMIN_KEY, ok
 from tests.support.positions import scattered_game
@@ -147,6 +147,35 @@ class Stock:
         self.copies(self.api.game(), 20_000, f"'{token}'")
         return token
 
+    @cached_property
+    def finished_log(self):
+        """The longest log that can be replayed."""
+        [path] = self.copies(self.full_log, 1)
+        ok(self.api.post(f"{path}/reveal", json=CELLS[0]))
+        self.api.post(f"{path}/resign")
+        return self.api.read(path)
+
+    @cached_property
+    def daily(self):
+        """All 10,000 ranked players have won it."""
+        daily = self.api.daily("expert")
+        with operating_on(self._url) as connection:
+            fill_entrants(connection, daily.id, 10_000, 10_000)
+        return daily
+
+    def large_race(self, token, kind="race"):
+        return self.api.challenge(token, kind=kind, **LARGE, mines=2_000, no_guess=False)
+
+    @cached_property
+    def full_races(self):
+        """Fifty on the largest board, each with 50 `games`."""
+        tokens = self.players("racer", 50)
+        races = [self.large_race(tokens[0]) for _ in range(50)]
+        for race in races:
+            race.games = [race.enter(token) for token in tokens]
+            race.start()
+        return races
+
     def leavers(self, name):
         """Players with a full log each."""
         tokens = self.players(name, 16)
@@ -212,6 +241,35 @@ def fifty_streams(stock):
     return Attack([request("GET", f"/v1/events?{query}")], "read_a_little")
 
 
+def entries(stock):
+    tokens = stock.players("entrant", 500)
+    paths = [stock.large_race(tokens[0], "trial").path for _ in range(20)]
+    return Attack([request("POST", f"{p}/games", token=token) for p in paths for token in tokens])
+
+
+def fifty_races(stock):
+    return "/v1/events?" + "&".join(f"challenge={race.id}" for race in stock.full_races)
+
+
+def races_that_all_change(stock):
+    marks = [
+        request("POST", f"{race.games[0].path}/{action}", CELLS[0], race.games[0].token)
+        for action in ("flag", "unflag")
+        for race in stock.full_races
+    ]
+    return Attack([request("GET", fifty_races(stock)), *marks], "watch_or_play", 33)
+
+
+def starts(stock):
+    race = stock.full_races[0]
+    return each("POST", [race.path], "/start", token=race.host_token)
+
+
+def replays(stock):
+    source = stock.finished_log
+    return post("/v1/games", {"from_game": source["id"], "at_version": source["version"] - 1})
+
+
 def get(path, token=None):
     return Attack([request("GET", path, token=token)])
 
@@ -228,6 +286,17 @@ OPERATIONS = {
     "createGame small": lambda s: post("/v1/games", {"preset": "expert"}),
     "createGame no-guess": lambda s: post("/v1/games", LARGE | {"mines": 7000, "no_guess": True}),
     "createGame with 4,000 errors": lambda s: post("/v1/games", dict.fromkeys(range(3999), 0)),
+    "createGame from a long log": replays,
+    "createChallenge": lambda s: each(
+        "POST", ["/v1/challenges"], "", LARGE | {"mines": 9991, "no_guess": False}, s.ranked_token
+    ),
+    "getDailyChallenge": lambda s: s.daily and get("/v1/challenges/daily/expert", s.ranked_token),
+    "getChallenge": lambda s: get(s.daily.path, s.ranked_token),
+    "getStandings": lambda s: get(f"{s.daily.path}/standings?limit=100", s.ranked_token),
+    "enterChallenge": entries,
+    "startRace": starts,
+    "watchEvents of 50 races": lambda s: Attack([request("GET", fifty_races(s))], "read_a_little"),
+    "watchEvents of 50 changing races": races_that_all_change,
     "getGame": lambda s: get(s.won.path),
     "getBoardText": lambda s: get(f"{s.won.path}/board.txt"),
     "deleteGame": lambda s: each("DELETE", s.copies(s.full_log, 32)),

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from service.db.connections import operating_on, parse_url
 from service.db.migrate import migrate
 from service.db.tables import games
+from service.features.challenges.standings import NO_TIME
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
 
@@ -52,6 +53,20 @@ def size_bytes(connection):
 def id_sql(name, number="n"):
     """SQL for a well-formed id, made of a name and a number."""
     return f"'{name:_<16}' || (100000 + {number})"
+
+
+def fill_entrants(connection, challenge_id, count, winners):
+    """The players of `fill_rankings` enter. Player `winners` is the last winner."""
+    connection.exec_driver_sql(
+        f"{NUMBERS.format(count)} INSERT INTO entrants"
+        " (challenge_key, player_id, division, time_ms, sequence, outcome, safe_left)"
+        f" SELECT key, {id_sql('ranked')}, 0, CASE WHEN n <= {winners} THEN 40000 + n ELSE"
+        f" {NO_TIME} END, n, CASE WHEN n <= {winners} THEN 'won' ELSE 'lost' END, 0"
+        f" FROM numbers, challenges WHERE id = '{challenge_id}'"
+    )
+    connection.exec_driver_sql(
+        f"UPDATE challenges SET revision = {count + 1} WHERE id = '{challenge_id}'"
+    )
 
 
 def fill_rankings(database_url, players, results, days=1, busy_player=True):

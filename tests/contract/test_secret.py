@@ -7,7 +7,6 @@ import re
 import pytest
 
 from service.engine.layout import Layout
-from service.features.games.service import GameService
 from service.runtime.logs import configure_logging, flush_logs
 from tests.support.api import bearer, ok, replay
 
@@ -65,7 +64,7 @@ KINDS = ["layout", "random", "no_guess"]
 def transcript(start_api, sqlite_url, monkeypatch, capfd):
     """Gives all that a script makes a new server say or log, without ids and times."""
 
-    async def generate(_service, options, _client):
+    async def lay_board(_pool, _options):
         return mines()
 
     def mines(*_):
@@ -93,7 +92,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
     twin = None
     # Whichever way the server gets its mines, they are the twin's.
     monkeypatch.setattr("service.engine.moves.place_mines", mines)
-    monkeypatch.setattr(GameService, "_generate", generate)
+    monkeypatch.setattr("service.features.games.creation.lay_board", lay_board)
     configure_logging(logging.INFO)
     yield run
     configure_logging(logging.WARNING)

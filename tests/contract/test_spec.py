@@ -61,6 +61,8 @@ def test_operation_ids_never_change():
         "watchEvents", "listGames", "getPlayer", "getPlayerStats", "listPlayerGames", "exportMe",
         "signIn", "unlink", "listTokens", "revokeToken", "adminListPlayers", "adminUpdatePlayer",
         "adminDeletePlayer", "adminCreateToken", "adminVoidRecord",
+        "createChallenge", "getChallenge", "getDailyChallenge", "enterChallenge", "startRace",
+        "getStandings",
     }  # fmt: skip
 
 
@@ -85,7 +87,11 @@ def test_an_operation_is_fit_for_a_generated_client(operation):
 
 def test_replies_have_no_enum_that_may_grow():
     replies = [operation["responses"] for operation in operations.values()]
-    assert {node["title"] for node in walk(replies) if "enum" in node} == {"Status", "CellSymbol"}
+    assert {node["title"] for node in walk(replies) if "enum" in node} == {
+        "Status",
+        "ChallengeStatus",
+        "CellSymbol",
+    }
 
 
 def test_every_code_that_an_operation_can_give_is_listed_on_one():

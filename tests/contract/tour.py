@@ -29,7 +29,11 @@ SPEC = ROOT / "openapi/openapi.json"
 # On this board, the first reveal at the top left opens a small area.
 SEED = 4
 PLAYER_ID = "Lk8vN2xYc5TgHw0aJd7RmQ"
-GAME_IDS = ["Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9eZr3TgA"]
+IDS = [
+    PLAYER_ID,
+    *("Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9eZr3TgA"),
+    *("Rw5yB1nKc8XeT3uGh6MaDQ", "Zp4sF9jVd2LoQ7iCx0NtEw", "Gy7cJ0mTb3WqL5vKe8HsUg"),
+]
 # These end what the others need.
 LAST = ("adminVoidRecord", "revokeToken", "deleteMe", "adminDeletePlayer")
 
@@ -63,6 +67,7 @@ class Tour:
         self.now = 1_777_896_000_000
         self.token = None
         self.game_id = None
+        self.challenge_id = None
         self.player_id = PLAYER_ID
         self.replies = {}
 
@@ -82,8 +87,9 @@ class Tour:
 
     def path_values(self, path):
         board = self.replies.get("getLeaderboard")
+        ids = {"games": self.game_id, "challenges": self.challenge_id}
         return {
-            "id": self.game_id if "/games/" in path else self.player_id,
+            "id": ids.get(path.removeprefix("/v1/").partition("/")[0], self.player_id),
             "preset": "beginner",
             "token_id": "current",
             "record_id": board and board["me"]["record_id"],
@@ -108,6 +114,9 @@ class Tour:
         self.send("watchEvents")
         self.win_again(self.replies["resign"]["board"])
         self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
+        self.send("createChallenge")
+        self.challenge_id = self.replies["createChallenge"]["id"]
+        self.send("enterChallenge", "startRace", "getChallenge", "getStandings")
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
         # An operation that needs no special state needs no line above.
         self.send(*(name for name in self.operations if name not in {*self.replies, *LAST}))
@@ -149,7 +158,7 @@ def record():
             "engine.moves.place_mines": lambda options, cell, _: place_mines(
                 options, cell, seed_key(SEED)
             ),
-            "runtime.ids.new_id": iter([PLAYER_ID, *GAME_IDS, PLAYER_ID[::-1]]).__next__,
+            "runtime.ids.new_id": itertools.chain(IDS, (each[::-1] for each in IDS)).__next__,
             "runtime.clock.now_ms": lambda: tour.now,
             "features.players.tokens.new_token": (f"mst_EXAMPLE{n}" for n in range(1, 9)).__next__,
         }

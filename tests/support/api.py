@@ -60,6 +60,13 @@ class Api(httpx.Client):
         created = ok(self.post("/v1/games", json=fields, headers=bearer(token)), 201)
         return RemoteGame(self, created, token)
 
+    def challenge(self, token, **fields):
+        created = ok(self.post("/v1/challenges", json=fields, headers=bearer(token)), 201)
+        return RemoteChallenge(self, created, token)
+
+    def daily(self, preset="beginner", **query):
+        return RemoteChallenge(self, self.read(f"/v1/challenges/daily/{preset}", **query))
+
     def player(self, **fields):
         return ok(self.post("/v1/players", json=fields), 201)
 
@@ -78,8 +85,9 @@ class Api(httpx.Client):
         return ok(self.get(path, params=query, headers=bearer(token)))
 
     @contextmanager
-    def events(self, *game_ids):
-        with self.stream("GET", "/v1/events", params={"game": game_ids}) as response:
+    def events(self, *game_ids, challenge=()):
+        ids = {"game": game_ids, "challenge": challenge}
+        with self.stream("GET", "/v1/events", params=ids) as response:
             assert response.status_code == 200
             yield events_of(response)
 
@@ -139,6 +147,36 @@ class RemoteGame:
         with (api or self.api).stream("GET", f"{self.path}/events", headers=headers) as response:
             assert response.status_code == 200
             yield (game for _, game in events_of(response))
+
+
+class RemoteChallenge:
+    def __init__(self, api, created, host_token=None):
+        self.api = api
+        self.created = created
+        self.host_token = host_token
+        self.id = created["id"]
+        self.path = f"/v1/challenges/{self.id}"
+
+    def through(self, api):
+        return RemoteChallenge(api, self.created, self.host_token)
+
+    def send(self, tail, token, **fields):
+        return self.api.post(f"{self.path}/{tail}", json=fields, headers=bearer(token))
+
+    def enter(self, token, **fields):
+        return RemoteGame(self.api, ok(self.send("games", token, **fields), 201), token)
+
+    def start(self, countdown_s=0):
+        return ok(self.send("start", self.host_token, countdown_s=countdown_s))
+
+    def read(self, token=None):
+        return self.api.read(self.path, token)
+
+    def standings(self, token=None, **query):
+        return self.api.read(f"{self.path}/standings", token, **query)
+
+    def table(self, *fields, **query):
+        return [tuple(map(item.get, fields)) for item in self.standings(**query)["items"]]
 
 
 def replay(log, rows, cols):

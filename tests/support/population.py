@@ -37,8 +37,21 @@ def populate(api):
     resigned_too.do("resign")
     unstarted = [api.game(seed=7), api.game(token=bot, no_guess=True)]
 
-    games = [ready, playing, paused, lost, resigned, *won, *unstarted]
+    again = api.game(from_game=lost.id, at_version=lost.read()["version"] - 1)
+    again.do("resign")
+
+    race = api.challenge(person, kind="race")
+    racing = [race.enter(token) for token in (person, guest, bot)]
+    race.start()
+    racing[0].win_by_logic()
+    ok(racing[1].batch(("reveal", 4, 4)))
+    racing[1].do("resign")
+    ok(racing.pop().delete(), 204)
+
+    games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing]
     return [
+        (race.path, person),
+        (f"{race.path}/standings", guest),
         *((game.path + tail, None) for game in games for tail in ("", "/moves?limit=1000")),
         *(
             (f"/v1/players/me{tail}", token)
@@ -57,4 +70,5 @@ def answers(api, questions):
         if reply.get("status") == "playing":
             # Its clock is running.
             del reply["elapsed_ms"]
+        reply.pop("now", None)
     return replies

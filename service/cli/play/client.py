@@ -7,8 +7,9 @@ import httpx
 from pydantic import ValidationError
 
 from service.features.coach.schemas import GameAnalysis, Hint, Review
+from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import CellMove, MoveAction, MoveResult
-from service.features.games.schemas import Game, NewGame, Problem
+from service.features.games.schemas import Game, Problem
 from service.features.server.schemas import Config
 from service.web.schemas import Reply, RequestBody
 

@@ -3,7 +3,7 @@
 from service.cli.play import terminal
 from service.cli.play.commands import QUIT_WORDS, BadLine, tokens
 from service.engine.options import MAX_SIDE, FirstClick, Preset, max_mines
-from service.features.games.schemas import NewGame
+from service.features.games.creation_schemas import NewGame
 
 # Two lines, so that a finished board stays on the screen above them.
 _SIZES = """\

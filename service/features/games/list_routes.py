@@ -73,7 +73,7 @@ async def list_my_games(
     """Newest first, without boards. Paging never repeats or skips a game, even while games are
     added and deleted."""
     wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
-    return await _page_of_player(lists, caller.player.id, wanted)
+    return await _page_of_player(lists, caller.player.id, wanted, is_own=True)
 
 
 @router.get(
@@ -93,13 +93,16 @@ async def list_player_games(
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> GamePage:
-    """The same list as your own, for a player who chose `public`."""
-    await players.require_visible(player_id, token)
+    """The same list as your own, for a player who chose `public`. It leaves out the games of
+    challenges that have not closed."""
+    is_own = await players.require_visible(player_id, token)
     wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
-    return await _page_of_player(lists, player_id, wanted)
+    return await _page_of_player(lists, player_id, wanted, is_own)
 
 
-async def _page_of_player(lists: GameListService, player_id: str, wanted: GameFilter) -> GamePage:
-    found, before = await lists.of_player(player_id, wanted)
+async def _page_of_player(
+    lists: GameListService, player_id: str, wanted: GameFilter, is_own: bool
+) -> GamePage:
+    found, before = await lists.of_player(player_id, wanted, is_own)
     items = [game_fields(game) for game in found]
     return GamePage.model_validate({"items": items, "next_cursor": _CURSORS.encode(before)})

@@ -1,6 +1,7 @@
 """Lists of games. Every method returns visible state only."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -8,8 +9,10 @@ from service.db.database import Database
 from service.engine.options import Preset
 from service.engine.status import Status
 from service.engine.view import VisibleGame
+from service.errors import Refusal
 from service.features.games import listing, repository
 from service.features.games.store import GameStore
+from service.runtime import clock
 from service.runtime.fair_queue import FairQueue
 
 
@@ -30,16 +33,23 @@ class GameListService:
         self._heavy_writes = heavy_writes
 
     async def of_player(
-        self, player_id: str, wanted: GameFilter
+        self, player_id: str, wanted: GameFilter, is_own: bool
     ) -> tuple[list[VisibleGame], int | None]:
+        """A game's id shows its board, so only its owner gets it while its challenge is open."""
+        unsealed_at = None if is_own else clock.now_ms()
         games, before = await self._database.read_slowly(
-            repository.page_of_player, player_id, *wanted
+            repository.page_of_player, player_id, unsealed_at, *wanted
         )
         return [self._store.show(game) for game in games], before
 
     async def public(
         self, wanted: GameFilter
     ) -> tuple[list[tuple[VisibleGame, str | None]], int | None]:
+        now = clock.now_ms()
+        if await self._database.read(listing.has_newly_unsealed, now):
+            # If writes fail, as on a full disk, the list is still worth reading.
+            with suppress(Refusal):
+                await self._database.write(partial(listing.list_some_unsealed, now=now))
         games, before = await self._database.read_slowly(listing.public_page, *wanted)
         return [(self._store.show(game), name) for game, name in games], before
 
@@ -47,7 +57,9 @@ class GameListService:
         """After a change to a player's `public` or `banned`."""
         before = None
         while True:
-            step = partial(listing.relist_some, player_id=player_id, before=before)
+            step = partial(
+                listing.relist_some, player_id=player_id, before=before, now=clock.now_ms()
+            )
             async with self._heavy_writes.turn(client):
                 before = await self._database.write(step)
             if before is None:

@@ -1,7 +1,8 @@
 """The public list of games.
 
 A public player's games carry a `listing`, and only those are in its index. So a page takes the same
-time however many private games there are.
+time however many private games there are. A challenge's games join the list after it has closed.
+Nothing runs at that moment, so those who read the list add them, a step at a time.
 """
 
 from collections.abc import Collection
@@ -19,7 +20,7 @@ from sqlalchemy import (
     update,
 )
 
-from service.db.tables import games, players
+from service.db.tables import challenges, entrants, games, players
 from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.state import GameState
 from service.engine.status import Status
@@ -29,7 +30,15 @@ from service.features.players.repository import PlayerRow
 
 _CUSTOM = "custom"
 _GAMES_PER_STEP = 500
+_CHALLENGES_PER_STEP = 20
 _AFTER_ALL_KEYS = 2**62
+
+_NEWLY_CLOSED = (
+    select(challenges.c.key, challenges.c.listed_to)
+    .where(challenges.c.listed_to.is_not(None), challenges.c.closes_at <= bindparam("now"))
+    .order_by(challenges.c.closes_at.desc())
+    .limit(_CHALLENGES_PER_STEP)
+)
 
 
 def has_size_of(preset: Preset) -> ColumnElement[bool]:
@@ -39,11 +48,15 @@ def has_size_of(preset: Preset) -> ColumnElement[bool]:
     )
 
 
+def is_unsealed(now: int) -> ColumnElement[bool]:
+    return games.c.challenge_id.is_(None) | (now >= rows.SEALED_UNTIL)
+
+
 def listing_of(options: GameOptions, owner: PlayerRow | None) -> str | None:
     return str(options.preset or _CUSTOM) if _is_listed(owner) else None
 
 
-def relist_some(connection: Connection, player_id: str, before: int | None) -> int | None:
+def relist_some(connection: Connection, player_id: str, before: int | None, now: int) -> int | None:
     """Brings some of a player's games in line with their profile, newest first.
 
     Returns the key to continue before, or None at the end. Each step reads the profile anew, so
@@ -54,13 +67,42 @@ def relist_some(connection: Connection, player_id: str, before: int | None) -> i
         games.c.player_id == player_id, games.c.key < (before or _AFTER_ALL_KEYS)
     )
     keys = list(connection.scalars(owned.order_by(games.c.key.desc()).limit(_GAMES_PER_STEP)))
+    chosen = games.c.key.in_(keys)
+    _set_listed(connection, chosen & is_unsealed(now) if is_listed else chosen, is_listed)
+    return keys[-1] if len(keys) == _GAMES_PER_STEP else None
+
+
+def has_newly_unsealed(connection: Connection, now: int) -> bool:
+    return connection.execute(_NEWLY_CLOSED, {"now": now}).first() is not None
+
+
+def list_some_unsealed(connection: Connection, now: int) -> None:
+    """Lists some games of challenges that have closed. Two nodes may take the same step."""
+    room = _GAMES_PER_STEP
+    for key, listed_to in connection.execute(_NEWLY_CLOSED, {"now": now}).all():
+        found = connection.execute(
+            select(entrants.c.player_id, entrants.c.game_id, players.c.public & ~players.c.banned)
+            .join(players)
+            .where(entrants.c.challenge_key == key, entrants.c.player_id > listed_to)
+            .order_by(entrants.c.player_id)
+            .limit(room)
+        ).all()
+        if public_ids := [game_id for _, game_id, is_listed in found if is_listed]:
+            _set_listed(connection, games.c.id.in_(public_ids), True)
+        room -= len(found)
+        progress = {"listed_to": None if room else found[-1].player_id}
+        connection.execute(update(challenges).where(challenges.c.key == key), progress)
+        if not room:
+            return
+
+
+def _set_listed(connection: Connection, chosen: ColumnElement[bool], is_listed: bool) -> None:
     listing = case(*((has_size_of(each), each.value) for each in Preset), else_=_CUSTOM)
     wrong = games.c.listing.is_(None) if is_listed else games.c.listing.is_not(None)
-    locked = select(games.c.key).where(games.c.key.in_(keys), wrong)
+    locked = select(games.c.key).where(chosen, wrong)
     locked = locked.order_by(games.c.id).with_for_update(key_share=True)
     relisting = update(games).where(games.c.key.in_(locked))
     connection.execute(relisting.values(listing=listing if is_listed else null()))
-    return keys[-1] if len(keys) == _GAMES_PER_STEP else None
 
 
 def public_page(

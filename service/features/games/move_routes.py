@@ -29,7 +29,7 @@ from service.web.routing import ArrivalTime, JsonRoute, examples, problems
 router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=FastRoute)
 log_router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=JsonRoute)
 
-_MOVE_ERRORS = (*PLAY_ERRORS, Code.OUT_OF_BOUNDS, Code.VERSION_CONFLICT)
+_MOVE_ERRORS = (*PLAY_ERRORS, Code.OUT_OF_BOUNDS, Code.VERSION_CONFLICT, Code.CHALLENGE_NOT_OPEN)
 _ACTIONS = {action: Action(action) for action in MoveAction}
 _CURSORS = CursorFormat("m", max_digits=9)
 _BATCHES = examples(

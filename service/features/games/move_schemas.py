@@ -141,7 +141,13 @@ class MoveResult(Game):
     """Every cell that looks different now, in row order. Empty if the move changed nothing."""
 
 
-_REFUSALS = (Code.OUT_OF_BOUNDS, Code.GAME_PAUSED, Code.START_REQUIRED, Code.MOVE_LIMIT)
+_REFUSALS = (
+    Code.OUT_OF_BOUNDS,
+    Code.GAME_PAUSED,
+    Code.START_REQUIRED,
+    Code.MOVE_LIMIT,
+    Code.CHALLENGE_NOT_OPEN,
+)
 
 
 class RefusedMove(Reply):

@@ -1,18 +1,29 @@
 """Queries on games and their logs. The statements that save a move are in `update_sql`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
 
 from service.db.one_of import one_of
 from service.db.tables import games, moves
+from service.engine.grid import CellIndex
 from service.engine.log import Action, Entry
 from service.engine.options import Preset
 from service.engine.state import GameState
 from service.engine.status import OVER, Status, UnrankedReason
 from service.features.games import rows
-from service.features.games.listing import has_size_of
+from service.features.games.listing import has_size_of, is_unsealed
 from service.features.games.schemas import game_not_found
 from service.features.players.repository import PlayerRow
 
@@ -62,16 +73,50 @@ def reveals_and_chords(connection: Connection, game_id: str) -> list[Entry]:
     return _entries(connection, rows.key_of(_row(connection, game_id)), opens_cells)
 
 
+def first_reveal(connection: Connection, game_id: str) -> CellIndex:
+    """Of a game that has started."""
+    reveals = select(moves.c.cell).where(_in_log_of(game_id), moves.c.action == Action.REVEAL.value)
+    cell: CellIndex | None = connection.scalar(reveals.order_by(moves.c.version).limit(1))
+    if cell is None:
+        raise game_not_found()
+    return cell
+
+
+def cell_moves(connection: Connection, game_id: str, up_to: int) -> Iterator[Entry]:
+    return map(rows.entry_from, connection.execute(_ENTRIES.where(_is_cell_move(game_id, up_to))))
+
+
+def copy_cell_moves(connection: Connection, source_id: str, up_to: int, game: GameState) -> None:
+    """Makes them the log of a new game, numbered from 1. They never leave the database."""
+    key = connection.execute(select(games.c.key).where(games.c.id == game.id)).scalar_one()
+    copied = moves.c["action", "cell", "elapsed_ms", "opened"]
+    numbered = select(literal(key), func.row_number().over(order_by=moves.c.version), *copied)
+    copying = insert(moves).from_select(
+        [moves.c.game_key, moves.c.version, *copied],
+        numbered.where(_is_cell_move(source_id, up_to)),
+    )
+    connection.execute(copying)
+    # If the source was deleted after it was read, the log is not the one that `game` was made from.
+    if not versions(connection, [source_id]):
+        raise game_not_found()
+
+
 def page_of_player(
     connection: Connection,
     player_id: str,
+    unsealed_at: int | None,
     statuses: Collection[Status],
     preset: Preset | None,
     before: int | None,
     limit: int,
 ) -> tuple[list[GameState], int | None]:
-    """A player's games, newest first, and the key that the next page starts before."""
+    """A player's games, newest first, and the key that the next page starts before.
+
+    With `unsealed_at`, it leaves out those whose challenge has not closed by then.
+    """
     query = _GAMES.where(games.c.player_id == player_id)
+    if unsealed_at is not None:
+        query = query.where(is_unsealed(unsealed_at))
     if statuses:
         query = query.where(games.c.status.in_(sorted({status.value for status in statuses})))
     if preset is not None:
@@ -112,6 +157,14 @@ def _row(connection: Connection, game_id: str) -> Sequence[Any]:
     if row is None:
         raise game_not_found()
     return row
+
+
+def _in_log_of(game_id: str) -> ColumnElement[bool]:
+    return moves.c.game_key == select(games.c.key).where(games.c.id == game_id).scalar_subquery()
+
+
+def _is_cell_move(game_id: str, up_to: int) -> ColumnElement[bool]:
+    return _in_log_of(game_id) & moves.c.cell.is_not(None) & (moves.c.version <= up_to)
 
 
 def _entries(connection: Connection, game_key: int, condition: ColumnElement[bool]) -> list[Entry]:

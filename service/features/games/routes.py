@@ -6,7 +6,9 @@ from fastapi import APIRouter, Path, Response
 from fastapi.responses import PlainTextResponse
 
 from service.errors import Code
-from service.features.games.schemas import Game, NewGame, game_reply
+from service.features.games.creation import GameFactory
+from service.features.games.creation_schemas import NewGame
+from service.features.games.schemas import Game, game_reply
 from service.features.games.service import GameRequest, GameService
 from service.features.players.auth import OptionalToken
 from service.formats.board_text import board_text
@@ -24,14 +26,21 @@ GameId = Annotated[str, Path(alias="id", description="The `id` of a game.")]
 READ_ERRORS = (Code.GAME_NOT_FOUND, Code.UNAVAILABLE)
 CHANGE_ERRORS = (*READ_ERRORS, Code.UNAUTHORIZED, Code.FORBIDDEN, Code.BANNED)
 PLAY_ERRORS = (*CHANGE_ERRORS, Code.GAME_OVER, Code.GAME_PAUSED, Code.MOVE_LIMIT)
+# Those of a route that needs a finished game's mines.
+MINE_ERRORS = (*READ_ERRORS, Code.GAME_NOT_OVER, Code.CHALLENGE_OPEN, Code.MINES_HIDDEN)
 _CONTROL_ERRORS = (*CHANGE_ERRORS, Code.GAME_NOT_STARTED, Code.GAME_OVER)
 
 _NEW_GAMES = examples(
     {
         "A beginner game": {"preset": "beginner"},
         "An expert game that needs no guess": {"preset": "expert", "no_guess": True},
+        "A hard puzzle": {"preset": "intermediate", "no_guess": True, "difficulty": "hard"},
         "A custom size": {"rows": 12, "cols": 20, "mines": 40, "first_click": "opening"},
-        "The same board every time": {"preset": "beginner", "seed": 7},
+        "The same board every time": {
+            "preset": "beginner",
+            "seed": 7,
+            "start": {"row": 4, "col": 4},
+        },
         "Your own layout": {"layout": ["0010", "0000", "0001"]},
     }
 )
@@ -48,12 +57,12 @@ _NEW_GAMES = examples(
         Code.OUT_OF_BOUNDS,
         Code.NO_GUESS_UNAVAILABLE,
         Code.RATE_LIMITED,
-        Code.UNAVAILABLE,
+        *MINE_ERRORS,
     ),
 )
 async def create_game(
     body: Annotated[NewGame, _NEW_GAMES],
-    games: Games,
+    factory: Annotated[GameFactory, provide(GameFactory)],
     token: OptionalToken,
     limiter: Limiter,
     client: ClientAddress,
@@ -64,9 +73,13 @@ async def create_game(
 
     The clock starts at the first reveal, which is also when random mines are placed.
     """
-    options = body.options()
-    limiter.hit(RateLimit.GAMES, client)
-    game = await games.create(options, body.seed, body.layout, token, client)
+    if replay := body.replay():
+        limiter.hit(RateLimit.GAMES, client)
+        game = await factory.replay(replay, token, client)
+    else:
+        options = body.options()
+        limiter.hit(RateLimit.GAMES, client)
+        game = await factory.create(options, body.seed, body.layout, token, client)
     response.headers["Location"] = f"/v1/games/{game.id}"
     return game_reply(game)
 
@@ -96,7 +109,7 @@ async def get_board_text(game_id: GameId, games: Games) -> str:
     "/{id}/pause",
     operation_id="pause",
     summary="Pause",
-    responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
+    responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT, Code.CHALLENGE_OPEN),
 )
 async def pause(
     game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime

@@ -7,11 +7,14 @@ built from them, so a column that is not listed here is left alone.
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from service.db.tables import games
+from sqlalchemy import ColumnElement, case, literal_column, select
+
+from service.db.tables import challenges, games
+from service.engine.challenge import Schedule
 from service.engine.grid import Bitboard, grid_of
 from service.engine.layout import Layout
 from service.engine.log import Action, Entry
-from service.engine.options import BoardSource, FirstClick, GameOptions
+from service.engine.options import BoardSource, Difficulty, FirstClick, GameOptions
 from service.engine.secret import Secret
 from service.engine.state import NO_SENDERS, GameState, Owner
 from service.engine.status import Status, UnrankedReason
@@ -33,6 +36,10 @@ class FixedColumns(NamedTuple):
     seed: int | None
     chosen_board: bool
     created_at: int
+    no_guess: bool
+    difficulty: str | None
+    replayed: bool
+    challenge_id: str | None
 
 
 class ChangingColumns(NamedTuple):
@@ -56,6 +63,7 @@ class ChangingColumns(NamedTuple):
     openings: int | None
     senders: str | None
     idle_clicks: int | None
+    disqualified: bool
 
 
 class EntryColumns(NamedTuple):
@@ -67,8 +75,23 @@ class EntryColumns(NamedTuple):
     opened: bytes
 
 
-# What to select for `game_from`. The key comes last.
-GAME_COLUMNS = [games.c[name] for name in (*FixedColumns._fields, *ChangingColumns._fields, "key")]
+def _of_its_challenge(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    of_game = select(column).where(challenges.c.id == games.c.challenge_id)
+    return of_game.correlate(games).scalar_subquery()
+
+
+# The `closes_at` of a game's `Schedule`, or null. It is read with the game and never copied into
+# it, so opening or closing a race writes no game.
+SEALED_UNTIL = _of_its_challenge(
+    case((challenges.c.closed_early, literal_column("0")), else_=challenges.c.closes_at)
+)
+# What to select for `game_from`.
+GAME_COLUMNS = [
+    *(games.c[name] for name in (*FixedColumns._fields, *ChangingColumns._fields)),
+    _of_its_challenge(challenges.c.opens_at),
+    SEALED_UNTIL,
+    games.c.key,
+]
 _FIXED_COUNT = len(FixedColumns._fields)
 _ID_INDEX = FixedColumns._fields.index("id")
 
@@ -105,6 +128,10 @@ def fixed_columns(game: GameState) -> FixedColumns:
         seed=None if game.seed is None else game.seed.value,
         chosen_board=options.source is not BoardSource.RANDOM,
         created_at=game.created_at,
+        no_guess=options.no_guess,
+        difficulty=options.difficulty and options.difficulty.value,
+        replayed=options.source is BoardSource.REPLAY,
+        challenge_id=game.challenge.challenge_id if game.challenge else None,
     )
 
 
@@ -129,13 +156,14 @@ def changing_columns(game: GameState) -> ChangingColumns:
         openings=openings,
         senders=" ".join([f"{name}:{seq}" for name, seq in game.senders.value.items()]) or None,
         idle_clicks=game.idle_clicks,
+        disqualified=game.disqualified,
     )
 
 
 def game_from(row: Sequence[Any]) -> GameState:
     """`row` holds `GAME_COLUMNS`."""
     fixed = FixedColumns._make(row[:_FIXED_COUNT])
-    state = ChangingColumns._make(row[_FIXED_COUNT:-1])
+    state = ChangingColumns._make(row[_FIXED_COUNT:-3])
     options, reason = _options_from(fixed), state.unranked_reason
     return GameState(
         id=fixed.id,
@@ -159,6 +187,8 @@ def game_from(row: Sequence[Any]) -> GameState:
         score=_score_from(state),
         senders=_senders_from(state.senders) if state.senders else NO_SENDERS,
         idle_clicks=state.idle_clicks,
+        challenge=None if fixed.challenge_id is None else Schedule(fixed.challenge_id, *row[-3:-1]),
+        disqualified=bool(state.disqualified),
     )
 
 
@@ -191,18 +221,27 @@ def entry_from(row: Sequence[Any]) -> Entry:
 
 
 def _options_from(fixed: FixedColumns) -> GameOptions:
-    # The table has no column for `source` or `no_guess`. Only this function derives them.
-    chosen = BoardSource.LAYOUT if fixed.seed is None else BoardSource.SEED
     return GameOptions(
         grid=grid_of(fixed.height, fixed.width),
         mines=fixed.mines,
         first_click=FirstClick(fixed.first_click),
         # SQLite's driver returns 0 or 1.
         protect_flags=bool(fixed.protect_flags),
-        no_guess=fixed.start is not None,
+        no_guess=bool(fixed.no_guess),
         start=fixed.start,
-        source=chosen if fixed.chosen_board else BoardSource.RANDOM,
+        source=_source_from(fixed),
+        difficulty=None if fixed.difficulty is None else Difficulty(fixed.difficulty),
     )
+
+
+def _source_from(fixed: FixedColumns) -> BoardSource:
+    if not fixed.chosen_board:
+        return BoardSource.RANDOM
+    if fixed.replayed:
+        return BoardSource.REPLAY
+    if fixed.challenge_id is not None:
+        return BoardSource.CHALLENGE
+    return BoardSource.LAYOUT if fixed.seed is None else BoardSource.SEED
 
 
 def _senders_from(stored: str) -> Secret[Mapping[str, int]]:

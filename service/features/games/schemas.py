@@ -1,154 +1,26 @@
-"""The request for a new game, and the Game as replies show it."""
+"""The Game, as replies show it."""
 
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import Field, StrictBool, StrictInt
+from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from service.engine.grid import CellIndex, Grid, grid_of
 from service.engine.options import (
-    MAX_SEED,
-    MAX_SIDE,
-    PRESETS,
-    BoardSource,
+    Difficulty,
     FirstClick,
-    GameOptions,
     Preset,
-    Size,
-    max_mines,
 )
 from service.engine.status import Status, UnrankedReason
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
-from service.features.games.fields import Cell, Col, LayoutRows, Row
+from service.features.games.fields import Cell
 from service.web.schemas import (
     BaseProblem,
-    FieldCode,
-    FieldError,
     Milliseconds,
     Reply,
-    RequestBody,
-    any_case,
     open_string,
 )
-from service.web.validation import InvalidRequest
-
-Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
-
-_CUSTOM = ("rows", "cols", "mines")
-
-
-class StartCell(RequestBody):
-    """Where a no-guess game begins."""
-
-    row: Row
-    col: Col
-
-
-class NewGame(RequestBody):
-    """Every field is optional: `{}` is a beginner game."""
-
-    preset: Annotated[Preset, any_case] | None = None
-    """A standard size. Default: `beginner`."""
-    rows: Side | None = None
-    """A custom size takes `rows`, `cols` and `mines` together, and no `preset`."""
-    cols: Side | None = None
-    """Part of a custom size."""
-    mines: Annotated[StrictInt, Field(ge=1, le=MAX_SIDE**2 - 1)] | None = None
-    """Part of a custom size. It must leave one safe cell, or a 3x3 block with `opening`."""
-    first_click: Annotated[FirstClick, any_case] | None = None
-    """Default: `safe`."""
-    protect_flags: StrictBool | None = None
-    """True: revealing a flagged cell does nothing. Default: false, which opens the cell."""
-    seed: (
-        Annotated[StrictInt, Field(ge=0, le=MAX_SEED, json_schema_extra={"format": "int64"})] | None
-    ) = None
-    """The same seed, size, `first_click` and first cell give the same board in every release."""
-    layout: LayoutRows | None = None
-    """Your own board, for tests and puzzles: one string per row, `1` for a mine and `0` for none.
-    It sets the size and `unprotected`, and can be used with `protect_flags` only."""
-    no_guess: StrictBool | None = None
-    """True: logic alone solves the board from `start`. It implies `opening`, and cannot be used
-    with `seed` or `layout`. Default: false."""
-    start: StartCell | None = None
-    """With `no_guess` only. Default: the server chooses."""
-
-    def options(self) -> GameOptions:
-        """Checks that the fields fit together, and fills in the defaults."""
-        source, first_click = self._source_and_first_click()
-        size = self._size(first_click) if self.layout is None else _size_of(self.layout)
-        grid = grid_of(size.rows, size.cols)
-        return GameOptions(
-            grid=grid,
-            mines=size.mines,
-            first_click=first_click,
-            protect_flags=bool(self.protect_flags),
-            no_guess=bool(self.no_guess),
-            start=self._start(grid),
-            source=source,
-        )
-
-    def _source_and_first_click(self) -> tuple[BoardSource, FirstClick]:
-        if self.layout is not None:
-            self._forbid_together(
-                "layout", "preset", *_CUSTOM, "first_click", "seed", "no_guess", "start"
-            )
-            return BoardSource.LAYOUT, FirstClick.UNPROTECTED
-        if self.no_guess:
-            self._forbid_together("no_guess", "seed")
-            if self.first_click not in (None, FirstClick.OPENING):
-                raise InvalidRequest.at("/first_click", "A no-guess game always has `opening`.")
-            return BoardSource.RANDOM, FirstClick.OPENING
-        if self.start is not None:
-            raise InvalidRequest.at("/start", "`start` needs `no_guess` to be true.")
-        source = BoardSource.RANDOM if self.seed is None else BoardSource.SEED
-        return source, self.first_click or FirstClick.SAFE
-
-    def _start(self, grid: Grid) -> CellIndex | None:
-        if self.start is not None:
-            return grid.cell(self.start.row, self.start.col)
-        # From the middle, the first opening has room on every side.
-        return grid.cell(grid.rows // 2, grid.cols // 2) if self.no_guess else None
-
-    def _size(self, first_click: FirstClick) -> Size:
-        if self.preset is not None:
-            self._forbid_together("preset", *_CUSTOM)
-        missing = [name for name in _CUSTOM if getattr(self, name) is None]
-        if len(missing) == len(_CUSTOM):
-            return PRESETS[self.preset or Preset.BEGINNER]
-        if self.rows is None or self.cols is None or self.mines is None:
-            detail = "A custom size needs `rows`, `cols` and `mines` together."
-            raise InvalidRequest([_error(name, FieldCode.MISSING, detail) for name in missing])
-        limit = max_mines(self.rows, self.cols, first_click)
-        if self.mines > limit:
-            raise InvalidRequest.at(
-                "/mines",
-                f"A {self.rows}x{self.cols} board with the first click `{first_click}` holds at "
-                f"most {limit} mines. Use fewer mines or a larger board.",
-                FieldCode.OUT_OF_RANGE,
-            )
-        return Size(self.rows, self.cols, self.mines)
-
-    def _forbid_together(self, given: str, *others: str) -> None:
-        conflicts = [
-            _error(name, FieldCode.INVALID, f"`{name}` cannot be used with `{given}`. Remove one.")
-            for name in others
-            if (value := getattr(self, name)) is not None and value is not False
-        ]
-        if conflicts:
-            raise InvalidRequest(conflicts)
-
-
-def _error(field: str, code: FieldCode, detail: str) -> FieldError:
-    return FieldError(pointer=f"/{field}", code=code, detail=detail)
-
-
-def _size_of(layout: list[str]) -> Size:
-    size = Size(len(layout), len(layout[0]), sum(row.count("1") for row in layout))
-    if not 0 < size.mines < size.rows * size.cols:
-        raise InvalidRequest.at("/layout", "A layout needs at least one mine and one safe cell.")
-    return size
 
 
 class Result(Reply):
@@ -203,8 +75,13 @@ class GameSummary(_Head):
     """Whether revealing a flagged cell does nothing."""
     no_guess: bool
     """Whether logic alone solves the board from `start`."""
+    difficulty: Annotated[
+        str | None, open_string("The level of a no-guess board, if one was asked for.", Difficulty)
+    ]
     start: Cell | None
-    """Where a no-guess game must begin. Null in other games."""
+    """Where the first reveal must be. Null if the player chooses."""
+    challenge_id: str | None
+    """The challenge that this game is an entry in, or null."""
     flags: int
     """Flags on the board."""
     mines_left: int
@@ -288,6 +165,8 @@ def game_fields(game: VisibleGame) -> dict[str, Any]:
         "protect_flags": options.protect_flags,
         "no_guess": options.no_guess,
         "start": None if options.start is None else options.grid.point(options.start)._asdict(),
+        "difficulty": options.difficulty,
+        "challenge_id": game.challenge_id,
         "flags": game.flags,
         "mines_left": options.mines - game.flags,
         "safe_left": game.safe_left,

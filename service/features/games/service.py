@@ -1,4 +1,4 @@
-"""What the routes do with games. Every method returns visible state only."""
+"""Reads, plays and deletes games. Every method returns visible state only."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -6,32 +6,23 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection
-
 from service.db.database import Database
 from service.engine import controls, moves, visibility
-from service.engine.layout import Layout
 from service.engine.log import Action, Move
 from service.engine.numbered_moves import Receipt, play_numbered
-from service.engine.options import GameOptions
-from service.engine.state import GameState, Owner, Transition, new_game
+from service.engine.state import GameState, Transition
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.features.games import repository
-from service.features.games.listing import listing_of
 from service.features.games.store import GameStore, checked_id
 from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
-from service.features.players.auth import lock_player, refuse_if_banned, require_player
-from service.generator.no_guess import lay_no_guess
-from service.runtime import clock, ids, metrics
 from service.runtime.fair_queue import FairQueue
-from service.runtime.process_pool import ProcessPool
 
 # An update with more moves than this is heavy. So is one on a larger board, unless it is one mark.
 _MAX_LIGHT_MOVES = 8
 _MAX_LIGHT_AREA = 1_000
 # After a move that changed more cells than this, its client's next moves count as heavy too.
 _MAX_LIGHT_CHANGES = 200
-_MAX_LIGHT_LOG_ENTRIES = 500
+MAX_LIGHT_LOG_ENTRIES = 500
 _OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
 
@@ -50,42 +41,10 @@ class Played(NamedTuple):
 
 
 class GameService:
-    def __init__(
-        self, database: Database, store: GameStore, pool: ProcessPool, heavy_writes: FairQueue
-    ) -> None:
+    def __init__(self, database: Database, store: GameStore, heavy_writes: FairQueue) -> None:
         self._database = database
         self._store = store
-        self._pool = pool
         self._heavy_writes = heavy_writes
-
-    async def create(
-        self,
-        options: GameOptions,
-        seed: int | None,
-        layout_rows: Sequence[str] | None,
-        token_hash: str | None,
-        client: str,
-    ) -> VisibleGame:
-        """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
-        layout = None if layout_rows is None else Layout.of(layout_rows)
-        if options.no_guess:
-            if token_hash is not None:
-                refuse_if_banned((await require_player(self._database, token_hash)).banned)
-            layout = await self._generate(options, client)
-        game_id = ids.new_id()
-
-        def add(connection: Connection) -> GameState:
-            player = (
-                None if token_hash is None else lock_player(connection, token_hash, shared=True)
-            )
-            owner = None if player is None else Owner(player.id, player.bot)
-            game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
-            repository.add(connection, game, listing_of(options, player))
-            return game
-
-        game = await self._database.write(add)
-        metrics.games_created.inc()
-        return self._store.show(game)
 
     async def get(self, game_id: str) -> VisibleGame:
         return self._store.show(await self._store.load(game_id))
@@ -101,7 +60,7 @@ class GameService:
 
     async def delete(self, game_id: str, token_hash: str | None, client: str) -> None:
         game = await self._store.load_as_owner(game_id, token_hash)
-        is_heavy = game.version > _MAX_LIGHT_LOG_ENTRIES
+        is_heavy = game.version > MAX_LIGHT_LOG_ENTRIES
         async with self._heavy_writes.turn(client) if is_heavy else nullcontext():
             await self._store.delete(game_id)
 
@@ -177,13 +136,6 @@ class GameService:
         result = await self._update(request, rule, len(batch), batch[0].action in _OPENING_ACTIONS)
         # The writer may run a rule twice. The last run is the one that was committed.
         return self._played(request, result), receipts[-1]
-
-    async def _generate(self, options: GameOptions, client: str) -> Layout:
-        assert options.start is not None
-        grid, key = options.grid, secrets.token_bytes(32)
-        async with self._pool.turn(client):
-            mines = await self._pool.run(lay_no_guess, grid, options.mines, options.start, key)
-        return Layout(grid, mines)
 
     def _played(self, request: GameRequest, result: UpdateResult) -> Played:
         shown = self._store.show(result.after)

@@ -10,9 +10,9 @@ from service.db.database import Database
 from service.engine import visibility
 from service.engine.options import MAX_SIDE
 from service.engine.state import GameState
-from service.engine.status import OVER
+from service.engine.status import OVER, Status
 from service.engine.view import VisibleGame
-from service.errors import Refusal
+from service.errors import Code, Refusal
 from service.features.games import repository
 from service.features.games.schemas import game_not_found, game_reply
 from service.features.games.updates import (
@@ -62,6 +62,19 @@ class GameStore:
         game = await self.load(game_id)
         caller = await find_player(self._database, token_hash)
         require_owner(game, (caller.id, caller.banned) if caller else None)
+        return game
+
+    async def load_with_visible_mines(self, game_id: str) -> GameState:
+        """The game, if its board already shows every mine."""
+        game = await self.load(game_id)
+        try:
+            game.require_unsealed(clock.now_ms())
+            if game.status not in OVER:
+                raise Refusal(Code.GAME_NOT_OVER, "This game is not over. Finish it or resign.")
+            if game.status is not Status.WON and not self.policy.shows_mines(game):
+                raise Refusal(Code.MINES_HIDDEN, "This server shows the mines of won games only.")
+        except Refusal as refusal:
+            raise self.with_game(refusal, game) from None
         return game
 
     async def delete(self, game_id: str) -> None:

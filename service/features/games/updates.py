@@ -66,8 +66,8 @@ def update_games(
         # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
         except BaseException as error:
             outcomes.append(error)
-    # In the order of their owners, so that two nodes lock the owners' rows in the same order.
-    for game in sorted(batch.finished, key=lambda game: game.owner or ()):
+    # So that two nodes lock the owners' rows, and then the challenges', in the same order.
+    for game in sorted(batch.finished, key=_lock_order):
         failure = in_savepoint(connection, partial(_report_finish, finish_listeners, game))
         if isinstance(failure, BaseException):
             batch.discard(game.id)
@@ -78,6 +78,13 @@ def update_games(
     if batch.states:
         update_sql.save(connection, batch.states, batch.entries)
     return outcomes
+
+
+def _lock_order(game: GameState) -> tuple[str, str]:
+    return (
+        game.challenge.challenge_id if game.challenge else "",
+        game.owner.id if game.owner else "",
+    )
 
 
 def _report_finish(

@@ -1,6 +1,6 @@
 """Tells open streams when something that they follow has changed.
 
-Changes made by this process are published at once. One poller finds those of other processes.
+Changes made by this process are published at once. Polling finds all others.
 """
 
 import asyncio
@@ -14,6 +14,10 @@ import structlog
 
 from service.errors import Refusal
 from service.runtime.clock import YIELD_S
+
+# The names of the sources.
+GAME = "game"
+CHALLENGE = "challenge"
 
 HEARTBEAT_S = 15
 _POLL_S = 0.2
@@ -68,7 +72,7 @@ class Feed:
         # Those that have an event to send, in the order of their turns. A dict as an ordered set.
         self._ready: OrderedDict[_Subscription, None] = OrderedDict()
         self._is_waking = False
-        self._poller = asyncio.create_task(self._poll_forever())
+        self._poller = asyncio.create_task(self._poll_sources())
 
     async def follow(self, first: Sequence[Change]) -> AsyncGenerator[Change | None]:
         """Yields `first`, then later changes, with None as a heartbeat, until the feed closes."""
@@ -141,19 +145,24 @@ class Feed:
             subscription.unsent[topic] = topic
             self._schedule(subscription)
 
-    async def _poll_forever(self) -> None:
+    async def _poll_sources(self) -> None:
+        # Each at its own pace, so that a slow source does not delay the events of another.
+        async with asyncio.TaskGroup() as pollers:
+            for name, source in self.sources.items():
+                pollers.create_task(self._poll_forever(name, source))
+
+    async def _poll_forever(self, name: str, source: EventSource) -> None:
         took_s = 0.0
         while True:
             # With very many topics, polling still takes only a small part of the time.
             await asyncio.sleep(max(_POLL_S, min(4 * took_s, 1)))
             started = time.monotonic()
-            for name, source in self.sources.items():
-                try:
-                    # Streams stay open through an outage and catch up after it.
-                    with suppress(Refusal):
-                        await self._poll(name, source)
-                except Exception:
-                    log.exception("poll_failed")
+            try:
+                # Streams stay open through an outage and catch up after it.
+                with suppress(Refusal):
+                    await self._poll(name, source)
+            except Exception:
+                log.exception("poll_failed")
             took_s = time.monotonic() - started
 
     async def _poll(self, name: str, source: EventSource) -> None:

@@ -8,10 +8,8 @@ from service.engine.status import OVER
 from service.features.games import repository
 from service.features.games.schemas import game_reply
 from service.features.games.store import GameStore
-from service.features.live.feed import Feed, Snapshot, Topic
+from service.features.live.feed import GAME, Feed, Snapshot, Topic
 from service.runtime.ids import is_id
-
-GAME = "game"
 
 
 class GameSource:

@@ -2,21 +2,22 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, nullcontext
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Response
 
 from service.errors import Code
 from service.features.games.routes import READ_ERRORS, GameId
 from service.features.games.schemas import Game, game_not_found
-from service.features.live.feed import Change, Feed, Snapshot, Topic
-from service.features.live.game_source import GAME
+from service.features.live.feed import CHALLENGE, GAME, Change, Feed, Snapshot, Topic
 from service.features.live.schemas import Gone
 from service.web.admission import HeavyWork
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
+from service.web.schemas import FieldCode
 from service.web.streaming import LimitedStream
+from service.web.validation import InvalidRequest
 
 router = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
 
@@ -68,36 +69,60 @@ async def watch_game(
     return EventStream(_until_the_end(feed, found[0]), limiter.stream(client))
 
 
-@router.get(
-    "/events",
-    operation_id="watchEvents",
-    summary="Follow many games",
-    response_class=EventStream,
-    responses={
-        200: {"model": Game | Gone, "description": "The data of `game` and of `gone` events."},
-        **problems(Code.RATE_LIMITED, Code.UNAVAILABLE),
-    },
-)
+def page_router(event_data: object) -> APIRouter:
+    """`event_data` is the union of the schemas of the sources' events, which `app.py` knows."""
+    page = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
+    page.add_api_route(
+        "/events",
+        watch_events,
+        operation_id="watchEvents",
+        summary="Follow games and challenges",
+        response_class=EventStream,
+        responses={
+            200: {"model": event_data, "description": "The data of each kind of event."},
+            **problems(Code.RATE_LIMITED, Code.UNAVAILABLE),
+        },
+    )
+    return page
+
+
+def _ids_of(name: str) -> Any:
+    return Query(max_length=MAX_FOLLOWED, description=f"A {name}'s `id`. It may repeat.")
+
+
 async def watch_events(
-    game: Annotated[
-        list[str],
-        Query(min_length=1, max_length=MAX_FOLLOWED, description="A game's `id`. It may repeat."),
-    ],
     feed: LiveFeed,
     heavy: Annotated[HeavyWork, provide(HeavyWork)],
     limiter: Limiter,
     client: ClientAddress,
+    game: Annotated[list[str] | None, _ids_of(GAME)] = None,
+    challenge: Annotated[list[str] | None, _ids_of(CHALLENGE)] = None,
 ) -> Response:
-    """One stream for a whole page: a browser allows only six connections to a host. For each of
-    1 to 50 games it sends `game` events, as the game's own stream does but without an event id.
-    An id that is unknown or deleted gets a `gone` event. A comment comes every 15 seconds, and the
-    stream stays open until you close it.
+    """One stream for a whole page: a browser allows only six connections to a host. It follows 1
+    to 50 ids in all, and sends an event for each at once and after each change:
 
-    Use `EventSource` or `curl -N`. Swagger UI cannot show a stream that stays open.
+    - `game`: a Game, as the game's own stream sends it but without an event id.
+    - `challenge`: a ChallengeEvent, within a second of the change.
+    - `gone`: for an id that is unknown or deleted.
+
+    A comment comes every 15 seconds, and the stream stays open until you close it. Use
+    `EventSource` or `curl -N`. Swagger UI cannot show a stream that stays open.
     """
-    async with heavy.computing.turn(client) if len(game) > _MAX_LIGHT_IDS else nullcontext():
-        found = {each.topic: each for each in await feed.sources[GAME].snapshots(game)}
-    first = [found.get(topic, topic) for topic in dict.fromkeys(Topic(GAME, id_) for id_ in game)]
+    wanted = {GAME: game or [], CHALLENGE: challenge or []}
+    topics = [Topic(source, id_) for source, ids in wanted.items() for id_ in ids]
+    if not 1 <= len(topics) <= MAX_FOLLOWED:
+        raise InvalidRequest.at(
+            "/query/game",
+            f"Give 1 to {MAX_FOLLOWED} ids in all, as `game` or `challenge`.",
+            FieldCode.OUT_OF_RANGE if topics else FieldCode.MISSING,
+        )
+    is_heavy = challenge or len(topics) > _MAX_LIGHT_IDS
+    found: dict[Topic, Snapshot] = {}
+    async with heavy.computing.turn(client) if is_heavy else nullcontext():
+        for source, ids in wanted.items():
+            if ids:
+                found |= {each.topic: each for each in await feed.sources[source].snapshots(ids)}
+    first = [found.get(topic, topic) for topic in dict.fromkeys(topics)]
     return EventStream(_until_closed(feed, first), limiter.stream(client))
 
 

@@ -26,6 +26,8 @@ class PlayerService:
         # Called with a player's id and the client, once `public` or `banned` has been set. They
         # may take many transactions.
         self.visibility_listeners: list[Callable[[str, str], Awaitable[None]]] = []
+        # Called with a player's id just before they are deleted, inside that transaction.
+        self.deletion_listeners: list[Callable[[Connection, str], None]] = []
         self._database = database
         self._heavy_writes = heavy_writes
         self._blocked_names = blocked_names
@@ -61,13 +63,16 @@ class PlayerService:
             raise player_not_found()
         return player
 
-    async def require_visible(self, player_id: str, token_hash: str | None) -> None:
-        """Refuses unless the caller may see this player's games and statistics."""
+    async def require_visible(self, player_id: str, token_hash: str | None) -> bool:
+        """Refuses unless the caller may see this player's games and statistics.
+
+        Returns whether they are the caller's own.
+        """
         caller = await auth.find_player(self._database, token_hash)
-        if (caller is None or caller.id != player_id) and not (
-            await self.profile(player_id)
-        ).public:
+        is_own = caller is not None and caller.id == player_id
+        if not is_own and not (await self.profile(player_id)).public:
             raise Refusal(Code.FORBIDDEN, "This player has not made their profile public.")
+        return is_own
 
     async def update_own(
         self, caller: Caller, values: Mapping[str, object], client: str
@@ -103,7 +108,7 @@ class PlayerService:
 
     async def delete(self, player_id: str, client: str) -> None:
         def delete_part(connection: Connection) -> bool:
-            return delete_part_of_player(connection, player_id)
+            return delete_part_of_player(connection, player_id, self.deletion_listeners)
 
         # In small steps, with other players' moves in between.
         is_gone = False

@@ -1,10 +1,9 @@
 """The all-time leaderboard, read from the index of each player's best win."""
 
-from collections.abc import Iterable
-
-from sqlalchemy import BigInteger, Connection, Executable, bindparam, func, select, tuple_
+from sqlalchemy import BigInteger, Connection, Executable, bindparam, select, tuple_
 
 from service.db.connections import read_snapshot
+from service.db.ranks import RankCounter
 from service.db.tables import bests
 from service.features.rankings.leaderboards import (
     Category,
@@ -31,15 +30,7 @@ _PRECEDING = (
     .order_by(*(column.desc() for column in _ORDER))
     .limit(bindparam("count"))
 )
-_COUNT = select(func.count()).select_from(bests).where(in_category(bests))
-# Comparing whole sort keys would take several times as long, so only ties are compared that way.
-_COUNT_TIMES = _COUNT.where(
-    bests.c.ranked_ms >= bindparam("from_ms"), bests.c.ranked_ms < bindparam("below_ms")
-)
-_COUNT_TIES = _COUNT.where(
-    bests.c.ranked_ms == bindparam("high_ranked_ms"),
-    tuple_(*_ORDER[1:]) <= tuple_(*_HIGH.clauses[1:]),
-)
+_RANKS = RankCounter(in_category(bests), _ORDER)
 
 
 def ranking(connection: Connection, category: Category, request: PageRequest) -> Ranking:
@@ -51,7 +42,8 @@ def ranking(connection: Connection, category: Category, request: PageRequest) ->
     with read_snapshot(connection):
         own = wins(_OF_PLAYER, player_id=request.player_id) if request.player_id else []
         mine = own[0] if own else None
-        ranks = _count_up_to(connection, category, filter(None, (mine, request.after, _AFTER_ALL)))
+        positions = filter(None, (mine, request.after, _AFTER_ALL))
+        ranks = _RANKS.count_up_to(connection, category.parameters, positions) | {_BEFORE_ALL: 0}
         after, skipped = request.after or _BEFORE_ALL, ranks[request.after or _BEFORE_ALL]
         if request.after is None and request.around_player and mine and ranks[mine] > request.limit:
             skipped = (ranks[mine] - 1) // request.limit * request.limit
@@ -60,24 +52,6 @@ def ranking(connection: Connection, category: Category, request: PageRequest) ->
         page = wins(_FOLLOWING, count=request.limit, **_bound("low", after))
         my_place = (ranks[mine], mine) if mine else None
         return describe_page(connection, category, page, skipped + 1, ranks[_AFTER_ALL], my_place)
-
-
-def _count_up_to(
-    connection: Connection, category: Category, positions: Iterable[SortKey]
-) -> dict[SortKey, int]:
-    """For each position, the wins at or before it. Together they read the index once."""
-
-    def count(query: Executable, **parameters: int) -> int:
-        found: int = connection.execute(query, category.parameters | parameters).scalar_one()
-        return found
-
-    counts = {_BEFORE_ALL: 0}
-    faster = from_ms = 0
-    for position in sorted(set(positions)):
-        faster += count(_COUNT_TIMES, from_ms=from_ms, below_ms=position.ranked_ms)
-        counts[position] = faster + count(_COUNT_TIES, **_bound("high", position))
-        from_ms = position.ranked_ms
-    return counts
 
 
 def _bound(end: str, position: SortKey) -> dict[str, int]:

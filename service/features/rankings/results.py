@@ -104,9 +104,10 @@ def void_record(connection: Connection, wanted_id: str) -> tuple[str, str] | Non
 
 
 def _counted_kind(game: GameState) -> dict[str, Any] | None:
-    """None unless the game counts: it is a player's, on a preset, with random mines."""
+    """None unless the game counts: it is a player's, on a preset, with ungraded random mines."""
     options = game.options
-    if game.owner is None or options.preset is None or options.source is not BoardSource.RANDOM:
+    is_ordinary = options.source is BoardSource.RANDOM and options.difficulty is None
+    if game.owner is None or options.preset is None or not is_ordinary:
         return None
     return {
         "player_id": game.owner.id,

@@ -38,8 +38,8 @@ FirstClickFilter = Annotated[
 async def get_my_stats(
     caller: CurrentCaller, rankings: Rankings, first_click: FirstClickFilter = None
 ) -> Stats:
-    """Counts your games on the presets, leaving out those with a `seed` or a `layout`. Resigning
-    is a loss."""
+    """Counts your games on the presets, leaving out those with a `seed`, a `layout`, a
+    `from_game`, a `difficulty` or a challenge. Resigning is a loss."""
     return _stats(await rankings.statistics(caller.player.id, first_click))
 
 

@@ -62,10 +62,10 @@ _TOTALS = select(
     func.max(_RUNS.c.won).label("best_streak"),
 ).group_by(_RUNS.c.preset, _RUNS.c.no_guess)
 
-_GAME_KIND = (*games.c["height", "width", "mines"], games.c.start.is_not(None))
+_GAME_KIND = games.c["height", "width", "mines", "no_guess"]
 _IN_PROGRESS = (
     select(*_GAME_KIND, func.count())
-    .where(_chosen(games), ~games.c.chosen_board)
+    .where(_chosen(games), ~games.c.chosen_board, games.c.difficulty.is_(None))
     .where(games.c.status.in_([Status.PLAYING.value, Status.PAUSED.value]))
     .group_by(*_GAME_KIND)
 )
@@ -81,7 +81,7 @@ def totals_of(
     unfinished: Counter[tuple[tuple[int, ...], bool]] = Counter()
     with read_snapshot(connection):
         for *size, no_guess, count in connection.execute(_IN_PROGRESS, parameters):
-            unfinished[tuple(size), bool(no_guess)] += count
+            unfinished[tuple(size), no_guess] += count
         for preset, no_guess, count in connection.execute(_DELETED, parameters):
             unfinished[PRESETS[Preset(preset)], no_guess] += count
         finished = connection.execute(_TOTALS, parameters).all()

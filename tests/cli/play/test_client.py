@@ -5,8 +5,8 @@ import pytest
 
 from service.cli.embedded import embedded_service
 from service.cli.play.client import Client, NoReply, ProblemError, UnexpectedReply
+from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import MoveAction
-from service.features.games.schemas import NewGame
 from service.settings import Settings
 from tests.support.api import Api
 

@@ -19,7 +19,8 @@ def test_no_body_makes_a_beginner_game(api):
         "first_click": "safe", "protect_flags": False, "no_guess": False, "start": None,
         "board": ["*" * 9] * 9, "flags": 0, "mines_left": 10, "safe_left": 71, "elapsed_ms": 0,
         "started_at": None, "finished_at": None, "player_id": None, "ranked": False,
-        "unranked_reason": "anonymous", "hints": 0, "result": None,
+        "unranked_reason": "anonymous", "hints": 0, "result": None, "difficulty": None,
+        "challenge_id": None,
     }  # fmt: skip
 
 
@@ -82,7 +83,15 @@ def test_sizes_and_options(api, body, expected):
         ({"layout": ["01"], "first_click": "safe"}, "/first_click", "invalid"),
         ({"layout": ["01"], "no_guess": True}, "/no_guess", "invalid"),
         ({"no_guess": True, "first_click": "safe"}, "/first_click", "invalid"),
-        ({"start": {"row": 0, "col": 0}}, "/start", "invalid"),
+        ({"start": {"row": 0, "col": 0}, "first_click": "unprotected"}, "/start", "invalid"),
+        ({"start": {"row": 0, "col": 1}, "layout": ["01"]}, "/start", "invalid"),
+        ({"difficulty": "easy"}, "/difficulty", "invalid"),
+        ({"difficulty": "expert", "no_guess": True}, "/difficulty", "invalid"),
+        ({"at_version": 0}, "/at_version", "invalid"),
+        ({"from_game": "x", "at_version": -1}, "/at_version", "out_of_range"),
+        ({"from_game": "x", "preset": "expert"}, "/preset", "invalid"),
+        ({"from_game": "x", "seed": 0}, "/seed", "invalid"),
+        ({"from_game": "x", "start": {"row": 0, "col": 0}}, "/start", "invalid"),
         ({"no_guess": True, "start": {"row": 0}}, "/start/col", "missing"),
     ],
 )

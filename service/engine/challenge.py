@@ -1,0 +1,28 @@
+"""What the rules know of the challenge that a game belongs to: when it opens and closes."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+
+class ChallengeStatus(StrEnum):
+    """`waiting`: a race that has not opened. `open`: a win ranks. `closed` is final."""
+
+    WAITING = auto()
+    OPEN = auto()
+    CLOSED = auto()
+
+
+class Schedule(NamedTuple):
+    """The status follows from these times alone, so nothing has to run when one of them comes."""
+
+    challenge_id: str
+    # None until a race is started.
+    opens_at: int | None
+    closes_at: int
+
+    def status(self, now: int) -> ChallengeStatus:
+        if now >= self.closes_at:
+            return ChallengeStatus.CLOSED
+        if self.opens_at is None or now < self.opens_at:
+            return ChallengeStatus.WAITING
+        return ChallengeStatus.OPEN

@@ -1,0 +1,1 @@
+"""One hidden board for many players: the daily board, trials and races."""

@@ -1,0 +1,196 @@
+"""Challenges and their standings."""
+
+import datetime as dt
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+from pydantic import BeforeValidator
+
+from service.engine.options import Preset
+from service.errors import Code
+from service.features.challenges.schemas import (
+    Challenge,
+    ChallengeEntry,
+    NewChallenge,
+    RaceStart,
+    Standings,
+)
+from service.features.challenges.service import ChallengeService
+from service.features.challenges.standings import StandingKey, StandingsRequest
+from service.features.games.schemas import Game, game_reply
+from service.features.players.auth import CurrentCaller, OptionalToken
+from service.web.admission import HEAVY_READ
+from service.web.client_address import ClientAddress
+from service.web.paging import CURSOR, cursor_matching, page_limit
+from service.web.rate_limits import Limiter, RateLimit
+from service.web.routing import JsonRoute, examples, problems, provide
+from service.web.schemas import any_case
+
+router = APIRouter(prefix="/v1/challenges", tags=["Challenges"], route_class=JsonRoute)
+
+Challenges = Annotated[ChallengeService, provide(ChallengeService)]
+ChallengeId = Annotated[str, Path(alias="id", description="The `id` of a challenge.")]
+
+_READ_ERRORS = (Code.CHALLENGE_NOT_FOUND, Code.UNAVAILABLE)
+_CURSOR = cursor_matching(r"s[0-9]{1,18}\.[0-9]{1,18}")
+_NEW_CHALLENGES = examples(
+    {
+        "A race": {"kind": "race", "preset": "beginner"},
+        "A hard trial for a week": {"preset": "expert", "difficulty": "hard", "duration_s": 604800},
+    }
+)
+
+
+def _plain_date(text: str) -> str:
+    # pydantic would also take a number, as seconds since 1970.
+    if not re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
+        raise ValueError("Write a date as YYYY-MM-DD.")
+    return text
+
+
+@router.post(
+    "",
+    operation_id="createChallenge",
+    summary="Create a trial or a race",
+    status_code=201,
+    responses=problems(Code.BANNED, Code.NO_GUESS_UNAVAILABLE, Code.RATE_LIMITED),
+)
+async def create_challenge(
+    body: Annotated[NewChallenge, _NEW_CHALLENGES],
+    caller: CurrentCaller,
+    challenges: Challenges,
+    limiter: Limiter,
+    client: ClientAddress,
+    response: Response,
+) -> Challenge:
+    """Send its `id` to the other players. You are its host, and know no more of the board than
+    they do: enter it as they will. It counts as a new game in the rate limit."""
+    options = body.options()
+    limiter.hit(RateLimit.GAMES, client)
+    kind, duration_ms = body.kind_and_duration_ms()
+    challenge = await challenges.create(kind, options, duration_ms, caller, client)
+    response.headers["Location"] = f"/v1/challenges/{challenge.id}"
+    return challenge
+
+
+@router.get(
+    "/daily/{preset}",
+    operation_id="getDailyChallenge",
+    summary="Read the daily challenge",
+    dependencies=[HEAVY_READ],
+    responses=problems(*_READ_ERRORS),
+)
+async def get_daily_challenge(
+    challenges: Challenges,
+    token: OptionalToken,
+    preset: Annotated[
+        Preset,
+        any_case,
+        Path(description="The size.", openapi_examples={"Beginner": {"value": "beginner"}}),
+    ],
+    date: Annotated[
+        dt.date | None,
+        BeforeValidator(_plain_date),
+        Query(description="An earlier day, if anyone asked for its board then. Default: today."),
+    ] = None,
+) -> Challenge:
+    """Each preset has one no-guess board for each day, from midnight to midnight UTC."""
+    return await challenges.get(await challenges.daily_id(preset, date), token)
+
+
+@router.get(
+    "/{id}",
+    operation_id="getChallenge",
+    summary="Read a challenge",
+    dependencies=[HEAVY_READ],
+    responses=problems(*_READ_ERRORS),
+)
+async def get_challenge(
+    challenge_id: ChallengeId, challenges: Challenges, token: OptionalToken
+) -> Challenge:
+    """With a token, `game_id` is your own game. To follow it live, use `/v1/events?challenge=`."""
+    return await challenges.get(challenge_id, token)
+
+
+@router.post(
+    "/{id}/games",
+    operation_id="enterChallenge",
+    summary="Enter a challenge",
+    status_code=201,
+    responses={
+        200: {"model": Game, "description": "You had entered already. This is that game."},
+        **problems(
+            *_READ_ERRORS,
+            Code.BANNED,
+            Code.ALREADY_ENTERED,
+            Code.CHALLENGE_CLOSED,
+            Code.CHALLENGE_FULL,
+            Code.RATE_LIMITED,
+        ),
+    },
+)
+async def enter_challenge(
+    challenge_id: ChallengeId,
+    body: Annotated[ChallengeEntry, examples({"With protected flags": {"protect_flags": True}})],
+    caller: CurrentCaller,
+    challenges: Challenges,
+    limiter: Limiter,
+    client: ClientAddress,
+    response: Response,
+) -> Game:
+    """Gives you your one game on the challenge's board. Play it as any other, from `start`.
+    Asking again gives the same game, so it is safe to repeat.
+
+    Keep the game's `id` to yourself: whoever has it sees your board. Until the challenge closes
+    there is no pause, hint or analysis, and a loss shows no mines.
+    """
+    limiter.hit(RateLimit.GAMES, client)
+    game, is_new = await challenges.enter(challenge_id, bool(body.protect_flags), caller)
+    response.status_code = 201 if is_new else 200
+    response.headers["Location"] = f"/v1/games/{game.id}"
+    return game_reply(game)
+
+
+@router.post(
+    "/{id}/start",
+    operation_id="startRace",
+    summary="Start a race",
+    responses=problems(*_READ_ERRORS, Code.FORBIDDEN, Code.BANNED, Code.CHALLENGE_CLOSED),
+)
+async def start_race(
+    challenge_id: ChallengeId,
+    body: Annotated[RaceStart, examples({"After three seconds": {"countdown_s": 3}})],
+    caller: CurrentCaller,
+    challenges: Challenges,
+) -> Challenge:
+    """For the host. It sets `opens_at`, and starting again changes nothing. Players may still enter
+    until the close. A race that is not started within a day closes."""
+    return await challenges.start(challenge_id, body.countdown_ms(), caller)
+
+
+@router.get(
+    "/{id}/standings",
+    operation_id="getStandings",
+    summary="Read the standings",
+    dependencies=[HEAVY_READ],
+    responses=problems(*_READ_ERRORS),
+)
+async def get_standings(
+    challenge_id: ChallengeId,
+    challenges: Challenges,
+    token: OptionalToken,
+    bots: Annotated[
+        bool | None,
+        Query(
+            description="True: bots only. False: no bots. "
+            "Default: no bots in a daily, and everyone in a trial or a race."
+        ),
+    ] = None,
+    limit: Annotated[int, page_limit(20, maximum=100)] = 20,
+    cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
+) -> Standings:
+    """Every entrant with their progress, winners first. With a token, `me` is your own standing."""
+    after = None if cursor is None else StandingKey._make(map(int, cursor[1:].split(".")))
+    request = StandingsRequest(bots, after, limit, None)
+    return await challenges.standings_page(challenge_id, request, token)

@@ -1,0 +1,118 @@
+"""Creates games: on a new board, or on that of a finished game."""
+
+import secrets
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from sqlalchemy import Connection
+
+from service.db.database import Database
+from service.engine.layout import Layout
+from service.engine.mine_placement import place_mines
+from service.engine.options import GameOptions
+from service.engine.replay import Progress, progress_after, replay_options
+from service.engine.state import GameState, Owner, new_game
+from service.engine.view import VisibleGame
+from service.features.games import repository
+from service.features.games.creation_schemas import Replay
+from service.features.games.listing import listing_of
+from service.features.games.service import MAX_LIGHT_LOG_ENTRIES
+from service.features.games.store import GameStore
+from service.features.players.auth import lock_player, refuse_if_banned, require_player
+from service.features.players.repository import PlayerRow
+from service.generator.no_guess import lay_no_guess
+from service.runtime import clock, ids, metrics
+from service.runtime.fair_queue import FairQueue
+from service.runtime.process_pool import ProcessPool
+from service.web.schemas import FieldCode
+from service.web.validation import InvalidRequest
+
+
+class GameFactory:
+    def __init__(
+        self, database: Database, store: GameStore, pool: ProcessPool, heavy_writes: FairQueue
+    ) -> None:
+        self._database = database
+        self._store = store
+        self._pool = pool
+        self._heavy_writes = heavy_writes
+
+    async def create(
+        self,
+        options: GameOptions,
+        seed: int | None,
+        layout_rows: Sequence[str] | None,
+        token_hash: str | None,
+        client: str,
+    ) -> VisibleGame:
+        """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
+        layout = None if layout_rows is None else Layout.of(layout_rows)
+        if options.no_guess:
+            await self._check_token_early(token_hash)
+            async with self._pool.turn(client):
+                layout = await lay_board(self._pool, options)
+        game_id = ids.new_id()
+
+        def add(connection: Connection) -> GameState:
+            player, owner = _lock_owner(connection, token_hash)
+            game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
+            repository.add(connection, game, listing_of(options, player))
+            return game
+
+        return self._created(await self._database.write(add))
+
+    async def replay(self, wanted: Replay, token_hash: str | None, client: str) -> VisibleGame:
+        await self._check_token_early(token_hash)
+        source = await self._store.load_with_visible_mines(wanted.game_id)
+        up_to = wanted.at_version or 0
+        if up_to >= source.version:
+            detail = f"That game ended at version {source.version}. Give a lower one."
+            raise InvalidRequest.at("/at_version", detail, FieldCode.OUT_OF_RANGE)
+        game_id = ids.new_id()
+
+        def read(connection: Connection) -> tuple[GameOptions, Progress]:
+            start = repository.first_reveal(connection, source.id)
+            return (
+                replay_options(source.options, start, wanted.protect_flags),
+                progress_after(repository.cell_moves(connection, source.id, up_to)),
+            )
+
+        def add(connection: Connection) -> GameState:
+            player, owner = _lock_owner(connection, token_hash)
+            game = new_game(game_id, options, clock.now_ms(), owner=owner, layout=source.layout)
+            game = progress.applied_to(game)
+            repository.add(connection, game, listing_of(options, player))
+            repository.copy_cell_moves(connection, source.id, up_to, game)
+            return game
+
+        is_heavy = source.version > MAX_LIGHT_LOG_ENTRIES
+        async with self._heavy_writes.turn(client) if is_heavy else nullcontext():
+            options, progress = await self._database.read_slowly(read)
+            return self._created(await self._database.write(add))
+
+    async def _check_token_early(self, token_hash: str | None) -> None:
+        """Before costly work. The write checks it again."""
+        if token_hash is not None:
+            refuse_if_banned((await require_player(self._database, token_hash)).banned)
+
+    def _created(self, game: GameState) -> VisibleGame:
+        metrics.games_created.inc()
+        return self._store.show(game)
+
+
+async def lay_board(pool: ProcessPool, options: GameOptions) -> Layout:
+    """Secret random mines for options that have a `start`. Call it within a turn of the pool."""
+    assert options.start is not None
+    grid, key = options.grid, secrets.token_bytes(32)
+    if not options.no_guess:
+        return place_mines(options, options.start, key)
+    return Layout(grid, await pool.run(lay_no_guess, grid, options.mines, options.start, key))
+
+
+def _lock_owner(
+    connection: Connection, token_hash: str | None
+) -> tuple[PlayerRow | None, Owner | None]:
+    if token_hash is None:
+        return None, None
+    player = lock_player(connection, token_hash, shared=True)
+    return player, Owner(player.id, player.bot)

@@ -1,0 +1,294 @@
+BEGIN TRANSACTION;
+CREATE TABLE abandoned (
+	player_id TEXT NOT NULL, 
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	games BIGINT NOT NULL, 
+	CONSTRAINT pk_abandoned PRIMARY KEY (player_id, preset, no_guess, first_click), 
+	CONSTRAINT fk_abandoned_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "abandoned" VALUES('UX8TMb_AA5lpfWs28Fw4hA','intermediate',1,'opening',1);
+CREATE TABLE bests (
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	player_id TEXT NOT NULL, 
+	ranked_ms BIGINT NOT NULL, 
+	finished_at BIGINT NOT NULL, 
+	result_key BIGINT NOT NULL, league SMALLINT DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_bests PRIMARY KEY (preset, no_guess, first_click, player_id), 
+	CONSTRAINT fk_bests_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "bests" VALUES('beginner',1,'opening','UX8TMb_AA5lpfWs28Fw4hA',297,1798214796659,2,0);
+INSERT INTO "bests" VALUES('beginner',1,'opening','snldr9-YTyAqVCfY5Ldp1g',132,1798214797238,4,1);
+INSERT INTO "bests" VALUES('beginner',1,'opening','Py5cSsymlf2PSjx4Fy5qhw',482,1798214797738,5,2);
+CREATE TABLE challenges (
+	"key" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	id TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	host_id TEXT, 
+	date DATE, 
+	height SMALLINT NOT NULL, 
+	width SMALLINT NOT NULL, 
+	mines SMALLINT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	difficulty TEXT, 
+	start SMALLINT NOT NULL, 
+	layout BLOB NOT NULL, 
+	duration_ms BIGINT NOT NULL, 
+	opens_at BIGINT, 
+	closes_at BIGINT NOT NULL, 
+	closed_early BOOLEAN NOT NULL, 
+	revision BIGINT NOT NULL, 
+	listed_to TEXT, 
+	CONSTRAINT uq_challenges_id UNIQUE (id), 
+	CONSTRAINT uq_challenges_date UNIQUE (date, mines), 
+	CONSTRAINT fk_challenges_host_id FOREIGN KEY(host_id) REFERENCES players (id) ON DELETE SET NULL
+);
+INSERT INTO "challenges" VALUES(1,'FYjpANTgI1n9wYsEFvrgAA','race','UX8TMb_AA5lpfWs28Fw4hA',NULL,9,9,10,1,NULL,44,X'040009004010000001001145',600000,1798214798098,1798214798643,1,7,NULL);
+CREATE TABLE entrants (
+	challenge_key INTEGER NOT NULL, 
+	player_id TEXT NOT NULL, 
+	game_id TEXT, 
+	division SMALLINT NOT NULL, 
+	time_ms BIGINT NOT NULL, 
+	sequence BIGINT NOT NULL, 
+	outcome TEXT, 
+	safe_left SMALLINT, 
+	CONSTRAINT pk_entrants PRIMARY KEY (challenge_key, player_id), 
+	CONSTRAINT fk_entrants_challenge_key FOREIGN KEY(challenge_key) REFERENCES challenges ("key"), 
+	CONSTRAINT fk_entrants_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "entrants" VALUES(1,'Py5cSsymlf2PSjx4Fy5qhw','kvPs5_lTfof5D3Q21-Gc6g',0,100000000000000000,1,'resigned',32);
+INSERT INTO "entrants" VALUES(1,'UX8TMb_AA5lpfWs28Fw4hA','Z1hq4RtsVzrBz_NFP_lr3w',0,476,4,'won',0);
+INSERT INTO "entrants" VALUES(1,'snldr9-YTyAqVCfY5Ldp1g',NULL,1,100000000000000000,2,'resigned',71);
+CREATE TABLE games (
+	"key" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	id TEXT NOT NULL, 
+	player_id TEXT, 
+	bot BOOLEAN NOT NULL, 
+	height SMALLINT NOT NULL, 
+	width SMALLINT NOT NULL, 
+	mines SMALLINT NOT NULL, 
+	first_click TEXT NOT NULL, 
+	protect_flags BOOLEAN NOT NULL, 
+	start SMALLINT, 
+	seed BIGINT, 
+	chosen_board BOOLEAN NOT NULL, 
+	created_at BIGINT NOT NULL, 
+	layout BLOB NOT NULL, 
+	unranked_reason TEXT, 
+	updated_at BIGINT NOT NULL, 
+	elapsed_ms BIGINT NOT NULL, 
+	status TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	opened BLOB NOT NULL, 
+	flags BLOB NOT NULL, 
+	questions BLOB NOT NULL, 
+	clicks INTEGER NOT NULL, 
+	hints INTEGER NOT NULL, 
+	hinted_version INTEGER, 
+	started_at BIGINT, 
+	bbbv SMALLINT, 
+	solved_bbbv SMALLINT, 
+	openings SMALLINT, senders TEXT, idle_clicks BIGINT, listing TEXT, no_guess BOOLEAN DEFAULT 0 NOT NULL, replayed BOOLEAN DEFAULT 0 NOT NULL, disqualified BOOLEAN DEFAULT 0 NOT NULL, difficulty TEXT, challenge_id TEXT, 
+	CONSTRAINT uq_games_id UNIQUE (id), 
+	CONSTRAINT fk_games_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+);
+INSERT INTO "games" VALUES(1,'lcKCNpjlu_BHnyBYsGyowA',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798214792302,X'02000108','anonymous',1798214792378,0,'ready',1,X'',X'020001',X'',1,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(2,'Fl5GWJ6083OMRFOe9JGNpA','Py5cSsymlf2PSjx4Fy5qhw',0,3,4,2,'unprotected',0,NULL,NULL,1,1798214792344,X'02000108','layout',1798214796109,3711,'paused',5,X'0000E31C',X'030001',X'0D0001',3,1,4,1798214792398,NULL,NULL,NULL,NULL,0,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(3,'HjZ9LfZk8zp3fD7l9HyvcQ',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798214792363,X'02000108','anonymous',1798214796127,3712,'lost',4,X'0000E71C',X'030001',X'0D0001',4,0,NULL,1798214792415,3,1,1,NULL,0,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(4,'US9GMnpeMWFxh45Lrb8lFw',NULL,0,16,30,99,'opening',1,NULL,9007199254740991,1,1798214796145,X'0500613208D001800450950210620600850100000280000C66018211A60A4410283004000D0802918469001205000020108000881503280210600540040A84','anonymous',1798214796154,0,'playing',1,X'AF0103000080010000C0',X'',X'',1,0,NULL,1798214796154,NULL,NULL,NULL,'kept:2',1,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(5,'g-54fB_eP1LDToYqmWwIUg','UX8TMb_AA5lpfWs28Fw4hA',0,16,16,40,'safe',0,NULL,NULL,0,1798214796176,X'0A000120004A14100020C48002000000011908204100020472A08008424005800011',NULL,1798214796221,27,'resigned',2,X'00003F007E',X'',X'',1,0,NULL,1798214796194,66,1,12,NULL,1,'intermediate',0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(7,'o4FwCztpG5Cq86wQwV6TIg','UX8TMb_AA5lpfWs28Fw4hA',0,9,9,10,'opening',0,44,NULL,0,1798214796291,X'0000052004001000090005000001',NULL,1798214797085,409,'won',23,X'0100FDEEF9EFB77FFA7BEDBF7F',X'',X'',23,0,NULL,1798214796676,15,15,4,NULL,6,'beginner',1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(8,'jCxVekQOmcQ0XQ3RLkS0yg','snldr9-YTyAqVCfY5Ldp1g',1,9,9,10,'opening',0,44,NULL,0,1798214796319,X'0300218480020000020842',NULL,1798214797238,132,'won',8,X'0000F7DCF3CB7FFFEDB7CF7DFF01',X'',X'',8,0,NULL,1798214797106,4,4,2,NULL,0,NULL,1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(9,'Rd_eKmieXjdcmnNBq0mgpA','Py5cSsymlf2PSjx4Fy5qhw',0,9,9,10,'opening',0,44,NULL,0,1798214796347,X'0600050218020000080148',NULL,1798214797738,482,'won',26,X'0000BF7CF7597FFFFDB5DF6DFF01',X'',X'',26,0,NULL,1798214797256,15,15,4,NULL,6,NULL,1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(11,'ZlekZfgOBvSD2F4YWJ2s-A','UX8TMb_AA5lpfWs28Fw4hA',0,16,16,40,'opening',0,144,NULL,0,1798214797862,X'04000180004288310800400900A4000000220000020800040722091004A2004134004002',NULL,1798214797882,12,'resigned',2,X'6D0007000E001C00380070',X'',X'',1,0,NULL,1798214797870,85,1,9,NULL,0,'intermediate',1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(12,'R_GM-OcSvXmgVCT-0rXr5w',NULL,0,9,9,10,'safe',0,NULL,7,1,1798214797893,X'','anonymous',1798214797893,0,'ready',0,X'',X'',X'',0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(13,'3DsdVqzOX-Mu5TPw68DZjA','snldr9-YTyAqVCfY5Ldp1g',1,9,9,10,'opening',0,44,NULL,0,1798214797910,X'00000100000200000482C40202',NULL,1798214797910,0,'ready',0,X'',X'',X'',0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(14,'bsmHjiHKWmZhefXkyqtnYA',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798214797961,X'02000108','anonymous',1798214797989,28,'resigned',4,X'0000E31C',X'030001',X'0D0001',3,0,NULL,1798214797961,3,1,1,NULL,0,NULL,0,1,0,NULL,NULL);
+INSERT INTO "games" VALUES(15,'Z1hq4RtsVzrBz_NFP_lr3w','UX8TMb_AA5lpfWs28Fw4hA',0,9,9,10,'opening',0,44,NULL,1,1798214798040,X'040009004010000001001145','challenge',1798214798574,456,'won',12,X'00006FFDF7DB7EFFEDF7CF2EFB01',X'',X'',12,0,NULL,1798214798118,12,12,2,NULL,21,'beginner',1,0,0,NULL,'FYjpANTgI1n9wYsEFvrgAA');
+INSERT INTO "games" VALUES(16,'kvPs5_lTfof5D3Q21-Gc6g','Py5cSsymlf2PSjx4Fy5qhw',0,9,9,10,'opening',0,44,NULL,1,1798214798062,X'040009004010000001001145','challenge',1798214798613,17,'resigned',2,X'0D0037DCF0C30F3F7C70C001',X'',X'',1,0,NULL,1798214798596,12,1,2,NULL,0,NULL,1,0,1,NULL,'FYjpANTgI1n9wYsEFvrgAA');
+CREATE TABLE minesweeper_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT minesweeper_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "minesweeper_version" VALUES('0004');
+CREATE TABLE moves (
+	game_key INTEGER NOT NULL, 
+	version INTEGER NOT NULL, 
+	action TEXT NOT NULL, 
+	cell SMALLINT, 
+	elapsed_ms BIGINT NOT NULL, 
+	opened BLOB NOT NULL, 
+	CONSTRAINT pk_moves PRIMARY KEY (game_key, version), 
+	CONSTRAINT fk_moves_game_key FOREIGN KEY(game_key) REFERENCES games ("key") ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "moves" VALUES(1,1,'flag',2,0,X'');
+INSERT INTO "moves" VALUES(2,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(2,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(2,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(2,4,'hint',NULL,3689,X'');
+INSERT INTO "moves" VALUES(2,5,'pause',NULL,3711,X'');
+INSERT INTO "moves" VALUES(3,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(3,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(3,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(3,4,'reveal',2,3712,X'020001');
+INSERT INTO "moves" VALUES(4,1,'reveal',494,0,X'AF0103000080010000C0');
+INSERT INTO "moves" VALUES(5,1,'reveal',0,0,X'00003F007E');
+INSERT INTO "moves" VALUES(5,2,'resign',NULL,27,X'');
+INSERT INTO "moves" VALUES(7,1,'reveal',44,0,X'0A0007FCF0C30F3C');
+INSERT INTO "moves" VALUES(7,2,'reveal',1,29,X'010001');
+INSERT INTO "moves" VALUES(7,3,'reveal',3,41,X'030001');
+INSERT INTO "moves" VALUES(7,4,'reveal',14,56,X'0E0001');
+INSERT INTO "moves" VALUES(7,5,'reveal',15,68,X'04000F38C0');
+INSERT INTO "moves" VALUES(7,6,'reveal',50,84,X'320001');
+INSERT INTO "moves" VALUES(7,7,'reveal',61,96,X'3D0001');
+INSERT INTO "moves" VALUES(7,8,'reveal',62,112,X'3E0001');
+INSERT INTO "moves" VALUES(7,9,'reveal',63,126,X'3F0001');
+INSERT INTO "moves" VALUES(7,10,'reveal',65,134,X'410001');
+INSERT INTO "moves" VALUES(7,11,'reveal',28,156,X'1C0001');
+INSERT INTO "moves" VALUES(7,12,'reveal',37,164,X'250001');
+INSERT INTO "moves" VALUES(7,13,'reveal',46,176,X'2E0001');
+INSERT INTO "moves" VALUES(7,14,'reveal',56,185,X'380001');
+INSERT INTO "moves" VALUES(7,15,'reveal',60,199,X'3C0001');
+INSERT INTO "moves" VALUES(7,16,'reveal',70,213,X'4600FFFC03');
+INSERT INTO "moves" VALUES(7,17,'reveal',47,305,X'2F0001');
+INSERT INTO "moves" VALUES(7,18,'reveal',57,315,X'390001');
+INSERT INTO "moves" VALUES(7,19,'reveal',58,331,X'3A0001');
+INSERT INTO "moves" VALUES(7,20,'reveal',67,343,X'430001');
+INSERT INTO "moves" VALUES(7,21,'reveal',68,358,X'44000104');
+INSERT INTO "moves" VALUES(7,22,'reveal',8,394,X'080001');
+INSERT INTO "moves" VALUES(7,23,'reveal',38,409,X'260001');
+INSERT INTO "moves" VALUES(8,1,'reveal',44,0,X'0000071CF0C37FFFEDB7CF7DF701');
+INSERT INTO "moves" VALUES(8,2,'reveal',14,30,X'0E0001');
+INSERT INTO "moves" VALUES(8,3,'reveal',15,40,X'0F0001');
+INSERT INTO "moves" VALUES(8,4,'reveal',16,56,X'100001');
+INSERT INTO "moves" VALUES(8,5,'reveal',27,67,X'1B0001');
+INSERT INTO "moves" VALUES(8,6,'reveal',83,83,X'530001');
+INSERT INTO "moves" VALUES(8,7,'reveal',4,115,X'040001');
+INSERT INTO "moves" VALUES(8,8,'reveal',5,132,X'05000710');
+INSERT INTO "moves" VALUES(9,1,'reveal',44,0,X'00001F7CF0011F7CF08107');
+INSERT INTO "moves" VALUES(9,2,'reveal',5,33,X'050001');
+INSERT INTO "moves" VALUES(9,3,'reveal',27,53,X'1B0001');
+INSERT INTO "moves" VALUES(9,4,'reveal',30,68,X'1E0001');
+INSERT INTO "moves" VALUES(9,5,'reveal',37,82,X'250001');
+INSERT INTO "moves" VALUES(9,6,'reveal',41,96,X'290001');
+INSERT INTO "moves" VALUES(9,7,'reveal',47,110,X'2F0001');
+INSERT INTO "moves" VALUES(9,8,'reveal',51,121,X'330001');
+INSERT INTO "moves" VALUES(9,9,'reveal',61,132,X'3D0001');
+INSERT INTO "moves" VALUES(9,10,'reveal',67,144,X'430001');
+INSERT INTO "moves" VALUES(9,11,'reveal',16,169,X'100001');
+INSERT INTO "moves" VALUES(9,12,'reveal',17,180,X'110001');
+INSERT INTO "moves" VALUES(9,13,'reveal',18,196,X'120001');
+INSERT INTO "moves" VALUES(9,14,'reveal',28,208,X'1C00010410');
+INSERT INTO "moves" VALUES(9,15,'reveal',40,236,X'280001');
+INSERT INTO "moves" VALUES(9,16,'reveal',50,266,X'3200010470C001');
+INSERT INTO "moves" VALUES(9,17,'reveal',58,278,X'3A0001');
+INSERT INTO "moves" VALUES(9,18,'reveal',68,306,X'440001');
+INSERT INTO "moves" VALUES(9,19,'reveal',75,368,X'4B0001');
+INSERT INTO "moves" VALUES(9,20,'reveal',78,382,X'4D00030C');
+INSERT INTO "moves" VALUES(9,21,'reveal',7,407,X'070001');
+INSERT INTO "moves" VALUES(9,22,'reveal',74,423,X'4A0001');
+INSERT INTO "moves" VALUES(9,23,'reveal',83,439,X'530001');
+INSERT INTO "moves" VALUES(9,24,'reveal',84,455,X'540001');
+INSERT INTO "moves" VALUES(9,25,'reveal',85,468,X'550001');
+INSERT INTO "moves" VALUES(9,26,'reveal',86,482,X'560001');
+INSERT INTO "moves" VALUES(11,1,'reveal',144,0,X'6D0007000E001C00380070');
+INSERT INTO "moves" VALUES(11,2,'resign',NULL,12,X'');
+INSERT INTO "moves" VALUES(14,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(14,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(14,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(14,4,'resign',NULL,28,X'');
+INSERT INTO "moves" VALUES(15,1,'reveal',44,0,X'0D0037DCF0C30F3F7C70C001');
+INSERT INTO "moves" VALUES(15,2,'reveal',0,29,X'00000F1C70C000030C30C00003');
+INSERT INTO "moves" VALUES(15,3,'reveal',5,83,X'050001');
+INSERT INTO "moves" VALUES(15,4,'reveal',6,97,X'060001');
+INSERT INTO "moves" VALUES(15,5,'reveal',16,139,X'100001');
+INSERT INTO "moves" VALUES(15,6,'reveal',42,234,X'2A0001');
+INSERT INTO "moves" VALUES(15,7,'reveal',62,314,X'3E0001');
+INSERT INTO "moves" VALUES(15,8,'reveal',77,362,X'4D0001');
+INSERT INTO "moves" VALUES(15,9,'reveal',86,410,X'560001');
+INSERT INTO "moves" VALUES(15,10,'reveal',87,418,X'570001');
+INSERT INTO "moves" VALUES(15,11,'reveal',88,444,X'580001');
+INSERT INTO "moves" VALUES(15,12,'reveal',8,456,X'080001');
+INSERT INTO "moves" VALUES(16,1,'reveal',44,0,X'0D0037DCF0C30F3F7C70C001');
+INSERT INTO "moves" VALUES(16,2,'resign',NULL,17,X'');
+CREATE TABLE players (
+	id TEXT NOT NULL, 
+	name TEXT, 
+	folded_name TEXT, 
+	bot BOOLEAN NOT NULL, 
+	created_at BIGINT NOT NULL, public BOOLEAN DEFAULT 0 NOT NULL, banned BOOLEAN DEFAULT 0 NOT NULL, issuer TEXT, subject TEXT, 
+	CONSTRAINT pk_players PRIMARY KEY (id), 
+	CONSTRAINT uq_players_folded_name UNIQUE (folded_name)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "players" VALUES('Py5cSsymlf2PSjx4Fy5qhw',NULL,NULL,0,1798214792231,0,0,NULL,NULL);
+INSERT INTO "players" VALUES('UX8TMb_AA5lpfWs28Fw4hA','Zoë 地雷','zoë 地雷',0,1798214792165,1,0,NULL,NULL);
+INSERT INTO "players" VALUES('snldr9-YTyAqVCfY5Ldp1g','bot','bot',1,1798214792207,0,0,NULL,NULL);
+CREATE TABLE results (
+	"key" INTEGER NOT NULL, 
+	player_id TEXT NOT NULL, 
+	game_id TEXT NOT NULL, 
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	won BOOLEAN NOT NULL, 
+	ranked_ms BIGINT, 
+	bbbv SMALLINT NOT NULL, 
+	finished_at BIGINT NOT NULL, league SMALLINT DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_results PRIMARY KEY ("key"), 
+	CONSTRAINT fk_results_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+);
+INSERT INTO "results" VALUES(1,'UX8TMb_AA5lpfWs28Fw4hA','g-54fB_eP1LDToYqmWwIUg','intermediate',0,'safe',0,NULL,66,1798214796221,0);
+INSERT INTO "results" VALUES(2,'UX8TMb_AA5lpfWs28Fw4hA','eOlbaUWoWqKUusCtcs2xcQ','beginner',1,'opening',1,297,16,1798214796659,0);
+INSERT INTO "results" VALUES(3,'UX8TMb_AA5lpfWs28Fw4hA','o4FwCztpG5Cq86wQwV6TIg','beginner',1,'opening',1,409,15,1798214797085,0);
+INSERT INTO "results" VALUES(4,'snldr9-YTyAqVCfY5Ldp1g','jCxVekQOmcQ0XQ3RLkS0yg','beginner',1,'opening',1,132,4,1798214797238,1);
+INSERT INTO "results" VALUES(5,'Py5cSsymlf2PSjx4Fy5qhw','Rd_eKmieXjdcmnNBq0mgpA','beginner',1,'opening',1,482,15,1798214797738,2);
+INSERT INTO "results" VALUES(6,'UX8TMb_AA5lpfWs28Fw4hA','ZlekZfgOBvSD2F4YWJ2s-A','intermediate',1,'opening',0,NULL,85,1798214797882,0);
+CREATE TABLE tokens (
+	hash TEXT NOT NULL, 
+	player_id TEXT NOT NULL, created_at BIGINT, 
+	CONSTRAINT pk_tokens PRIMARY KEY (hash), 
+	CONSTRAINT fk_tokens_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "tokens" VALUES('3c1c8e5c689a0ab4763b1a68feb31b36262c31dcddfd72655bf0792ebf95ec8f','Py5cSsymlf2PSjx4Fy5qhw',1798214792236);
+INSERT INTO "tokens" VALUES('846efaf90e865bfe1eed6da1cfc33aebd84c255fa02931be0bc6825674c377b4','UX8TMb_AA5lpfWs28Fw4hA',1798214792273);
+INSERT INTO "tokens" VALUES('f22ebe48bce1ddea87fbfbcaf9087488ab435be7bc81c6fc547aa4b947dcf394','UX8TMb_AA5lpfWs28Fw4hA',1798214792186);
+INSERT INTO "tokens" VALUES('f8b3a7f38b2340349f2c6087d1795e3ad388a0e2fa7559b4b4d1a0f692cea175','snldr9-YTyAqVCfY5Ldp1g',1798214792208);
+CREATE INDEX ix_tokens_player ON tokens (player_id);
+CREATE INDEX ix_games_player ON games (player_id, "key") WHERE player_id IS NOT NULL;
+CREATE INDEX ix_results_player ON results (player_id, "key");
+CREATE INDEX ix_bests_player ON bests (player_id);
+CREATE UNIQUE INDEX ix_players_identity ON players (issuer, subject) WHERE subject IS NOT NULL;
+CREATE INDEX ix_players_age ON players (created_at, id);
+CREATE INDEX ix_games_listed ON games (listing, status, "key") WHERE listing IS NOT NULL;
+CREATE INDEX ix_results_ranked_wins ON results (preset, no_guess, first_click, league, finished_at, player_id, ranked_ms, "key") WHERE ranked_ms IS NOT NULL;
+CREATE INDEX ix_bests_rank ON bests (preset, no_guess, first_click, league, ranked_ms, finished_at, result_key);
+CREATE INDEX ix_challenges_host ON challenges (host_id, "key");
+CREATE INDEX ix_challenges_unlisted ON challenges (closes_at) WHERE listed_to IS NOT NULL;
+CREATE INDEX ix_entrants_player ON entrants (player_id, challenge_key);
+CREATE INDEX ix_entrants_rank ON entrants (challenge_key, division, time_ms, sequence);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('games',17);
+INSERT INTO "sqlite_sequence" VALUES('challenges',1);
+COMMIT;
