@@ -26,7 +26,7 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> Pruned
     """Returns how much was removed, or would be."""
     recent_challenge = challenges.c.closes_at >= cutoff
     hosted = select(challenges.c.key).where(challenges.c.host_id == players.c.id)
-    entered = select(challenges.c.key).join(entrants).where(entrants.c.player_id == players.c.id)
+    entered = select(challenges.c.key).join_from(entrants, challenges).where(entrants.c.player_id == players.c.id)
     old_game = games.c.player_id.is_(None) & (games.c.updated_at < cutoff)
     idle_guest = (
         players.c.name.is_(None)
@@ -44,7 +44,7 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> Pruned
         guest_count = _count(connection, players, idle_guest)
         if dry_run:
             # Those that the idle guests would leave empty count too.
-            staying = select(entrants.c.player_id).join(players).where(~idle_guest)
+            staying = select(entrants.c.player_id).join_from(entrants, players).where(~idle_guest)
             staying = staying.where(entrants.c.challenge_key == challenges.c.key)
             emptied = ~recent_challenge & ~staying.exists()
             return Pruned(game_count, guest_count, _count(connection, challenges, emptied))

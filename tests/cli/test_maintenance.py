@@ -111,6 +111,7 @@ def test_after_a_copy_there_and_back_everything_answers_the_same(
     assert answers(copied, questions) == answers(start_api(back), questions) == expected
     # New rows get keys after the copied ones.
     assert copied.game(token=copied.player()["token"], no_guess=True).win_by_logic()["result"]
+    assert copied.daily().created["entrants"] == 0
     assert "needs an empty one" in fails("copy", sqlite_url, database_url)
     assert "no database" in fails("copy", f"sqlite:///{tmp_path}/typo.db", database_url)
 
@@ -147,6 +148,28 @@ def test_prune_removes_only_what_is_old_and_nobodys(database_url, start_api, mon
     assert statuses == [401, 200, 200, 200, 200]
 
 
+def test_prune_removes_old_challenges_that_have_no_entrant_left(club):
+    api = club.api
+    club.now = int(time.time() * 1000) - 40 * DAY_MS
+    idle, hosting, entering, named = club.join(), club.join(), club.join(), club.join("kept")
+    empty, emptied, played = api.daily(), api.challenge(idle), api.challenge(idle)
+    for challenge, token in (emptied, idle), (played, idle), (played, named):
+        challenge.enter(token)
+    # Their last use is old, but they closed only lately.
+    hosted, entered = (api.challenge(host, duration_s=30 * 86_400) for host in (hosting, named))
+    entered.enter(entering)
+
+    def prune(*flags):
+        return succeeds("prune", "--older-than", "30d", *flags, database_url=api.database_url)
+
+    said = "Removed 0 ownerless games and 1 idle guest.\nRemoved 2 empty challenges.\n"
+    assert prune("--dry-run") == said.replace("Removed", "Would remove")
+    assert prune() == said
+    assert [api.get(each.path).status_code for each in (empty, emptied)] == [404, 404]
+    assert (played.table("name"), played.read()["host_id"]) == ([("kept",)], None)
+    assert (hosted.read()["host_id"] is not None, entered.read()["entrants"]) == (True, 1)
+
+
 def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
     database_url, start_api, monkeypatch
 ):
@@ -160,7 +183,11 @@ def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
         steps.append(done)
         games[-1].do("flag", 0, 0)
 
-    assert prune_before(parse_url(database_url), int(time.time() * 1000), False, report) == (5, 0)
+    assert prune_before(parse_url(database_url), int(time.time() * 1000), False, report) == (
+        5,
+        0,
+        0,
+    )
     assert steps == [2, 4, 5]
 
 

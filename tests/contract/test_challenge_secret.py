@@ -1,0 +1,139 @@
+"""Twin challenges have other mines under the same open cells. Until the close, nobody who tries
+every operation on every id that they are given can tell them apart."""
+
+import itertools
+import json
+import logging
+import re
+
+import pytest
+
+from service.engine.layout import Layout
+from service.engine.mine_placement import place_mines
+from service.runtime.logs import configure_logging, flush_logs
+from tests.contract.tour import first_example
+from tests.support.api import bearer, ok
+
+# They differ in their 3BV too. `start` opens the middle, and the examples click on the left.
+TWINS = [["001000100"] * row + ["001000101"] + ["001000100"] * (4 - row) for row in (2, 4)]
+SIZE = {"rows": 5, "cols": 9, "mines": 11}
+ID = re.compile(r"id_[0-9]{19}")
+VARYING = re.compile(r'"(request_id|ms|timestamp)": ?[^,}]+')
+# These would end the walk, or hold timings.
+SKIPPED = {"deleteMe", "revokeToken", "getMetrics"}
+
+
+class World:
+    """A new server, on which the same requests give the same ids, times and other boards."""
+
+    def __init__(self, start_api, url, monkeypatch, twin, **settings):
+        async def lay_board(_pool, options):
+            is_twin = options.mines == SIZE["mines"]
+            return Layout.of(twin) if is_twin else place_mines(options, options.start, b"")
+
+        self.now, numbers = 1_800_000_000_000, itertools.count()
+        for name, stand_in in {
+            "features.challenges.service.lay_board": lay_board,
+            "engine.moves.place_mines": lambda options, cell, _: place_mines(options, cell, b""),
+            "runtime.ids.new_id": lambda: f"id_{next(numbers):019}",
+            "runtime.clock.now_ms": lambda: self.now,
+            "features.players.tokens.new_token": lambda: f"mst_{next(numbers)}",
+        }.items():
+            monkeypatch.setattr(f"service.{name}", stand_in)
+        self.api = api = start_api(url, rate_limits=False, **settings)
+        names = ("champion", "entrant", "rival", "stranger")
+        self.tokens = {name: api.player(name=name, public=True)["token"] for name in names}
+        self.trial = api.challenge(self.tokens["entrant"], **SIZE, duration_s=60)
+        self.games = {name: self.trial.enter(self.tokens[name]) for name in names[:3]}
+        for game in self.games.values():
+            game.do("reveal", 2, 4)
+        self.now += 1_000
+        self.games["rival"].do("reveal", 0, 2)
+        # The champion's board shows every mine.
+        safe = [(r, c) for r in range(5) for c in range(9) if twin[r][c] == "0"]
+        won = self.games["champion"].batch(*(("reveal", *cell) for cell in safe))
+        assert ok(won)["status"] == "won"
+        self.operations = [
+            (method, path, operation)
+            for path, methods in api.read("/openapi.json")["paths"].items()
+            for method, operation in methods.items()
+            if operation["operationId"] not in SKIPPED
+        ]
+
+    def walk(self, name, methods):
+        """All that somebody hears who starts from the challenge's id and follows every id."""
+        token, heard = self.tokens[name], []
+        known = {"games": [], "challenges": [self.trial.id], "players": []}
+        for method, path, operation in [each for each in self.operations if each[0] in methods] * 2:
+            kind = path.removeprefix("/v1/").removeprefix("admin/").partition("/")[0]
+            for each in list(known[kind]) if "{id}" in path else [None]:
+                url = path.format(id=each, preset="beginner", record_id="1-a")
+                params = None
+                if path == "/v1/events":
+                    params = {"game": known["games"], "challenge": known["challenges"]}
+                heard.append(self.ask(method, url, token, first_example(operation), params))
+                self.sort_ids(heard[-1], known)
+        for each in known["games"]:
+            heard.append(self.ask("post", "/v1/games", token, {"from_game": each}))
+        return heard
+
+    def sort_ids(self, text, known):
+        for each in ID.findall(text):
+            if not any(each in ids for ids in known.values()):
+                for kind, ids in known.items():
+                    if self.api.get(f"/v1/{kind}/{each}").is_success:
+                        ids.append(each)
+
+    def ask(self, method, url, token, body, params=None):
+        with self.api.stream(method, url, json=body, params=params, headers=bearer(token)) as reply:
+            headers = dict(reply.headers)
+            del headers["date"], headers["x-request-id"]
+            if "event-stream" in headers.get("content-type", ""):
+                count = sum(map(len, params.values())) if params else 1
+                content = "".join(itertools.islice(reply.iter_lines(), 3 * count))
+            else:
+                content = reply.read().decode("latin-1")
+        return f"{method} {url} {reply.status_code} {headers} {content}"
+
+
+@pytest.fixture
+def worlds(start_api, tmp_path, monkeypatch):
+    configure_logging(logging.INFO)
+    yield lambda **settings: (
+        World(start_api, f"sqlite:///{tmp_path}/{number}.db", monkeypatch, twin, **settings)
+        for number, twin in enumerate(TWINS)
+    )
+    configure_logging(logging.WARNING)
+
+
+def test_nothing_differs_before_the_close_and_the_mines_show_after_it(worlds, capfd):
+    before, logs, after = [], [], []
+    for world in worlds():
+        flush_logs()
+        capfd.readouterr()
+        names = ("stranger", "rival", "entrant")
+        before.append([world.walk(name, ("get", "post", "patch")) for name in names])
+        flush_logs()
+        lines = capfd.readouterr().err.splitlines()
+        # A stream is logged whenever the server notices that it was closed.
+        logs.append([VARYING.sub("", line) for line in lines if "events" not in line])
+        assert world.games["champion"].id not in json.dumps(before)
+        world.now += 60_000
+        after.append([world.games["rival"].read(), world.walk("stranger", ("get",))])
+        assert world.games["champion"].id in json.dumps(after)
+    for first, second in zip(*before, strict=True):
+        assert len(first) > 100
+        assert first == second
+    assert len(logs[0]) > 300
+    assert logs[0] == logs[1]
+    for first, second in zip(*after, strict=True):
+        assert first != second
+
+
+def test_a_server_that_hides_mines_hides_them_after_the_close_too(worlds):
+    heard = []
+    for world in worlds(show_mines=False):
+        world.api.change({"token": world.tokens["champion"]}, public=False)
+        world.now += 60_000
+        heard.append(world.walk("rival", ("get", "delete")))
+    assert heard[0] == heard[1]
