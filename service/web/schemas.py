@@ -4,21 +4,55 @@ from collections.abc import Iterable
 from enum import StrEnum, auto
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import CoreSchema, core_schema
 
 from service.errors import Code
 
 # A game can run for more than 2^31 milliseconds.
 Milliseconds = Annotated[int, Field(json_schema_extra={"format": "int64"})]
 
-any_case = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+# For an enum word. Spaces around it are ignored too.
+any_case = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+
+# JSON Schema counts 3.0 as an integer. Pydantic's lax `int` would also take "3" and true.
+_WHOLE_NUMBER = core_schema.union_schema(
+    [
+        core_schema.int_schema(strict=True),
+        core_schema.chain_schema([core_schema.is_instance_schema(float), core_schema.int_schema()]),
+    ],
+    mode="left_to_right",
+    custom_error_type="int_type",
+)
+
+
+def _allow_whole_floats(schema: Any) -> None:
+    """Changes each `StrictInt` within a core schema. Unlike a validator, it adds no Python call."""
+    if isinstance(schema, list | tuple):
+        for item in schema:
+            _allow_whole_floats(item)
+    elif isinstance(schema, dict):
+        if schema.get("type") == "int" and schema.get("strict"):
+            strict = schema.copy()
+            lenient = core_schema.chain_schema([_WHOLE_NUMBER, strict])
+            schema.clear()
+            # Bodies are validated as Python objects. The JSON side is what the spec shows.
+            schema.update(core_schema.json_or_python_schema(strict, lenient))
+        elif schema.get("type") != "json-or-python":
+            _allow_whole_floats(list(schema.values()))
 
 
 class RequestBody(BaseModel):
     """An optional field is `X | None = None`: null means absent, and the spec gets no default."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema = handler(source)
+        _allow_whole_floats(handler.resolve_ref_schema(schema))
+        return schema
 
     @classmethod
     def problem_fields(cls, pointer: str) -> dict[str, object]:

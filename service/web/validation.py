@@ -14,7 +14,7 @@ _MAX_NAME_LENGTH = 64
 # By pydantic's error types. The braces are filled from the error's context.
 _MESSAGES = {
     "missing": (FieldCode.MISSING, "This field is required."),
-    "int_type": (FieldCode.WRONG_TYPE, "Give an integer, with no quotes and no decimal point."),
+    "int_type": (FieldCode.WRONG_TYPE, "Give a whole number, with no quotes."),
     "int_parsing": (FieldCode.WRONG_TYPE, "Give an integer."),
     "int_parsing_size": (FieldCode.OUT_OF_RANGE, "This number is too large."),
     "bool_type": (FieldCode.WRONG_TYPE, "Give true or false, with no quotes."),

@@ -63,8 +63,8 @@ def test_an_oversized_chunked_body_is_refused(api):
     readable(api.post("/v1/games", content=chunks, headers=ORIGIN), 413, "body_too_large")
 
 
-@pytest.mark.parametrize("value", [True, "3", 3.0, None, [3]])
-def test_only_a_json_integer_is_an_integer(api, value):
+@pytest.mark.parametrize("value", [True, "3", "3.0", 3.5, 1e300, None, [3]])
+def test_only_a_whole_number_is_an_integer(api, value):
     assert invalid(api.game().send("flag", value, 0)) == [("/row", "wrong_type")]
 
 
