@@ -85,7 +85,7 @@ def _parse(raw: bytearray) -> object:
     try:
         return from_json(text, allow_inf_nan=False, cache_strings=False)
     except ValueError as error:
-        raise _malformed(f"The parser says: {error}.{_advice(text)}") from None
+        raise _malformed(f"The parser says: {error}.{_advice(text, str(error))}") from None
 
 
 def _decode(raw: bytearray) -> str:
@@ -100,7 +100,9 @@ def _decode(raw: bytearray) -> str:
     return text
 
 
-def _advice(text: str) -> str:
+def _advice(text: str, error: str) -> str:
+    if error.startswith("control character"):
+        return r" Within a string, write a line break as \n and a tab as \t."
     if any(quote in text for quote in "\u201c\u201d"):
         return ' It holds curly quotes, and JSON needs straight ones: {"row": 0}.'
     if '"' not in text:

@@ -1,4 +1,4 @@
-"""Describes what is wrong with a request's fields. It never repeats a value from the client."""
+"""Describes what is wrong with a request's fields. It never repeats a whole value."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
@@ -31,6 +31,8 @@ _MESSAGES = {
     "string_too_long": (FieldCode.OUT_OF_RANGE, "Give {max_length} characters at most."),
     "enum": (FieldCode.INVALID, "Give {expected}."),
     "value_error": (FieldCode.INVALID, "{error}"),
+    # Ours, for a validator that checks a size itself.
+    "out_of_range": (FieldCode.OUT_OF_RANGE, "{error}"),
 }
 
 

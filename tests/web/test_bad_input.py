@@ -95,6 +95,7 @@ def test_bodies_as_people_save_them_work(api, body, content_type):
         (b"'{row: 0, col: 1}'", "double quotes"),
         (b"row=0&col=1", '{"row": 0}'),
         (b'{"row": 0, "col": 1,}', "trailing comma at line 1 column 21"),
+        (b'{"layout": "01\n00"}', r"a line break as \n"),
         (b'{"Row": 0, "Col": 1}', "lower case"),
         (b'{"x": 0, "y": 1}', "takes row, col, expected_version"),
     ],

@@ -1,11 +1,15 @@
 """Field types for cells and boards, which several schemas share."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, StrictInt, WithJsonSchema
+from pydantic import Field, GetPydanticSchema, StrictInt, WithJsonSchema
+from pydantic_core import PydanticCustomError, PydanticKnownError, core_schema
 
 from service.engine.options import MAX_SIDE
-from service.engine.view import SYMBOLS
+from service.formats.reader.cells import TooManyRows
+from service.formats.reader.layouts import read_layout
+from service.formats.reader.text import Written
 from service.web.schemas import Reply
 
 Row = Annotated[StrictInt, Field(description="From 0 at the top.")]
@@ -19,29 +23,35 @@ class Cell(Reply):
     col: Col
 
 
-def _row_of(symbols: str) -> WithJsonSchema:
-    return WithJsonSchema({"type": "string", "pattern": f"^[{symbols}]{{1,{MAX_SIDE}}}$"})
+def _rows_of(symbols: str) -> Any:
+    """A board's type in the spec. Generated clients get this one form, and prose has the rest."""
+    row = WithJsonSchema({"type": "string", "pattern": f"^[{symbols}]{{1,{MAX_SIDE}}}$"})
+    return Annotated[list[Annotated[str, row]], Field(min_length=1, max_length=MAX_SIDE)]
 
 
-def _rectangle_of(symbols: str) -> AfterValidator:
-    def check(rows: list[str]) -> list[str]:
-        width = len(rows[0])
-        if not 1 <= width <= MAX_SIDE:
-            raise ValueError(f"A row has 1 to {MAX_SIDE} cells, and row 0 has {width}.")
-        for index, row in enumerate(rows):
-            if rest := row.lstrip(symbols):
-                raise ValueError(
-                    f"Row {index} has U+{ord(rest[0]):04X} at col {len(row) - len(rest)}. "
-                    f"A cell is one of `{symbols}`."
-                )
-            if len(row) != width:
-                raise ValueError(f"Row {index} has {len(row)} cells, but row 0 has {width}.")
-        return rows
-
-    return AfterValidator(check)
+def _out_of_range(detail: str) -> PydanticCustomError:
+    return PydanticCustomError("out_of_range", "{error}", {"error": detail})
 
 
-_HEIGHT: Any = Field(min_length=1, max_length=MAX_SIDE)
+def read_by(reader: Callable[[Written], object], symbols: str) -> GetPydanticSchema:
+    """Validates a board in any form that `reader` takes. The spec has it as rows of `symbols`."""
 
-LayoutRows = Annotated[list[Annotated[str, _row_of("01")]], _HEIGHT, _rectangle_of("01")]
-BoardRows = Annotated[list[Annotated[str, _row_of(SYMBOLS)]], _HEIGHT, _rectangle_of(SYMBOLS)]
+    def validate(written: object) -> object:
+        if not isinstance(written, str | list):
+            raise PydanticKnownError("list_type")
+        if written == []:
+            raise _out_of_range("A board has at least one row.")
+        try:
+            return reader(written)
+        except TooManyRows as error:
+            raise _out_of_range(str(error)) from None
+
+    # With a `PlainValidator`, the type of what `reader` returns would leak into the spec.
+    return GetPydanticSchema(
+        lambda _, handler: core_schema.no_info_plain_validator_function(
+            validate, json_schema_input_schema=handler.generate_schema(_rows_of(symbols))
+        )
+    )
+
+
+LayoutRows = Annotated[list[str], read_by(read_layout, "01")]

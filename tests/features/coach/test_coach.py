@@ -47,7 +47,7 @@ def test_positions_that_cannot_be_are_refused(api):
 
     refused(analyse(["2*"], 1), 422, "impossible_position")
     refused(analyse(["**"], 3), 422, "impossible_position")
-    for board in (["9*"], ["1*", "*"], ["1 *"]):
+    for board in (["9*"], ["1*", "*"], ["1 ."]):
         assert invalid(analyse(board, 1)) == [("/board", "invalid")]
 
 

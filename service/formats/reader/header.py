@@ -1,0 +1,54 @@
+"""A first line that gives a board's size, like `3 4`, and perhaps its mines, like `30x16x99`."""
+
+import re
+from typing import NamedTuple
+
+from service.formats.reader.cells import BoardError, counted
+from service.formats.reader.text import (
+    is_delimited,
+    is_padding,
+    split_with_blanks,
+    split_without_blanks,
+)
+
+_SIDE = "([1-9][0-9]{0,2})"
+_GAP = r"(?:\s*+[xX\u00d7,;]\s*+|\s++)"
+_HEADER = re.compile(rf"\s*+{_SIDE}{_GAP}{_SIDE}(?:{_GAP}([0-9]{{1,5}}))?[\s,;]*+")
+
+
+class SizeHeader(NamedTuple):
+    # Programs differ on which comes first, and the rows below settle it.
+    sides: tuple[int, int]
+    mines: int | None
+    # The lines below it.
+    body: list[str]
+    # `2 3 2` and `3x2x1` are also rows of cells.
+    may_be_row: bool
+
+    def check(self, rows: list[str]) -> None:
+        height, width = len(rows), len(rows[0])
+        if self.sides not in ((height, width), (width, height)):
+            raise BoardError(
+                f"The first line is neither a row like the others nor their size: it says "
+                f"{self.sides[0]} by {self.sides[1]}, above {counted(height, 'row')} of "
+                f"{counted(width, 'cell')}."
+            )
+
+
+def find_header(lines: list[str]) -> SizeHeader | None:
+    filled = [index for index, line in enumerate(lines) if not is_padding(line)]
+    if len(filled) < 2 or not (match := _HEADER.fullmatch(lines[filled[0]])):
+        return None
+    sides = int(match[1]), int(match[2])
+    body = "\n".join(lines[filled[0] + 1 :]).lstrip("\n")
+    may_be_row = _may_be_row(match[0], lines[filled[1]], sides, body.upper())
+    return SizeHeader(sides, int(match[3]) if match[3] else None, body.split("\n"), may_be_row)
+
+
+def _may_be_row(line: str, next_line: str, sides: tuple[int, int], body: str) -> bool:
+    split = split_with_blanks if is_delimited(line) else split_without_blanks
+    width, next_width = map(len, split([line, next_line]))
+    # `5x5x3` is as wide as its board, but a board that has `H` or `*` does not also write `x`.
+    if "X" in line.upper() and width in sides and "X" not in body and ("H" in body or "*" in body):
+        return False
+    return width == next_width

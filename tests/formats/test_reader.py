@@ -1,0 +1,142 @@
+"""Single cases. `test_reader_properties.py` has random boards, and `test_board_forms.py` HTTP."""
+
+import re
+
+import pytest
+
+from service.formats.board_text import board_text
+from service.formats.reader.cells import BoardError
+from service.formats.reader.layouts import read_layout
+from service.formats.reader.positions import read_position
+
+FRAME = board_text(["01*", "01#"])
+
+
+@pytest.mark.parametrize(
+    ("written", "layout"),
+    [
+        ("001/000", "001/000"),
+        (["001\n", "000\r\n"], "001/000"),
+        ("\ufeff0\u00a00\u00a01 \r\r\n0 0 0\t", "001/000"),
+        ("```text\n  001\n  000\n```", "001/000"),
+        ("```001\n000```", "001/000"),
+        ('"0";"0";"1";\n"0";"0";"0";\n;;;', "001/000"),
+        ("0.0,0.0,1.0\n0.0,0.0,0.0", "001/000"),
+        ("FALSE\tFALSE\tTRUE\nFALSE\tFALSE\tFALSE", "001/000"),
+        (",,x\n,,", "001/000"),
+        ("\t1\t\n\t\t", "010/000"),
+        ("[[0 0 1]\n [0 0 0]]", "001/000"),
+        ([[False, False, True], [0.0, 0, "0"]], "001/000"),
+        ([[0, 1, -1], [0, 1, 1]], "001/000"),
+        ("019\n011", "001/000"),
+        ("00*\n000", "001/000"),
+        (".1*\n.11", "001/000"),
+        ("..#\n\u2026", "001/000"),
+        ("3x2x1\n\n--m\n---", "001/000"),
+        ("2,3,\n0,0,1\n0,0,0", "001/000"),
+        ("2 2\n* .\n. .", "10/00"),
+        ("1 1\n0 1", "11/01"),
+        ("* *\n* *", "101/101"),
+        ("2 3\n   \n * ", "000/010"),
+        ("0a 01 00 01\n09 00\n", "0000000001"),
+        (board_text(["01#", "011"]), "001/000"),
+    ],
+)
+def test_layouts(written, layout):
+    assert "/".join(read_layout(written)) == layout
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("", "Row 0 is empty."),
+        ("001\n00", "Row 1 has 2 cells, but row 0 has 3."),
+        (" * \n  ", "Row 1 has 2 cells, but row 0 has 3."),
+        ("001\n\n000", "Row 1 is empty."),
+        ("001\n0q0", "Row 1 has `q` at col 1."),
+        ("001\n0é0", "Row 1 has `é` at col 1."),
+        ("001\n0\x1b0", "Row 1 has U+001B at col 1."),
+        ("001\n0\u202e0", "Row 1 has U+202E at col 1."),
+        ("0,1\n0," + "w" * 500, "Row 1 has a long word that starts `wwwwwwww` at col 1."),
+        ("001\n0,0\n000", "Row 1 has `,` at col 1."),
+        ("001 000", "Row 0 has `001` at col 0. That is several cells."),
+        ("0,,1\n0,0,0", "Row 0 has a blank at col 1."),
+        ([[0, 1], [0, None]], "Row 1 has `null` at col 1."),
+        ([[0, 1], [0, [1]]], "Row 1 has an array at col 1."),
+        ([[0, 0.5]], "Row 0 has `0.5` at col 1."),
+        (["01", [0, 1]], "Row 1 is not a string."),
+        ("002\n001", "Row 0 has `2` at col 2, but no cell is a mine"),
+        ("01.\n01.", "Row 0 has `.` at col 2, and `0` comes before it."),
+        ("01*\n01#", "Row 1 has `#` at col 2, and `*` comes before it."),
+        ("*10\n120", "Row 1 has `2` at col 1, but that cell touches 1 mine."),
+        ("*1.\n...", "Row 1 has `.` at col 0, but that cell touches 1 mine."),
+        ("01H\n01F", "Row 0 has `H` at col 2, a hidden cell."),
+        ("3 4\n*...\n....", "it says 3 by 4, above 2 rows of 4 cells."),
+        ("3x2x2\n001\n000", "mine count is 2, but the rows have 1."),
+        ("2 2\n* *\n2 2", "size or its row 0"),
+        (" 1*1\n 111", "zeros or padding"),
+        ("...", "at least one mine"),
+        ("03 02 00 02 02 00", "MBF with 2 mines has 8 bytes, and this has 6."),
+        ("03 02 00 01 00 02", "off the board, at row 2, col 0."),
+        ("03 02 00 02 02 00 02 00", "row 0, col 2 twice."),
+        ("ff 02 00 01 02 00", "255 by 2"),
+        ("03 02 00 01 0g 00", "`0g` where two hex digits belong."),
+        ("01\n" * 101, "at most 100 rows."),
+        ("0 " * 100 + "1", "Row 0 has more than 100 cells."),
+        ("01\n" + "0" * 1_001, "Line 2 is too long"),
+        ("0" * 64_001, "at most 64,000 bytes."),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_refused_layout_names_the_cause(written, cause):
+    with pytest.raises(BoardError, match=re.escape(cause)):
+        read_layout(written)
+
+
+@pytest.mark.parametrize(
+    ("written", "board", "mines"),
+    [
+        ("5x2x1\n001HH\n001HH", "001**/001**", 1),
+        (["5X2X1", "001HH", "001HH"], "001**/001**", 1),
+        (["5X2X1", "001**", "001**"], "5X2X1/001**/001**", None),
+        ("1x1\n111", "1*1/111", None),
+        ("1 2 1\n* * *", "121/***", None),
+        ("10 10\n1 11", "**/1#", None),
+        ("01.\n01#", "01*/01#", None),
+        ("--1?\n--1?", "001?/001?", None),
+        (" 1*\n11*", "01*/11*", None),
+        (",1,x\n,1,x", "01*/01*", None),
+        ("  01*  \n  01*", "01*/01*", None),
+        (f"Playing, 3x2 with 1 mine.\n\n{FRAME}", "01*/01#", 1),
+        (f"mines: 2, flags: 1\n{FRAME}", "01*/01#", 2),
+        (f"7 mines left\n{FRAME}* hidden, # flag, 1 to 8 mines around, M a mine", "01*/01#", None),
+        (board_text(["0" * 11 + "1*"], first=1, cell_width=1), "0" * 11 + "1*", None),
+    ],
+)
+def test_positions(written, board, mines):
+    assert read_position(written) == (board.split("/"), mines)
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("01.\n01*", "Row 0 has `.` at col 2, which could be either"),
+        ("..1#\n..1#", "Row 0 has `.` at col 0, which could be either"),
+        (".1-\n.1*", "could be either"),
+        ("2 3 2\n* * *\n* * *", "size or its row 0"),
+        (" 1*\n 1*", "zeros or padding"),
+        ("5x3x1\n001HH\n001HH", "it says 5 by 3, above 2 rows of 5 cells."),
+        ([[1, "", "*"]], "Row 0 has a blank at col 1, next to an unopened cell."),
+        ([[0, True]], "Row 0 has `true` at col 1."),
+        ([[0, 12]], "Row 0 has `12` at col 1."),
+        (FRAME * 2, "one whole frame"),
+        (FRAME[: FRAME.rindex("|") + 1], "one whole frame"),
+        (FRAME.partition("\n")[2], "column numbers"),
+        (FRAME.replace("1 |", "2 |"), "Row 1 is numbered 2."),
+        (FRAME.replace("|   1 #", "| 1 #"), "Row 1 does not line up"),
+        (f"1 mine\n{FRAME}2 mines", "several counts"),
+    ],
+)
+def test_a_refused_position_names_the_cause(written, cause):
+    with pytest.raises(BoardError, match=re.escape(cause)):
+        read_position(written)

@@ -1,0 +1,199 @@
+"""Random boards in every form, whole and damaged."""
+
+import json
+from random import Random
+
+import pytest
+
+from service.engine.view import SYMBOLS
+from service.formats.board_text import board_text
+from service.formats.reader.cells import BoardError
+from service.formats.reader.layouts import read_layout
+from service.formats.reader.positions import read_position
+from service.web.body import MAX_BODY_BYTES
+
+# Small boards look most like headers and like each other, and cells widen past 10 columns.
+SIDES = [1, 2, 2, 3, 3, 4, 5, 5, 9, 10, 11, 16]
+AMBIGUOUS = ("size or its row 0", "zeros or padding")
+
+
+def sizes(random, count):
+    yield 100, 100
+    for _ in range(count):
+        yield random.choice(SIDES), random.choice(SIDES)
+
+
+def random_rows(random, height, width, symbols):
+    return ["".join(random.choices(symbols, k=width)) for _ in range(height)]
+
+
+def layouts(random, count):
+    for height, width in sizes(random, count):
+        rows = random_rows(random, height, width, random.choice(["01", "00001"]))
+        if set("".join(rows)) == {"0", "1"}:
+            yield rows
+
+
+def positions(random, count):
+    for height, width in sizes(random, count):
+        yield random_rows(random, height, width, random.choice(["012345678*#", "0011**"]))
+
+
+def respelt(rows, old, new):
+    return [row.translate(str.maketrans(old, new)) for row in rows]
+
+
+def solved(rows, mine):
+    def number(row, col):
+        near = rows[max(row - 1, 0) : row + 2]
+        return str(sum(each[max(col - 1, 0) : col + 2].count("1") for each in near))
+
+    return [
+        "".join(mine if cell == "1" else number(row, col) for col, cell in enumerate(cells))
+        for row, cells in enumerate(rows)
+    ]
+
+
+def mbf_hex(rows):
+    mines = [(x, y) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell == "1"]
+    head = bytes([len(rows[0]), len(rows)]) + len(mines).to_bytes(2)
+    return (head + b"".join(map(bytes, mines))).hex(" ")
+
+
+def separated(random, rows):
+    separator = random.choice([" ", "\u00a0", ",", ", ", ";", "\t"])
+    return [separator.join(row) for row in rows]
+
+
+def sent(random, lines):
+    """In a list or as one text, with all that must never matter."""
+    lines = list(map(random.choice([str, str.lower, str.upper]), lines))
+    lines = [""] * random.randrange(3) + lines + [""] * random.randrange(3)
+    if random.random() < 0.3:
+        return lines
+    text = random.choice(["\n", "\r\n"]).join(lines)
+    return random.choice(["{}", "\ufeff{}", "```\n{}\n```"]).format(text)
+
+
+def layout_forms(random, rows):
+    height, width, mines = len(rows), len(rows[0]), "".join(rows).count("1")
+    drawn = respelt(rows, "01", random.choice(["01", ".*", ".x", "EM", "-#"]))
+    grid = solved(rows, random.choice("*#x9"))
+    yield [list(map(int, row)) for row in rows]
+    yield json.dumps([list(map(int, row)) for row in rows])
+    yield [list(row) for row in drawn]
+    yield [[-1 if cell == "*" else int(cell) for cell in row] for row in solved(rows, "*")]
+    for lines in (
+        drawn,
+        separated(random, drawn),
+        [f"{height} {width}", *drawn],
+        [f"{width}x{height}x{mines}", *separated(random, drawn)],
+        grid,
+        separated(random, grid),
+        [mbf_hex(rows)],
+        board_text(solved(rows, "#")).splitlines(),
+    ):
+        yield sent(random, lines)
+    yield respelt(rows, "01", " *")
+
+
+def position_forms(random, rows):
+    """Each with the mine count that it gives."""
+    drawn = respelt(rows, "*#", random.choice(["*#", "HF", "xF"]))
+    yield [[int({"*": 10, "#": 11}.get(cell, cell)) for cell in row] for row in rows], None
+    yield [list(row) for row in drawn], None
+    yield sent(random, drawn), None
+    yield sent(random, separated(random, drawn)), None
+    yield sent(random, [f"{len(rows[0])}x{len(rows)}x7", *respelt(rows, "*#", "HF")]), 7
+    yield sent(random, board_text(rows).splitlines()), None
+    if {"0", "*"} <= set("".join(rows)):
+        yield sent(random, respelt(drawn, "0", ".")), None
+        yield sent(random, respelt(rows, "*", ".")), None
+
+
+def outcome(read, written):
+    try:
+        return read(written)
+    except BoardError as error:
+        return str(error)
+
+
+def test_a_layout_reads_back_from_every_form():
+    random = Random(1)
+    for rows in layouts(random, 150):
+        for written in layout_forms(random, rows):
+            result = outcome(read_layout, written)
+            # In `2 2/* */2 2` the first line may be a header. A row of `* *` has no such excuse.
+            assert result == rows or (len(rows[0]) <= 3 and AMBIGUOUS[0] in result), written
+
+
+def test_a_position_reads_back_from_every_form():
+    random = Random(2)
+    for rows in positions(random, 150):
+        for written, mines in position_forms(random, rows):
+            result = outcome(read_position, written)
+            if result == (written, None):
+                # An upper-case `X` is one of our own symbols, so it stays. It is just as unopened.
+                result = respelt(written, "X", "*"), None
+            assert result == (rows, mines) or (len(rows[0]) <= 5 and AMBIGUOUS[0] in result), (
+                written
+            )
+
+
+def test_what_the_first_release_took_means_what_it_meant():
+    """It took rectangles of `01`, and of a game's symbols, each as it stood."""
+    random = Random(3)
+    for rows in layouts(random, 1_000):
+        assert read_layout(rows) == rows
+    for height, width in sizes(random, 1_000):
+        rows = random_rows(random, height, width, random.choice([SYMBOLS, "123X", "01"]))
+        header = f"{width}X{height - 1}X1"[:width]
+        for board in (rows, [header.ljust(width, "0").replace("9", "8"), *rows[1:]]):
+            assert read_position(board) == (board, None)
+
+
+JUNK = [*'019*#.x \t\n\r,;/|+-[]`"\0\x1b\x85\u2028\u0663é\ufeff', "10", "2 2\n", "w" * 300]
+ODD_CELLS = [None, True, 0.5, float("inf"), -2, 10**400, "", "10", [], [[0]], {}, "w" * 300]
+
+
+def damaged(random, written):
+    at = random.randrange(len(written) + 1)
+    rest = written[at + random.choice([0, 1, 1, 5, len(written)]) :]
+    if isinstance(written, str):
+        return written[:at] + random.choice(["", *JUNK]) + rest
+    if at < len(written) and isinstance(written[at], str | list) and random.random() < 0.7:
+        return [*written[:at], damaged(random, written[at]), *written[at + 1 :]]
+    return [*written[:at], random.choice(ODD_CELLS), *rest]
+
+
+def assert_board_or_short_refusal(written):
+    for read, symbols in ((read_layout, "01"), (lambda w: read_position(w).rows, SYMBOLS)):
+        result = outcome(read, written)
+        if isinstance(result, str):
+            assert result.isprintable()
+            assert len(result) < 250
+        else:
+            assert 1 <= len(result) <= 100
+            assert 1 <= len(result[0]) <= 100
+            assert {len(row) for row in result} == {len(result[0])}
+            assert set("".join(result)) <= set(symbols)
+
+
+def test_damaged_text_gives_a_board_or_a_refusal():
+    random = Random(4)
+    forms = [form for rows in layouts(random, 40) for form in layout_forms(random, rows)]
+    forms += [form for rows in positions(random, 40) for form, _ in position_forms(random, rows)]
+    for written in forms:
+        for _ in range(3):
+            written = damaged(random, written)
+            assert_board_or_short_refusal(written)
+
+
+@pytest.mark.timeout(20)
+@pytest.mark.parametrize("start", ["", "1", "1 1", "```", "[[0]", "+", "01 01 00 01", "0\n+-+\n0"])
+def test_a_long_run_of_anything_does_not_hang(start):
+    """A step that took quadratic time would need minutes for these."""
+    for unit in [*" \t\n,/-0`]|", "0 ", "00 ", "] "]:
+        for length in (63_900, MAX_BODY_BYTES):
+            run = start + unit * (length // len(unit))
+            assert_board_or_short_refusal(f"{run}]]\n+-+" if "+" in start else f"{run}\n1]]")
