@@ -2,11 +2,14 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
+from math import comb
 
 from service.engine.grid import Bitboard, CellIndex, Grid, members
+from service.engine.layout import Layout
 from service.engine.mine_placement import place_mines
-from service.engine.options import FirstClick, GameOptions
+from service.engine.options import Difficulty, FirstClick, GameOptions
 from service.errors import Code, Refusal
 from service.generator.playthrough import play_until_stuck
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
@@ -17,60 +20,106 @@ _SAMPLING_WORK = 600_000
 # Repairs can cycle. After this many for each mine (or each safe cell, if there are fewer of
 # those), it starts again with a new board.
 _MAX_REPAIRS_PER_MINE = 8
+# A tiny board has few layouts. After this many draws for each, the chance that a given one was
+# never drawn is e^-30, so the search ends without using up its budget.
+_MAX_DRAWS_PER_LAYOUT = 30
+
+_LEVEL_BELOW = {Difficulty.MEDIUM: Difficulty.EASY, Difficulty.HARD: Difficulty.MEDIUM}
 
 
-def lay_no_guess(grid: Grid, mines: int, start: CellIndex, key: bytes) -> Bitboard:
+def lay_no_guess(
+    grid: Grid, mines: int, start: CellIndex, key: bytes, difficulty: Difficulty | None = None
+) -> Bitboard:
     """Returns the mines. `key` is the only source of randomness.
 
     `mines` must be within the limit of the `opening` first-click rule.
     """
-    generator = _NoGuessGenerator(GameOptions(grid, mines, FirstClick.OPENING), start, key)
-    for method, work in (generator.sample, _SAMPLING_WORK), (generator.repair, REQUEST_WORK):
-        try:
-            return method(Budget(work))
-        except OverBudget:
-            continue
-    raise Refusal(
+    options = GameOptions(grid, mines, FirstClick.OPENING)
+    last_resort = None
+    for found in _NoGuessGenerator(options, start, key, difficulty).boards():
+        layout = Layout(grid, found)
+        won_by_first_click = layout.spread(1 << start, grid.cells) == layout.safe
+        if not won_by_first_click:
+            return found
+        last_resort = last_resort or found
+    if last_resort is None:
+        raise _unavailable(options, difficulty)
+    return last_resort
+
+
+def _unavailable(options: GameOptions, difficulty: Difficulty | None) -> Refusal:
+    needs = {
+        None: "can be solved without guessing",
+        Difficulty.EASY: "is easy: solved by reading one number at a time",
+        Difficulty.MEDIUM: "is medium: it must need a pair of numbers, and nothing harder",
+        Difficulty.HARD: "is hard: it must need several numbers at once, and no guess",
+    }
+    # Below a fifth of the cells, the trouble is that boards are too easy, not that they get stuck.
+    too_sparse = difficulty in _LEVEL_BELOW and 5 * options.mines < options.grid.area
+    return Refusal(
         Code.NO_GUESS_UNAVAILABLE,
-        "Could not find a board of this size and mine count that can be solved without guessing. "
-        "Ask for fewer mines, a larger board or another start.",
+        f"Could not find a board of this size and mine count that {needs[difficulty]}. "
+        f"Ask for {'more' if too_sparse else 'fewer'} mines, a larger board or another "
+        f"{'difficulty' if difficulty else 'start'}.",
     )
 
 
 class _NoGuessGenerator:
-    def __init__(self, options: GameOptions, start: CellIndex, key: bytes) -> None:
+    def __init__(
+        self, options: GameOptions, start: CellIndex, key: bytes, difficulty: Difficulty | None
+    ) -> None:
         self._options = options
         self._grid = options.grid
         self._start = start
+        self._difficulty = difficulty
         self._outside_start = options.grid.cells ^ options.grid.around(1 << start)
         self._keys = _derived_keys(key)
 
-    def sample(self, budget: Budget) -> Bitboard:
-        """Rejection sampling: tries random boards until one is solvable."""
-        while True:
-            mines = self._random_mines(budget)
-            if not play_until_stuck(self._grid, mines, self._outside_start, budget):
-                return mines
+    def boards(self) -> Iterator[Bitboard]:
+        """Boards of the right difficulty, until the budget runs out."""
+        for method, work in (self._sample, _SAMPLING_WORK), (self._repair, REQUEST_WORK):
+            budget = Budget(work)
+            with suppress(OverBudget):
+                for mines in method(budget):
+                    if not self._is_too_easy(mines, budget):
+                        yield mines
 
-    def repair(self, budget: Budget) -> Bitboard:
+    def _sample(self, budget: Budget) -> Iterator[Bitboard]:
+        """Rejection sampling: the random boards that are solvable."""
+        for mines in self._random_boards(budget):
+            if not self._play(mines, self._outside_start, budget):
+                yield mines
+
+    def _repair(self, budget: Budget) -> Iterator[Bitboard]:
         """Local search: moves mines wherever play gets stuck, until the board is solvable."""
         grid, mine_count = self._grid, self._options.mines
-        while True:
-            mines = self._random_mines(budget)
-            undecided = play_until_stuck(grid, mines, self._outside_start, budget)
+        for mines in self._random_boards(budget):
+            undecided = self._play(mines, self._outside_start, budget)
             for _ in range(_MAX_REPAIRS_PER_MINE * min(mine_count, grid.area - mine_count)):
                 if not undecided:
-                    return mines
+                    yield mines
+                    break
                 mines, undecided = self._move_mines(mines, undecided, budget)
-                undecided = play_until_stuck(grid, mines, undecided, budget)
+                undecided = self._play(mines, undecided, budget)
                 if not undecided:
                     # Moved mines change clues that earlier steps used, so check from the start.
-                    undecided = play_until_stuck(grid, mines, self._outside_start, budget)
+                    undecided = self._play(mines, self._outside_start, budget)
 
-    def _random_mines(self, budget: Budget) -> Bitboard:
-        # A fixed cost, listing the cells, and a random pick and a bitboard update for each mine.
-        budget.spend(100 + self._grid.area + self._options.mines * (8 + self._grid.area // 3000))
-        return place_mines(self._options, self._start, next(self._keys)).mines
+    def _play(self, mines: Bitboard, undecided: Bitboard, budget: Budget) -> Bitboard:
+        return play_until_stuck(self._grid, mines, undecided, budget, self._difficulty)
+
+    def _is_too_easy(self, mines: Bitboard, budget: Budget) -> bool:
+        if self._difficulty not in _LEVEL_BELOW:
+            return False
+        below = _LEVEL_BELOW[self._difficulty]
+        return not play_until_stuck(self._grid, mines, self._outside_start, budget, below)
+
+    def _random_boards(self, budget: Budget) -> Iterator[Bitboard]:
+        area, mines = self._grid.area, self._options.mines
+        for _ in range(_MAX_DRAWS_PER_LAYOUT * comb(self._outside_start.bit_count(), mines)):
+            # A fixed cost, listing the cells, and a random pick and a bitboard update a mine.
+            budget.spend(100 + area + mines * (8 + area // 3000))
+            yield place_mines(self._options, self._start, next(self._keys)).mines
 
     def _move_mines(
         self, mines: Bitboard, undecided: Bitboard, budget: Budget

@@ -1,8 +1,11 @@
-"""Plays a known layout with the hints' `single` and `pair` techniques, on the whole board at once.
+"""Plays a known layout with the hints' techniques, on the whole board at once.
 
-The layout is known, so no counting is needed. One clue decides its undecided neighbours exactly
-when they are all safe or all mines. Two clues decide the cells that they do not share exactly
-when those of one are all mines and those of the other are all safe.
+The layout is known, so `single` and `pair` need no counting. One clue decides its undecided
+neighbours exactly when they are all safe or all mines. Two clues decide the cells that they do not
+share exactly when those of one are all mines and those of the other are all safe.
+
+The hints open one cell at a time, in another order. But opening a cell never spoils a proof, so
+every order gets stuck on the same cells, and only there does a hint turn to a harder technique.
 """
 
 from functools import lru_cache
@@ -10,31 +13,60 @@ from itertools import product
 from typing import NamedTuple
 
 from service.engine.grid import Bitboard, Grid
+from service.engine.options import Difficulty
 from service.solver.budget import Budget
+from service.solver.counts import count_neighbours
+from service.solver.enumeration import safe_cells
+from service.solver.known_board import KnownBoard
+from service.solver.region import Region, split_frontier
 
 _DIRECTIONS = [direction for direction in product((-1, 0, 1), repeat=2) if direction != (0, 0)]
 
 
-def play_until_stuck(grid: Grid, mines: Bitboard, undecided: Bitboard, budget: Budget) -> Bitboard:
-    """The cells that stay undecided: 0 if the board is solved. All other safe cells are open."""
+def play_until_stuck(
+    grid: Grid,
+    mines: Bitboard,
+    undecided: Bitboard,
+    budget: Budget,
+    difficulty: Difficulty | None = None,
+) -> Bitboard:
+    """The cells that stay undecided: 0 if the board is solved. All other safe cells are open.
+
+    It uses the techniques that `difficulty` allows, and never the mine count. With None, it uses
+    `single` and `pair`, and the mine count once every mine is found.
+    """
     around, safe = grid.around, grid.cells ^ mines
     # The work units for one round of `single`: three calls of `around` and a few masks.
     round_work = 22 + grid.area // 150
-    while undecided & mines and undecided & safe:
+    while undecided & safe and (difficulty or undecided & mines):
         budget.spend(round_work)
         opened = safe & ~undecided
         # A clue next to both an undecided mine and an undecided safe cell decides nothing alone.
         mixed = around(undecided & mines) & around(undecided & safe)
         decided = around(opened & ~mixed) & undecided
-        if not decided:
+        if not decided and difficulty is not Difficulty.EASY:
             # A round of `pair` is estimated at 25 rounds of `single`, so it runs only when needed.
             budget.spend(25 * round_work)
             decided = _decided_by_pairs(grid, opened & mixed, undecided & mines, undecided & safe)
+        if not decided and difficulty is Difficulty.HARD:
+            decided = _safe_by_enumeration(grid, mines, undecided, budget)
         if not decided:
             return undecided
         undecided ^= decided
-    # Either every safe cell is open, or every mine is found and the mine count clears the rest.
     return 0
+
+
+def _safe_by_enumeration(
+    grid: Grid, mines: Bitboard, undecided: Bitboard, budget: Budget
+) -> Bitboard:
+    opened, numbers = grid.cells & ~(mines | undecided), count_neighbours(grid, mines)
+    board = KnownBoard(grid, mines.bit_count(), numbers, opened, mines & ~undecided)
+    return sum(
+        safe_cells(Region(constraints, budget), budget)
+        for constraints in split_frontier(board, budget)
+        # One or two clues prove no more than `single` and `pair` did.
+        if len(constraints) > 2
+    )
 
 
 class _Overlap(NamedTuple):

@@ -10,7 +10,7 @@ from service.solver.budget import Budget, OverBudget
 from service.solver.deductions import Deductions
 from service.solver.known_board import KnownBoard
 from service.solver.odds import LayoutCounter, Odds
-from service.solver.region import split_frontier
+from service.solver.region import Region, split_frontier
 
 # How many safe cells are compared to find the shortest proof.
 _MAX_CELLS_COMPARED = 4
@@ -42,15 +42,20 @@ def prove_by_enumeration(deductions: Deductions, counter: LayoutCounter) -> Enum
         region = counter.region(constraints)
         if not region.ways:
             return None
-        # Equal weights leave the mine count out of the proof.
-        groups = region.groups(dict.fromkeys(region.ways, 1), counter.budget)
-        if safe := sum(cells for cells, mine_layouts in groups if not mine_layouts):
+        if safe := safe_cells(region, counter.budget):
             clues = sum(1 << constraint.clue for constraint in constraints)
             clues |= deductions.evidence_for_mines(board.grid.around(clues))
             limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=counter.budget))
             proofs = _enumeration_proofs(board._replace(mines=0), safe, clues, limited)
             return min(proofs, key=lambda proof: proof.evidence.bit_count())
     return None
+
+
+def safe_cells(region: Region, budget: Budget) -> Bitboard:
+    """The cells that are safe in every layout of `region`, which must have one."""
+    # Equal weights leave the mine count out of the proof.
+    groups = region.groups(dict.fromkeys(region.ways, 1), budget)
+    return sum(cells for cells, mine_layouts in groups if not mine_layouts)
 
 
 def _enumeration_proofs(

@@ -1,11 +1,12 @@
 import random
+import zlib
 
 import pytest
 
 from service.engine.grid import grid_of
 from service.engine.layout import Layout
 from service.engine.mine_placement import place_mines, seed_key
-from service.engine.options import FirstClick, GameOptions, max_mines
+from service.engine.options import Difficulty, FirstClick, GameOptions, max_mines
 from service.errors import Code, Refusal
 from service.generator.no_guess import lay_no_guess
 from service.generator.playthrough import play_until_stuck
@@ -60,7 +61,6 @@ def test_any_small_size_density_and_start():
         assert_won_by_hints(rows, cols, mines, (rng.randrange(rows), rng.randrange(cols)), seed)
 
 
-@pytest.mark.slow
 def test_a_size_that_always_ends_in_a_fifty_fifty_is_refused():
     with pytest.raises(Refusal) as caught:
         lay_no_guess(grid_of(2, 5), 1, 0, key(0))
@@ -71,6 +71,25 @@ def test_a_size_that_always_ends_in_a_fifty_fifty_is_refused():
 def test_the_key_alone_decides_the_board(mines):
     first, again, other = (lay_no_guess(grid_of(16, 30), mines, 0, key(n)) for n in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.parametrize(("mines", "checksum"), [(99, 2840559860), (170, 860013105)])
+def test_a_key_gives_the_board_that_it_gave_in_the_first_release(mines, checksum):
+    assert zlib.crc32(str(lay_no_guess(grid_of(16, 30), mines, 0, key(1))).encode()) == checksum
+
+
+@pytest.mark.parametrize("difficulty", [None, Difficulty.EASY])
+def test_no_board_is_won_by_its_first_click(difficulty):
+    grid = grid_of(9, 9)
+    start = grid.cell(4, 4)
+    for seed in range(200):
+        layout = Layout(grid, lay_no_guess(grid, 3, start, key(seed), difficulty))
+        assert layout.spread(1 << start, grid.cells) != layout.safe
+
+
+@pytest.mark.parametrize("difficulty", [None, Difficulty.EASY])
+def test_the_first_click_wins_where_there_is_no_other_board(difficulty):
+    assert lay_no_guess(grid_of(1, 3), 1, 0, key(0), difficulty) == 0b100
 
 
 @pytest.mark.parametrize(("rows", "cols", "mines"), [(8, 8, 12), (12, 3, 6), (6, 2, 2), (9, 1, 2)])

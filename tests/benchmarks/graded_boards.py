@@ -1,0 +1,52 @@
+"""Times the generator at each preset and difficulty, and compares the boards' 3BV.
+
+It fails if a median is a second or more, or if a board is refused.
+"""
+
+import random
+import statistics
+import sys
+import time
+
+from service.engine.grid import grid_of, members
+from service.engine.layout import Layout
+from service.engine.mine_placement import place_mines
+from service.engine.options import PRESETS, Difficulty, FirstClick, GameOptions
+from service.generator.no_guess import lay_no_guess
+
+BOARDS = 200
+
+
+def lay(options, start, key, kind):
+    if kind == "ordinary":
+        return place_mines(options, start, key).mines
+    difficulty = None if kind == "no-guess" else kind
+    return lay_no_guess(options.grid, options.mines, start, key, difficulty)
+
+
+def measure(options, kind):
+    """The CPU milliseconds and the 3BV of each board, from random start cells."""
+    rng, cells = random.Random(0), list(members(options.grid.cells))
+    for _ in range(BOARDS):
+        start, key = rng.choice(cells), rng.randbytes(32)
+        started = time.process_time()
+        mines = lay(options, start, key, kind)
+        yield 1000 * (time.process_time() - started), Layout(options.grid, mines).score(0).bbbv
+
+
+def main():
+    medians = []
+    for preset, (rows, cols, mines) in PRESETS.items():
+        options = GameOptions(grid_of(rows, cols), mines, FirstClick.OPENING)
+        for kind in "ordinary", "no-guess", *Difficulty:
+            times, bbbvs = zip(*measure(options, kind), strict=True)
+            medians.append(statistics.median(times))
+            print(
+                f"{preset:12} {kind:8} median {medians[-1]:5.1f} ms, slowest {max(times):5.1f} ms, "
+                f"mean 3BV {statistics.mean(bbbvs):5.1f}"
+            )
+    return max(medians) >= 1000
+
+
+if __name__ == "__main__":
+    sys.exit(main())
