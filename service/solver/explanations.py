@@ -7,6 +7,7 @@ from service.solver.guessing import Guess, GuessMethod
 from service.solver.known_board import KnownBoard
 from service.solver.odds import Odds
 
+UNFLAG = "Take the flag off this cell first."
 NO_GUESS_START = "Start here: from this cell the whole board can be solved without a guess."
 SAFE_START = (
     "The first cell that you open is never a mine. "

@@ -35,6 +35,11 @@ class SolverHint(NamedTuple):
     technique: Technique
     evidence: list[Point]
     explanation: str
+    flagged: bool = False
+
+    def on_a_flag(self) -> "SolverHint":
+        """The same hint, for a player who has flagged its cell."""
+        return self._replace(flagged=True, explanation=f"{explain.UNFLAG} {self.explanation}")
 
 
 def hint(view: View, options: GameOptions) -> SolverHint:

@@ -50,6 +50,7 @@ async def get_hint(
         technique=hint.technique,
         evidence=_cells(hint.evidence),
         explanation=hint.explanation,
+        flagged=hint.flagged,
         version=version,
     )
 

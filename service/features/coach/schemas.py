@@ -9,7 +9,7 @@ from service.web.schemas import Reply, open_string
 
 
 class Hint(Cell):
-    """The best cell to reveal next. It may carry a wrong flag: the solver ignores flags."""
+    """The best cell to reveal next. Flags play no part in choosing it."""
 
     mine_probability: float
     """0 unless `technique` is `guess`."""
@@ -18,6 +18,8 @@ class Hint(Cell):
     """The numbers that prove it, for you to highlight."""
     explanation: str
     """The reason in plain English."""
+    flagged: bool
+    """Whether the cell has a flag. If so, `explanation` begins by saying to take it off."""
     version: int
     """The game's version, with this hint logged."""
 

@@ -38,7 +38,10 @@ class CoachService:
             return self._pool.run(hint, _view(game), game.options)
 
         async with self._pool.turn(client):
-            return await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
+            answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
+        # Flags may have changed while the solver worked, so read them from the logged version.
+        flagged = game.flags >> game.options.grid.cell(*answer.point) & 1
+        return answer.on_a_flag() if flagged else answer, game.version
 
     async def analyse_game(
         self, client: str, game_id: str, token_hash: str | None
@@ -47,7 +50,8 @@ class CoachService:
             return self._pool.run(analyse, _view(game))
 
         async with self._pool.turn(client):
-            return await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
+            answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
+        return answer, game.version
 
     async def analyse_position(self, client: str, view: View) -> SolverAnalysis:
         async with self._pool.turn(client):
@@ -68,8 +72,8 @@ class CoachService:
         token_hash: str | None,
         solve: Callable[[GameState], Awaitable[T]],
         needs_start: bool,
-    ) -> tuple[T, int]:
-        """Returns the answer, and the version of the game that it is for.
+    ) -> tuple[T, GameState]:
+        """Returns the answer, and the game with it logged.
 
         The game is not locked while the solver works. If cells were opened meanwhile, the answer
         is out of date, and the solver runs again.
@@ -92,7 +96,7 @@ class CoachService:
             result = await self._store.update(game_id, token_hash, log_unless_stale, clock.now_ms())
             current = result.after
             if current.opened == game.opened:
-                return answer, current.version
+                return answer, current
             game = current
         raise Refusal(Code.UNAVAILABLE, "The board kept changing while it was solved. Ask again.")
 

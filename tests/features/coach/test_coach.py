@@ -15,10 +15,28 @@ def test_a_hint_is_logged_once_until_something_else_happens(api):
     assert hint["evidence"]
     assert game.do("hint") == hint
     assert game.do("analysis")["version"] == 2
-    game.do("flag", hint["row"], hint["col"])
-    assert game.do("hint") == hint | {"version": 4}, "a wrong flag changes no hint"
+    game.do("question", hint["row"], hint["col"])
+    assert game.do("hint") == hint | {"version": 4}
     assert game.read()["hints"] == 2
     assert game.do("reveal", hint["row"], hint["col"])["status"] == "playing"
+
+
+@pytest.mark.parametrize("started", [True, False])
+def test_a_hint_on_a_flag_says_to_take_it_off(api, started):
+    game = api.game("0010/0000/0001", protect_flags=True)
+    if started:
+        game.do("reveal", 2, 0)
+    game.do("flag", 2, 3)
+    hint = game.do("hint")
+    assert hint["flagged"] is False
+    game.do("flag", hint["row"], hint["col"])
+    assert game.do("hint") == hint | {
+        "flagged": True,
+        "explanation": "Take the flag off this cell first. " + hint["explanation"],
+        "version": hint["version"] + 2,
+    }
+    game.do("unflag", hint["row"], hint["col"])
+    assert game.do("hint") == hint | {"version": hint["version"] + 4}
 
 
 def test_before_the_first_reveal_there_is_a_hint_but_no_analysis(api):
@@ -59,13 +77,11 @@ def test_a_position_past_the_budget_is_refused_and_not_logged(api):
     assert (game.read()["version"], game.read()["hints"]) == (version, 0)
 
 
-def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatch):
-    game = api.game("1000001000")
-    game.do("reveal", 0, 1)
+def move_while_solving(monkeypatch, game, move):
     real, raced = GameStore.update, []
 
     def rivals_move(state, now):
-        return play(state, Move(Action.REVEAL, 0, 3), now, bytes)
+        return play(state, move, now, bytes)
 
     async def after_a_rivals_move(store, *arguments):
         if not raced:
@@ -73,6 +89,19 @@ def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatc
         return await real(store, *arguments)
 
     monkeypatch.setattr(GameStore, "update", after_a_rivals_move)
+
+
+def test_a_hint_sees_a_flag_that_was_placed_meanwhile(api, monkeypatch):
+    game = api.game("0010")
+    move_while_solving(monkeypatch, game, Move(Action.FLAG, 0, 0))
+    hint = game.do("hint")
+    assert (hint["version"], hint["flagged"]) == (2, True)
+
+
+def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatch):
+    game = api.game("1000001000")
+    game.do("reveal", 0, 1)
+    move_while_solving(monkeypatch, game, Move(Action.REVEAL, 0, 3))
     analysis = game.do("analysis")
     assert (analysis["version"], analysis["probabilities"][0][3]) == (3, None)
 
