@@ -11,13 +11,15 @@ from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
 from service.solver.analysis import require_odds
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
+from service.solver.coin_tosses import is_coin_toss
 from service.solver.known_board import KnownBoard
-from service.solver.odds import LayoutCounter
+from service.solver.odds import LayoutCounter, Odds
 
 
 class Verdict(StrEnum):
-    """`safe`: provably no mine. `forced_guess`: nothing was provably safe. `needless_guess`:
-    another cell was. `blunder`: a provable mine. `unknown`: past the solver's budget."""
+    """`safe`: provably no mine. `forced_guess`: nothing was provably safe, or it was a coin toss
+    that no later number could settle. `needless_guess`: any other risk. `blunder`: a provable
+    mine. `unknown`: past the solver's budget."""
 
     SAFE = auto()
     FORCED_GUESS = auto()
@@ -96,8 +98,9 @@ def _judge(
         return board, 0.0, Verdict.SAFE
     if targets & board.mines:
         return board, 1.0, Verdict.BLUNDER
+    counter = LayoutCounter(budget)
     try:
-        odds = require_odds(board, LayoutCounter(budget))
+        odds = require_odds(board, counter)
     except OverBudget:
         return board, None, Verdict.UNKNOWN
     mine_layouts = max(odds.mine_layouts(cell) for cell in members(targets))
@@ -105,6 +108,20 @@ def _judge(
         verdict = Verdict.SAFE
     elif mine_layouts == odds.total_layouts:
         verdict = Verdict.BLUNDER
+    elif odds.board.safe and not _risks_only_coin_tosses(odds, targets, counter):
+        verdict = Verdict.NEEDLESS_GUESS
     else:
-        verdict = Verdict.NEEDLESS_GUESS if odds.board.safe else Verdict.FORCED_GUESS
+        verdict = Verdict.FORCED_GUESS
     return odds.board, mine_layouts / odds.total_layouts, verdict
+
+
+def _risks_only_coin_tosses(odds: Odds, targets: Bitboard, counter: LayoutCounter) -> bool:
+    """Whether opening the safe cells first would not have helped. False if over the budget."""
+    risky = targets & ~odds.board.safe
+    try:
+        # A chord that opens both sides of a toss is certain to lose, so it is no guess at all.
+        if risky.bit_count() > 1 and not counter.odds(odds.board.with_known(safe=risky)):
+            return False
+        return all(is_coin_toss(odds, cell, counter) for cell in members(risky))
+    except OverBudget:
+        return False

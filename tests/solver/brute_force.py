@@ -64,6 +64,33 @@ def wins_by_cell(board, mines):
     return {cell: after(cell, layouts, hidden) for cell in hidden}
 
 
+def is_coin_toss(board, layouts, cell):
+    """Whether every layout has another that differs on `cell`, and on no number of a cell that is
+    safe in both."""
+    near = {other: neighbours(board, *other) for other in hidden_cells(board)}
+
+    def look_alike(one, other):
+        return all(len(near[at] & one) == len(near[at] & other) for at in near.keys() - one - other)
+
+    return all(
+        any((cell in one) != (cell in other) and look_alike(one, other) for other in layouts)
+        for one in layouts
+    )
+
+
+def safe_play_settles(board, layouts, cell):
+    """Whether, in some layout, opening only proven cells makes `cell` certain."""
+    if len({cell in layout for layout in layouts}) == 1:
+        return True
+    proven = [neighbours(board, *at) for at in set(hidden_cells(board)).difference(*layouts)]
+    outcomes = {}
+    for layout in layouts:
+        outcomes.setdefault(tuple(len(near & layout) for near in proven), []).append(layout)
+    return len(outcomes) > 1 and any(
+        safe_play_settles(board, outcome, cell) for outcome in outcomes.values()
+    )
+
+
 def small_position(seed, max_hidden=12):
     """A board of up to 5x6 with some safe cells open at random, and its mine count."""
     rng = random.Random(seed)

@@ -51,8 +51,9 @@ class ReviewedMove(Cell):
     verdict: Annotated[
         str,
         open_string(
-            "A guess is needless when some cell was provably safe. A blunder opens a provable "
-            "mine. A move that needs more than the solver's budget is unknown.",
+            "A guess is needless when some cell was provably safe, unless it was a coin toss that "
+            "no later number could settle. A blunder opens a provable mine. A move that needs "
+            "more than the solver's budget is unknown.",
             Verdict,
         ),
     ]
