@@ -1,1 +1,1 @@
-"""Generates no-guess boards. It does no I/O. Unlike the solver, it can see the mines."""
+"""Generates no-guess boards and rates boards. No I/O. Unlike the solver, it can see the mines."""

@@ -105,9 +105,9 @@ async def review_game(
     game_id: GameId, coach: Coach, limiter: Limiter, client: ClientAddress
 ) -> Review:
     """Judges each reveal and chord by what could be known at that moment, and says whether a loss
-    was bad luck or a mistake."""
+    was bad luck or a mistake. Where the mines are shown, it gives the board's ZiNi and islands."""
     limiter.hit(RateLimit.SOLVER_CALLS, client)
-    review = await coach.review(client, game_id)
+    review, figures = await coach.review(client, game_id)
     moves = [
         ReviewedMove(
             row=move.point.row,
@@ -118,7 +118,7 @@ async def review_game(
         )
         for move in review.moves
     ]
-    return Review(moves=moves, loss=review.loss)
+    return Review(moves=moves, loss=review.loss, zini=figures.zini, islands=figures.islands)
 
 
 def _cells(points: list[Point]) -> list[Cell]:

@@ -69,3 +69,9 @@ class Review(Reply):
             "Whether the losing move was a forced guess. Null unless the game was lost.", Loss
         ),
     ]
+    zini: int | None
+    """Greedy ZiNi: the clicks that clear the board with flags and chords, for a player who knows
+    the mines. Null while the mines are hidden, or past the budget."""
+    islands: int | None
+    """The groups of numbers that touch no zero, joined through corners too. Null while the mines
+    are hidden, or past the budget."""

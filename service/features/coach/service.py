@@ -7,11 +7,12 @@ from service.db.database import Database
 from service.engine import visibility
 from service.engine.controls import take_hint
 from service.engine.state import GameState, Transition
-from service.engine.status import OVER
+from service.engine.status import OVER, Status
 from service.engine.view import View
 from service.errors import Code, Refusal
 from service.features.games import repository as games
 from service.features.games.store import GameStore
+from service.generator.figures import BoardFigures, board_figures
 from service.runtime import clock
 from service.runtime.process_pool import ProcessPool
 from service.solver.analysis import SolverAnalysis, analyse
@@ -57,14 +58,21 @@ class CoachService:
         async with self._pool.turn(client):
             return await self._pool.run(analyse, view)
 
-    async def review(self, client: str, game_id: str) -> SolverReview:
+    async def review(self, client: str, game_id: str) -> tuple[SolverReview, BoardFigures]:
         game = await self._store.load(game_id)
         if game.status not in OVER:
             detail = "Only a finished game has a review. Finish it or resign."
             raise self._store.with_game(Refusal(Code.GAME_NOT_OVER, detail), game)
         async with self._pool.turn(client):
             entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
-            return await self._pool.run(review, _view(game), game.options, entries)
+            verdicts = await self._pool.run(review, _view(game), game.options, entries)
+            return verdicts, await self._figures(game)
+
+    async def _figures(self, game: GameState) -> BoardFigures:
+        """They tell something of the mines, so they are given only where the mines are shown."""
+        if game.status is Status.WON or self._store.policy.shows_mines(game):
+            return await self._pool.run(board_figures, game.options.grid, game.layout.mines)
+        return BoardFigures()
 
     async def _solve_and_log(
         self,

@@ -166,3 +166,21 @@ def test_a_review_tells_bad_luck_from_a_mistake(api, layout, first, last, risk, 
     review = api.read(f"{game.path}/review")
     losing = {"version": 3, "row": 0, "col": last, "mine_probability": risk, "verdict": verdict}
     assert (review["moves"][1:], review["loss"]) == ([losing], loss)
+
+
+@pytest.mark.parametrize("show_mines", [True, False])
+def test_a_review_has_the_boards_figures_only_where_it_shows_the_mines(
+    start_api, sqlite_url, show_mines
+):
+    api = start_api(sqlite_url, show_mines=show_mines)
+    won, lost, resigned = (api.game("01000/00000/00001") for _ in range(3))
+    for row, line in enumerate(["01000", "00000", "00001"]):
+        for col in (col for col, mine in enumerate(line) if mine == "0"):
+            won.send("reveal", row, col)
+    lost.do("reveal", 0, 1)
+    resigned.do("reveal", 0, 0)
+    resigned.do("resign")
+    reviews = [api.read(f"{game.path}/review") for game in (won, lost, resigned)]
+    unless_hidden = (3, 1) if show_mines else (None, None)
+    figures = [(review["zini"], review["islands"]) for review in reviews]
+    assert figures == [(3, 1), unless_hidden, unless_hidden]
