@@ -26,7 +26,11 @@ def prune_before(url: URL, cutoff: int, dry_run: bool, report: Report) -> Pruned
     """Returns how much was removed, or would be."""
     recent_challenge = challenges.c.closes_at >= cutoff
     hosted = select(challenges.c.key).where(challenges.c.host_id == players.c.id)
-    entered = select(challenges.c.key).join_from(entrants, challenges).where(entrants.c.player_id == players.c.id)
+    entered = (
+        select(challenges.c.key)
+        .join_from(entrants, challenges)
+        .where(entrants.c.player_id == players.c.id)
+    )
     old_game = games.c.player_id.is_(None) & (games.c.updated_at < cutoff)
     idle_guest = (
         players.c.name.is_(None)

@@ -9,6 +9,7 @@ from service.solver.odds import Odds
 
 UNFLAG = "Take the flag off this cell first."
 NO_GUESS_START = "Start here: from this cell the whole board can be solved without a guess."
+FIXED_START = "Start here: this game must begin at this cell, which is not a mine."
 SAFE_START = (
     "The first cell that you open is never a mine. "
     "A corner has the fewest neighbours, so it is the likeliest to open up an area."

@@ -57,9 +57,8 @@ def hint(view: View, options: GameOptions) -> SolverHint:
 def _first_click(options: GameOptions) -> SolverHint:
     grid, corner = options.grid, Point(0, 0)
     if options.start is not None:
-        return SolverHint(
-            grid.point(options.start), 0.0, Technique.FIRST_CLICK, [], explain.NO_GUESS_START
-        )
+        text = explain.NO_GUESS_START if options.no_guess else explain.FIXED_START
+        return SolverHint(grid.point(options.start), 0.0, Technique.FIRST_CLICK, [], text)
     match options.first_click:
         case FirstClick.SAFE:
             return SolverHint(corner, 0.0, Technique.FIRST_CLICK, [], explain.SAFE_START)

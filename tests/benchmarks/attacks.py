@@ -21,6 +21,11 @@ CELLS = [{"row": row, "col": col} for row in range(100) for col in range(100)]
 ONE_MINE = "/".join(["1" + "0" * 99] + ["0" * 100] * 99)
 # 625 separate openings, each of which the score has to find.
 MANY_OPENINGS = "/".join(["0001" * 25 if row % 4 != 3 else "1" * 100 for row in range(100)])
+# A solved grid with as many separators as the reader takes.
+WORDY_BOARD = "\n".join(
+    " ,  ".join(row)
+    for row in ["2" + "3" * 98 + "2"] + ["*" * 100, "4" + "6" * 98 + "4"] * 49 + ["*" * 100]
+)
 
 
 class Attack(NamedTuple):
@@ -283,8 +288,12 @@ HEAD = b"GET /v1/config HTTP/1.1\r\nHost: x\r\n"
 # The first word of a name is the operation's id.
 OPERATIONS = {
     "createGame with a layout": lambda s: post("/v1/games", {"layout": winding()}),
+    "createGame with a wordy layout": lambda s: post("/v1/games", {"layout": WORDY_BOARD}),
     "createGame small": lambda s: post("/v1/games", {"preset": "expert"}),
     "createGame no-guess": lambda s: post("/v1/games", LARGE | {"mines": 7000, "no_guess": True}),
+    "createGame hard": lambda s: post(
+        "/v1/games", LARGE | {"mines": 2500, "no_guess": True, "difficulty": "hard"}
+    ),
     "createGame with 4,000 errors": lambda s: post("/v1/games", dict.fromkeys(range(3999), 0)),
     "createGame from a long log": replays,
     "createChallenge": lambda s: each(
@@ -335,6 +344,9 @@ OPERATIONS = {
     "analyzeGame hard": lambda s: post(f"{s.hard.path}/analysis", None),
     "analyzeGame easy": lambda s: post(f"{s.easy.path}/analysis", None),
     "analyzePosition": lambda s: post("/v1/analysis", {"board": ["*" * 100] * 100, "mines": 0}),
+    "analyzePosition of a wordy board": lambda s: post(
+        "/v1/analysis", {"board": WORDY_BOARD, "mines": 5_000}
+    ),
     "reviewGame": lambda s: get(f"{s.many_reveals.path}/review"),
     "createPlayer": lambda s: post("/v1/players", {}),
     "getMe": lambda s: get("/v1/players/me", s.ranked_token),

@@ -50,3 +50,7 @@ def test_spaces_around_an_enum_word_are_ignored(api):
     assert [item["id"] for item in page["items"]] == [game["id"]]
     api.read("/v1/leaderboards/%20expert", period=" week ")
     assert invalid(api.post("/v1/games", json={"preset": "ex pert"})) == [("/preset", "invalid")]
+
+
+def test_spaces_around_a_batchs_action_are_ignored(api):
+    assert api.game("001").batch((" Flag\t", 0, 2)).json()["board"] == ["**#"]

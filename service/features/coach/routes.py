@@ -26,7 +26,7 @@ router = APIRouter(prefix="/v1", tags=["Solver"], route_class=JsonRoute)
 
 Coach = Annotated[CoachService, provide(CoachService)]
 
-_HINT_ERRORS = (*PLAY_ERRORS, Code.TOO_COMPLEX, Code.RATE_LIMITED)
+_HINT_ERRORS = (*PLAY_ERRORS, Code.CHALLENGE_OPEN, Code.TOO_COMPLEX, Code.RATE_LIMITED)
 _POSITIONS = examples({"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}})
 
 

@@ -7,7 +7,7 @@ from service.db.database import Database
 from service.engine import visibility
 from service.engine.controls import take_hint
 from service.engine.state import GameState, Transition
-from service.engine.status import OVER, Status
+from service.engine.status import OVER
 from service.engine.view import View
 from service.errors import Code, Refusal
 from service.features.games import repository as games
@@ -70,7 +70,7 @@ class CoachService:
 
     async def _figures(self, game: GameState) -> BoardFigures:
         """They tell something of the mines, so they are given only where the mines are shown."""
-        if game.status is Status.WON or self._store.policy.shows_mines(game):
+        if self._store.has_visible_mines(game):
             return await self._pool.run(board_figures, game.options.grid, game.layout.mines)
         return BoardFigures()
 
@@ -88,6 +88,7 @@ class CoachService:
         """
         game = await self._store.load_as_owner(game_id, token_hash)
         try:
+            game.require_unsealed(clock.now_ms())
             game.require_playable()
             if needs_start:
                 game.require_started()

@@ -106,7 +106,8 @@ async def lay_board(pool: ProcessPool, options: GameOptions) -> Layout:
     grid, key = options.grid, secrets.token_bytes(32)
     if not options.no_guess:
         return place_mines(options, options.start, key)
-    return Layout(grid, await pool.run(lay_no_guess, grid, options.mines, options.start, key))
+    wanted = (grid, options.mines, options.start, key, options.difficulty)
+    return Layout(grid, await pool.run(lay_no_guess, *wanted))
 
 
 def _lock_owner(

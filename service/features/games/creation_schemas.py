@@ -93,7 +93,11 @@ class NewGame(BoardSize):
     Add `start` to give everyone the same board."""
     layout: LayoutRows | None = None
     """Your own board, for tests and puzzles: one string per row, `1` for a mine and `0` for none.
-    It sets the size and `unprotected`, and can be used with `protect_flags` and `start` only."""
+    It sets the size and `unprotected`, and can be used with `protect_flags` and `start` only.
+
+    It may also be one string with line breaks, or rows that are arrays. Cells may have spaces or
+    commas between them, and may be `*` or `x` with `.`. A header like `3 4`, a solved grid and MBF
+    in hex work too."""
     no_guess: StrictBool | None = None
     """True: logic alone solves the board from `start`. It implies `opening`, and cannot be used
     with `seed` or `layout`. Default: false."""
@@ -173,7 +177,4 @@ def _error(field: str, code: FieldCode, detail: str) -> FieldError:
 
 
 def _size_of(layout: list[str]) -> Size:
-    size = Size(len(layout), len(layout[0]), sum(row.count("1") for row in layout))
-    if not 0 < size.mines < size.rows * size.cols:
-        raise InvalidRequest.at("/layout", "A layout needs at least one mine and one safe cell.")
-    return size
+    return Size(len(layout), len(layout[0]), sum(row.count("1") for row in layout))

@@ -39,12 +39,9 @@ class MoveAction(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> "MoveAction | None":
-        # Any letter case works. Unlike a validator, this costs the usual spelling nothing.
-        return (
-            cls.__members__.get(value.upper())
-            if isinstance(value, str) and value.isascii()
-            else None
-        )
+        # Any letter case, and spaces around. Unlike a validator, it costs the usual form nothing.
+        word = value.strip() if isinstance(value, str) else ""
+        return cls.__members__.get(word.upper()) if word.isascii() else None
 
 
 class CellSymbol(StrEnum):

@@ -54,6 +54,9 @@ class GameStore:
     def show(self, game: GameState) -> VisibleGame:
         return visibility.show(game, clock.now_ms(), self.policy.shows_mines(game))
 
+    def has_visible_mines(self, finished: GameState) -> bool:
+        return finished.status is Status.WON or self.policy.shows_mines(finished)
+
     async def load(self, game_id: str) -> GameState:
         return await self._database.read(repository.get, checked_id(game_id))
 
@@ -71,7 +74,7 @@ class GameStore:
             game.require_unsealed(clock.now_ms())
             if game.status not in OVER:
                 raise Refusal(Code.GAME_NOT_OVER, "This game is not over. Finish it or resign.")
-            if game.status is not Status.WON and not self.policy.shows_mines(game):
+            if not self.has_visible_mines(game):
                 raise Refusal(Code.MINES_HIDDEN, "This server shows the mines of won games only.")
         except Refusal as refusal:
             raise self.with_game(refusal, game) from None

@@ -100,10 +100,13 @@ def test_unknown_techniques_verdicts_fields_and_symbols_are_coped_with(play, rel
     relay.edits = {
         "games": lambda game: game | {"board": ["\x1bc*\x07"], "weather": "fine"},
         "hint": lambda hint: hint | {"technique": "tea_leaves", "explanation": RUDE},
-        "review": lambda review: {
-            "moves": [move | {"verdict": "bold"} for move in review["moves"]],
-            "loss": "fated",
-        },
+        "review": lambda review: (
+            review
+            | {
+                "moves": [move | {"verdict": "bold"} for move in review["moves"]],
+                "loss": "fated",
+            }
+        ),
     }
     output = play("1\n1 2\nh\n1 1\n", "1000", colour=True, NO_COLOR="1")
     assert "1 | ? ? * ? |" in output

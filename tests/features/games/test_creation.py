@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.api import invalid, ok, refused
+from tests.support.api import bearer, invalid, ok, refused
 
 
 def test_no_body_makes_a_beginner_game(api):
@@ -135,3 +135,35 @@ def test_config_gives_presets_and_limits(api):
         "show_mines": True,
         "sign_in": None,
     }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("difficulty", "hardest"), [("easy", "single"), ("medium", "pair"), ("hard", "enumeration")]
+)
+def test_a_difficulty_is_what_the_hints_need_and_counts_in_no_statistic(api, difficulty, hardest):
+    token = api.player()["token"]
+    ordinary = api.game(token=token, no_guess=True)
+    ordinary.win_by_logic()
+    stats = api.read("/v1/players/me/stats", token)
+    game = api.game(token=token, no_guess=True, difficulty=f" {difficulty.title()}")
+    assert (game.created["difficulty"], game.created["unranked_reason"]) == (difficulty, "graded")
+    shown, needed = game.do("reveal", 4, 4), set()
+    assert api.read("/v1/players/me/stats", token) == stats
+    while shown["status"] == "playing":
+        hint = game.do("hint")
+        needed.add(hint["technique"])
+        shown = game.do("reveal", hint["row"], hint["col"])
+    assert max(needed, key=["single", "pair", "enumeration"].index) == hardest
+    assert api.read("/v1/players/me/stats", token) == stats
+    assert api.game(from_game=game.id).created["difficulty"] == difficulty
+    trial = api.challenge(token, difficulty=difficulty)
+    assert trial.created["difficulty"] == trial.enter(token).read()["difficulty"] == difficulty
+
+
+@pytest.mark.slow
+def test_a_level_that_no_board_has_is_refused(api):
+    size = {"rows": 5, "cols": 5, "mines": 1, "no_guess": True, "difficulty": "hard"}
+    for path in ("/v1/games", "/v1/challenges"):
+        response = api.post(path, json=size, headers=bearer(api.player()["token"]))
+        refused(response, 422, "no_guess_unavailable")
