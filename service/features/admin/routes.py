@@ -10,6 +10,7 @@ from pydantic import AfterValidator
 from service.errors import Code
 from service.features.admin.schemas import AdminPlayerChanges, PlayerPage
 from service.features.admin.service import AdminService
+from service.features.players.auth import bare_credential
 from service.features.players.names import checked_name
 from service.features.players.routes import PlayerId
 from service.features.players.schemas import Player, Token
@@ -23,7 +24,9 @@ from service.web.routing import JsonRoute, examples, problems, provide
 class _AdminKeyHeader(HTTPBearer):
     def make_not_authenticated_error(self) -> HTTPException:
         return HTTPException(
-            401, "Send the server's MINESWEEPER_ADMIN_KEY as `Authorization: Bearer <key>`."
+            401,
+            "Send the server's MINESWEEPER_ADMIN_KEY as `Authorization: Bearer <key>`. "
+            "In Swagger UI, paste it into `adminKey` under Authorize.",
         )
 
 
@@ -37,10 +40,14 @@ async def _require_admin_key(
     settings: Annotated[Settings, provide(Settings)],
 ) -> None:
     key = settings.admin_key
-    if key is None or not secrets.compare_digest(
-        given.credentials.encode(), key.get_secret_value().encode()
+    # A key may itself begin or end with a quote, so it is also tried as it came.
+    readings = (given.credentials, bare_credential(given.credentials))
+    if key is None or not any(
+        secrets.compare_digest(each.encode(), key.get_secret_value().encode()) for each in readings
     ):
-        raise HTTPException(401, "This is not the admin key, or the server has none.")
+        raise HTTPException(
+            401, "This is not the admin key, or the server has none. Give the key alone."
+        )
 
 
 router = APIRouter(

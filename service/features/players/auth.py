@@ -3,6 +3,7 @@
 Moves check their tokens in one query for a whole batch, in `features/games/updates.py`.
 """
 
+import re
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request
@@ -15,12 +16,22 @@ from service.features.players import repository
 from service.features.players.repository import PlayerRow
 from service.features.players.tokens import hash_token
 
+_PASTED_PREFIX = re.compile(r"""["'\s]*(authorization:\s*)?(bearer\s+)?""", re.IGNORECASE)
+
 
 class Caller(NamedTuple):
     """The player who sent a request, and the token that proves it."""
 
     player: PlayerRow
     token_hash: str
+
+
+def bare_credential(pasted: str) -> str:
+    """Without what people copy along with it: JSON's quotes and comma, or a header's first words.
+
+    Swagger UI puts its own `Bearer` before whatever is pasted into Authorize.
+    """
+    return _PASTED_PREFIX.sub("", pasted, count=1).strip("\"', \t")
 
 
 class _TokenHeader(HTTPBearer):
@@ -31,14 +42,14 @@ class _TokenHeader(HTTPBearer):
             if name == b"authorization":
                 scheme, _, token = value.decode("latin-1").partition(" ")
                 # A header in another form counts as a token that nobody has.
-                return hash_token(token.strip() if scheme.lower() == "bearer" else "")
+                return hash_token(bare_credential(token) if scheme.lower() == "bearer" else "")
         if self.auto_error:
             raise unauthorized()
         return None
 
 
 def _token_header(required: bool) -> _TokenHeader:
-    description = "A player's token, from *Sign up* or *Sign in*."
+    description = "A player's token, from *Sign up* or *Sign in*. It starts with `mst_`."
     return _TokenHeader(scheme_name="bearer", description=description, auto_error=required)
 
 
@@ -89,5 +100,6 @@ def unauthorized() -> Refusal:
     return Refusal(
         Code.UNAUTHORIZED,
         "The token is missing, unknown or revoked. Send a valid one as "
-        "`Authorization: Bearer <token>`; signing in or signing up gives one.",
+        "`Authorization: Bearer <token>`; signing in or signing up gives one, which starts "
+        "with `mst_`.",
     )
