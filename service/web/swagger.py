@@ -4,12 +4,12 @@ from functools import lru_cache
 from importlib.resources import files
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
-from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import FileResponse, RedirectResponse
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from pydantic_core import to_json
 
 router = APIRouter(include_in_schema=False)
 
+_PAGE = (files("service.web") / "swagger.html").read_bytes()
 _ASSETS = ("swagger-ui-bundle.js", "swagger-ui.css", "favicon-32x32.png")
 
 
@@ -30,19 +30,7 @@ def _encoded_spec(app: FastAPI) -> bytes:
 
 @router.get("/docs")
 async def swagger_ui() -> Response:
-    script, style, icon = (f"/docs/{name}" for name in _ASSETS)
-    return get_swagger_ui_html(
-        openapi_url="/openapi.json",
-        title="Minesweeper API",
-        swagger_js_url=script,
-        swagger_css_url=style,
-        swagger_favicon_url=icon,
-        swagger_ui_parameters={
-            "tryItOutEnabled": True,
-            "validatorUrl": None,
-            "showExtensions": False,
-        },
-    )
+    return HTMLResponse(_PAGE)
 
 
 @router.get("/docs/{name}")

@@ -2,20 +2,50 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
+from service.engine.view import NUMBERS, SYMBOLS
+from tests.support.api import ADMIN_KEY
 
-def execute(page, operation_id, game_id=None):
-    """Sends an operation's first example, and gives the status and the body that the page shows."""
+
+@pytest.fixture
+def page(service, new_page):
+    page = new_page()
+    page.goto(str(service.base_url.join("/docs")))
+    return page
+
+
+def send(page, operation_id, path_id=None):
+    """Sends an operation's first example, and gives the status and the body's element."""
     operation = page.locator(f".opblock[id$='-{operation_id}']")
     operation.locator(".opblock-summary-control").click()
-    if game_id:
-        operation.get_by_placeholder("id", exact=True).fill(game_id)
-    expect(operation.locator("textarea")).not_to_be_empty()
-    operation.get_by_role("button", name="Execute").click()
+    button = operation.get_by_role("button", name="Execute")
+    button.wait_for()
+    if path_id:
+        operation.get_by_placeholder("id", exact=True).fill(path_id)
+    if operation.locator(".opblock-section-request-body").count():
+        expect(operation.locator("textarea")).not_to_be_empty()
+    button.click()
     reply = operation.locator(".live-responses-table .response")
-    body = reply.locator(".highlight-code pre").inner_text()
-    return int(reply.locator(".response-col_status").inner_text()), json.loads(body)
+    status = int(reply.locator(".response-col_status").inner_text())
+    return status, reply.locator(".highlight-code pre")
+
+
+def execute(page, operation_id, path_id=None):
+    status, body = send(page, operation_id, path_id)
+    return status, json.loads(body.inner_text())
+
+
+def authorize(page, **pasted_by_scheme):
+    """An empty text logs out."""
+    page.locator(".auth-wrapper > .authorize").click()
+    for scheme, pasted in pasted_by_scheme.items():
+        form = page.locator(".auth-container", has=page.locator(f"h4 code:text-is('{scheme}')"))
+        if pasted:
+            form.get_by_role("textbox").fill(pasted)
+        form.get_by_text("Authorize" if pasted else "Logout", exact=True).click()
+    page.locator(".close-modal").click()
 
 
 def test_a_game_is_played_in_swagger_ui_with_no_request_to_another_origin(service, new_page):
@@ -34,3 +64,54 @@ def test_a_game_is_played_in_swagger_ui_with_no_request_to_another_origin(servic
 
     assert f"{home}openapi.json" in requested
     assert [url for url in requested if not url.startswith((home, f"blob:{home}"))] == []
+
+
+def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(service, page):
+    player = service.player()
+    authorize(page, bearer=player["token"], adminKey=ADMIN_KEY)
+    page.reload()
+    assert execute(page, "createGame")[1]["player_id"] == player["id"]
+    assert ADMIN_KEY not in json.dumps(page.context.storage_state())
+    status, problem = execute(page, "adminListPlayers")
+    assert status == 401
+    assert "`adminKey` under Authorize" in problem["detail"]
+
+    authorize(page, bearer="")
+    page.reload()
+    page.locator(".auth-wrapper > .authorize.unlocked").wait_for()
+    assert player["token"] not in json.dumps(page.context.storage_state())
+
+
+def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, page):
+    introduction = page.locator(".information-container")
+    expect(introduction).to_contain_text("board.txt")
+    legend = set(SYMBOLS) - set(NUMBERS[1:-1])
+    assert legend <= set(introduction.locator("li code").all_inner_texts())
+
+    game = service.game("0100/0001/1000")
+    for action, row, col in [("reveal", 0, 0), ("flag", 0, 1), ("flag", 1, 0), ("flag", 2, 0)]:
+        game.do(action, row, col)
+    _, body = send(page, "getBoardText", game.id)
+    assert body.text_content() == service.get(f"{game.path}/board.txt").text
+    colours = body.locator("code, code *").evaluate_all(
+        "parts => parts.map(part => getComputedStyle(part).color)"
+    )
+    assert len(set(colours)) == 1
+
+
+def test_the_answer_comes_before_the_long_lists(service, page):
+    game = service.game("0100/0001/1000")
+    game.do("reveal", 0, 0)
+    assert list(execute(page, "analyzeGame", game.id)[1])[:3] == ["safe", "mines", "probabilities"]
+    game.do("reveal", 0, 1)
+    assert list(execute(page, "reviewGame", game.id)[1])[-1] == "moves"
+
+
+def test_what_is_pasted_with_too_much_works_or_names_the_cause(service, page):
+    player = service.player()
+    authorize(page, bearer=f"Bearer {player['token']}", adminKey=f"Bearer \u201c{ADMIN_KEY}\u201d ")
+    _, game = execute(page, "createGame")
+    assert game["player_id"] == player["id"]
+    assert execute(page, "adminListPlayers")[0] == 200
+    assert "a quotation mark" in execute(page, "reveal", f'"{game["id"]}"')[1]["detail"]
+    assert "a space" in execute(page, "getPlayer", f"{player['id']} ")[1]["detail"]

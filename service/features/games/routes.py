@@ -101,7 +101,11 @@ async def get_game(game_id: GameId, games: Games) -> Game:
     responses=problems(*READ_ERRORS),
 )
 async def get_board_text(game_id: GameId, games: Games) -> str:
-    """The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank."""
+    """The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank.
+
+    `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. After
+    a loss, `X` is the mine that was opened, `M` another mine, and `!` a flag on a safe cell.
+    """
     return board_text((await games.get(game_id)).view.board)
 
 
