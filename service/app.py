@@ -20,6 +20,7 @@ from service.features.challenges.service import ChallengeService
 from service.features.coach import routes as coach
 from service.features.coach.service import CoachService
 from service.features.export import routes as export
+from service.features.export.game_files import GameFileService
 from service.features.export.service import ExportService
 from service.features.games import list_routes as game_lists
 from service.features.games import move_routes as moves
@@ -75,7 +76,7 @@ ROUTERS = [
     swagger.router,
 ]
 _TAGS = {
-    "Games": "Create, read, pause, resign and delete.",
+    "Games": "Create, read, pause, resign, delete and download.",
     "Moves": "Each move answers with the whole game and the cells that changed.",
     "Solver": "It sees the open cells and the mine count, never the layout.",
     "Live games": "Server-sent events.",
@@ -134,6 +135,7 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                 CoachService(database, store, pool),
                 RankingService(database),
                 ExportService(database, store, heavy.reads, settings.show_mines),
+                GameFileService(database, store),
                 AdminService(database, player_service, heavy.writes),
             ]
 

@@ -1,1 +1,1 @@
-"""Boards as text. Pure."""
+"""Boards and replays as text and as files. It does no I/O."""

@@ -24,7 +24,7 @@ _NO_COUNTRY = b"XX"
 _MAX_TIME_MS = 0xFFFF_FFFF
 
 # The player may have known where the mines were.
-_KNOWN_SOURCES = frozenset({BoardSource.SEED, BoardSource.LAYOUT})
+_KNOWN_SOURCES = frozenset({BoardSource.SEED, BoardSource.LAYOUT, BoardSource.REPLAY})
 
 # The event's code, the milliseconds since the last event, and the pointer's dx and dy.
 _MOUSE_EVENT = struct.Struct(">BBhh")

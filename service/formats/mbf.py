@@ -2,12 +2,13 @@
 
 import struct
 
-from service.engine.grid import members
 from service.engine.state import GameState
 
 
 def write_mbf(game: GameState) -> bytes:
     grid = game.options.grid
-    mines = [grid.point(cell) for cell in members(game.layout.mines)]
+    # One pass over the bits. `members` would copy the bitboard for each of up to 9,999 mines.
+    bits = f"{game.layout.mines:b}"[::-1]
+    mines = [divmod(cell, grid.stride) for cell, bit in enumerate(bits) if bit == "1"]
     header = struct.pack(">BBH", grid.cols, grid.rows, len(mines))
     return header + b"".join(bytes((col, row)) for row, col in mines)

@@ -77,7 +77,7 @@ class FastPathMiddleware:
         try:
             content = await call(scope, receive)
         except (Refusal, HTTPException) as error:
-            await problem_response(error)(scope, receive, send)
+            await problem_response(error, scope["path_params"])(scope, receive, send)
             return
         headers = [(b"content-length", b"%d" % len(content)), _CONTENT_TYPE]
         await send({"type": "http.response.start", "status": 200, "headers": headers})

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
 from service.errors import Code, Refusal
+from service.runtime.ids import explain_malformed_id
 from service.web.schemas import RequestBody
 from service.web.validation import InvalidRequest
 
@@ -78,21 +79,26 @@ def problem_fields(refusal: Refusal) -> dict[str, object]:
     return _fields(ERRORS[refusal.code].status, refusal.code, refusal.detail) | refusal.extra
 
 
-def problem_response(error: Refusal | HTTPException) -> Response:
+def problem_response(
+    error: Refusal | HTTPException, path_params: Mapping[str, str] | None = None
+) -> Response:
     if isinstance(error, HTTPException):
         status = error.status_code
         name = _TITLES.get(status, "Error").lower().replace(" ", "_")
         fields = _fields(status, _CODE_OF_STATUS.get(status, name), str(error.detail))
         return _response(status, fields, 1, error.headers or {})
-    return _response(ERRORS[error.code].status, problem_fields(error), error.retry_after_s, {})
+    status, fields = ERRORS[error.code].status, problem_fields(error)
+    if status == 404 and path_params:
+        fields["detail"] = explain_malformed_id(path_params) or error.detail
+    return _response(status, fields, error.retry_after_s, {})
 
 
 def add_problem_handlers(app: FastAPI) -> None:
     """Any other exception is a bug, which `RequestMiddleware` answers with a 500."""
 
     @app.exception_handler(Refusal)
-    async def refused(_request: Request, refusal: Refusal) -> Response:
-        return problem_response(refusal)
+    async def refused(request: Request, refusal: Refusal) -> Response:
+        return problem_response(refusal, request.path_params)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -139,7 +139,8 @@ def _describe_success(operation: Json, example: object, schemas: Json) -> None:
 def _describe_reply(reply: Json, status: str, example: object, schemas: Json) -> None:
     summary = "Done." if status == "204" else "Text, not JSON."
     for media_type, content in reply.get("content", {}).items():
-        content["example"] = example
+        if content["schema"].get("format") != "binary":
+            content["example"] = example
         if media_type == "application/json":
             summary = _resolve(content, schemas).get("description", "Done.")
         elif content["schema"].keys() & {"$ref", "anyOf"}:

@@ -153,6 +153,12 @@ class Stock:
         return token
 
     @cached_property
+    def densest(self):
+        game = self.api.game(**LARGE, mines=9999)
+        game.do("reveal", 0, 0)
+        return game
+
+    @cached_property
     def finished_log(self):
         """The longest log that can be replayed."""
         [path] = self.copies(self.full_log, 1)
@@ -308,6 +314,8 @@ OPERATIONS = {
     "watchEvents of 50 changing races": races_that_all_change,
     "getGame": lambda s: get(s.won.path),
     "getBoardText": lambda s: get(f"{s.won.path}/board.txt"),
+    "getReplayEvf": lambda s: get(f"/v1/games/{s.finished_log['id']}/replay.evf"),
+    "getBoardMbf": lambda s: get(f"{s.densest.path}/board.mbf"),
     "deleteGame": lambda s: each("DELETE", s.copies(s.full_log, 32)),
     "pause": pauses,
     "resume": pauses,

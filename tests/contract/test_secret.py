@@ -20,6 +20,7 @@ def numbered(seq, *moves):
     return {"sender": "twin", "seq": seq, "moves": listed}
 
 
+FILES = [("GET", "/replay.evf", None), ("GET", "/board.mbf", None)]
 SCRIPT = [
     ("POST", "/hint", None),
     ("POST", "/analysis", None),
@@ -50,8 +51,10 @@ SCRIPT = [
     ("GET", "", None),
     ("GET", "/board.txt", None),
     ("GET", "/moves", None),
+    *FILES,
 ]
 ENDING = [("GET", tail, None) for tail in ("", "/board.txt", "/moves", "/review", "/events")]
+ENDING += FILES
 VARYING = re.compile(
     r'("(?:id|player_id|game_id|request_id|\w+_at|elapsed_ms|bbbv_per_second|ms|timestamp)": ?)'
     r"[^,}]+"
@@ -106,6 +109,8 @@ def play(game, script):
         del headers["date"], headers["x-request-id"]
         assert int(headers.pop("content-length", len(response.content))) == len(response.content)
         yield from (f"{response.status_code} {headers}", response.text)
+    again = api.post("/v1/games", json={"from_game": game.id}, headers=bearer(token))
+    yield again.text
     with game.events() as events:
         yield json.dumps(next(events))
     with api.events(game.id) as events:

@@ -62,7 +62,7 @@ def test_operation_ids_never_change():
         "signIn", "unlink", "listTokens", "revokeToken", "adminListPlayers", "adminUpdatePlayer",
         "adminDeletePlayer", "adminCreateToken", "adminVoidRecord",
         "createChallenge", "getChallenge", "getDailyChallenge", "enterChallenge", "startRace",
-        "getStandings",
+        "getStandings", "getReplayEvf", "getBoardMbf",
     }  # fmt: skip
 
 
@@ -79,6 +79,8 @@ def test_an_operation_is_fit_for_a_generated_client(operation):
             assert schema == {"$ref": "#/components/schemas/Problem"}
     for part in [operation.get("requestBody", {}), *operation["responses"].values()]:
         for content in part.get("content", {}).values():
+            if content["schema"] == {"type": "string", "format": "binary"}:
+                continue
             listed = [example["value"] for example in content.get("examples", {}).values()]
             validator = Draft202012Validator(content["schema"] | {"components": spec["components"]})
             for example in listed or [content["example"]]:

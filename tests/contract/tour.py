@@ -49,6 +49,8 @@ def content_of(response):
     if media_type.startswith("text/event-stream"):
         return next(events_of(response))[1]
     response.read()
+    if media_type == "application/octet-stream":
+        return None
     if media_type == "application/x-ndjson":
         return json.loads(response.text.partition("\n")[0])
     return response.json() if media_type == "application/json" else response.text
@@ -111,7 +113,7 @@ class Tour:
         self.send("flag", "question", "unflag", "reveal", "chord", "getGame", "getBoardText")
         self.send("listMoves", "getHint", "analyzeGame", "analyzePosition")
         self.send("pause", "resume", "resign", "reviewGame", "watchGame", "listMyGames")
-        self.send("watchEvents")
+        self.send("watchEvents", "getReplayEvf", "getBoardMbf")
         self.win_again(self.replies["resign"]["board"])
         self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
         self.send("createChallenge")

@@ -27,12 +27,12 @@ class Hint(Cell):
 class Analysis(Reply):
     """Exact odds, when every layout that fits the open cells is equally likely."""
 
-    probabilities: list[list[float | None]]
-    """`[row][col]` is the chance of a mine there. Null on an open cell."""
     safe: list[Cell]
     """Unopened cells that are certainly safe."""
     mines: list[Cell]
     """Cells that are certainly mines."""
+    probabilities: list[list[float | None]]
+    """`[row][col]` is the chance of a mine there. Null on an open cell."""
 
 
 class GameAnalysis(Analysis):
@@ -62,7 +62,6 @@ class ReviewedMove(Cell):
 class Review(Reply):
     """A finished game, move by move."""
 
-    moves: list[ReviewedMove]
     loss: Annotated[
         str | None,
         open_string(
@@ -75,3 +74,4 @@ class Review(Reply):
     islands: int | None
     """The groups of numbers that touch no zero, joined through corners too. Null while the mines
     are hidden, or past the budget."""
+    moves: list[ReviewedMove]

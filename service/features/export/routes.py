@@ -1,19 +1,24 @@
-"""The export."""
+"""Downloads: a player's data, and a game's files."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response
 
 from service.errors import Code
+from service.features.export.game_files import GameFileService
 from service.features.export.schemas import ExportedGame, ExportedPlayer, ExportedResult
 from service.features.export.service import ExportService
+from service.features.games.routes import MINE_ERRORS, GameId
 from service.features.players.auth import CurrentCaller
+from service.web.admission import HEAVY_READ
 from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
 from service.web.streaming import LimitedStream
 
-router = APIRouter(prefix="/v1", tags=["Players"], route_class=JsonRoute)
+router = APIRouter(prefix="/v1", route_class=JsonRoute)
+
+GameFiles = Annotated[GameFileService, provide(GameFileService)]
 
 
 class JsonLines(LimitedStream):
@@ -24,6 +29,7 @@ class JsonLines(LimitedStream):
     "/players/me/export",
     operation_id="exportMe",
     summary="Export your data",
+    tags=["Players"],
     response_class=JsonLines,
     responses={
         200: {
@@ -43,3 +49,46 @@ async def export_me(
     says. It holds no hidden mine. It counts as an open stream while it runs. If the server fails
     midway it breaks the connection, so an export that ends normally is complete."""
     return JsonLines(exports.lines(caller.player, client), limiter.stream(client))
+
+
+class Download(Response):
+    media_type = "application/octet-stream"
+
+    @classmethod
+    def named(cls, name: str, content: bytes) -> "Download":
+        return cls(content, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+def _game_file(description: str) -> dict[str, Any]:
+    content = {Download.media_type: {"schema": {"type": "string", "format": "binary"}}}
+    return {
+        "tags": ["Games"],
+        "response_class": Download,
+        "dependencies": [HEAVY_READ],
+        "responses": {200: {"description": description, "content": content}}
+        | problems(*MINE_ERRORS),
+    }
+
+
+@router.get(
+    "/games/{id}/replay.evf",
+    operation_id="getReplayEvf",
+    summary="Download a replay",
+    **_game_file("An EVF version 4 file."),
+)
+async def get_replay_evf(game_id: GameId, files: GameFiles) -> Response:
+    """A finished game whose mines are visible, for replay viewers and analysers. It has no
+    checksum, so ranking sites will not take it."""
+    # An id that names a game has only safe characters.
+    return Download.named(f"{game_id}.evf", await files.evf(game_id))
+
+
+@router.get(
+    "/games/{id}/board.mbf",
+    operation_id="getBoardMbf",
+    summary="Download the mines",
+    **_game_file("An MBF file."),
+)
+async def get_board_mbf(game_id: GameId, files: GameFiles) -> Response:
+    """The board of a finished game whose mines are visible, to play or study in another program."""
+    return Download.named(f"{game_id}.mbf", await files.mbf(game_id))

@@ -1,0 +1,35 @@
+"""A finished game as a file for other Minesweeper programs. Each holds all its mines."""
+
+from importlib.metadata import version
+
+from sqlalchemy import Connection
+
+from service.db.database import Database
+from service.engine.log import MAX_LOG_ENTRIES
+from service.features.games import repository
+from service.features.games.store import GameStore
+from service.features.players import repository as players
+from service.formats.evf import write_evf
+from service.formats.mbf import write_mbf
+
+
+class GameFileService:
+    def __init__(self, database: Database, store: GameStore) -> None:
+        self._database = database
+        self._store = store
+        self._program = f"minesweeper-service {version('minesweeper-service')}"
+
+    async def evf(self, game_id: str) -> bytes:
+        await self._store.load_with_visible_mines(game_id)
+        # Written on the reader's thread too, since a long log would hold up the event loop.
+        return await self._database.read_slowly(self._read_as_evf, game_id)
+
+    async def mbf(self, game_id: str) -> bytes:
+        return write_mbf(await self._store.load_with_visible_mines(game_id))
+
+    def _read_as_evf(self, connection: Connection, game_id: str) -> bytes:
+        game, entries = repository.log_page(connection, game_id, 0, MAX_LOG_ENTRIES)
+        owner = game.owner and players.by_id(connection, game.owner.id)
+        # A banned player's profile is hidden, and so is their name.
+        name = owner.name if owner and not owner.banned else None
+        return write_evf(game, entries, name or "", self._program)
