@@ -1,17 +1,15 @@
 """Standings of 100,000 entrants beside a game read, and moves beside ten live races. Needs wrk."""
 
-import http.client
-import json
+import itertools
 import selectors
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 
+from tests.benchmarks.attacks import request
 from tests.benchmarks.filling import fill_entrants, fill_rankings, filling, id_sql
 from tests.benchmarks.harness import ROUND_S, ROUNDS, Table, databases, meanwhile, report, wrk
 from tests.benchmarks.rankings import medians
-from tests.support.api import bearer
 from tests.support.server import Server
 
 ENTRANTS = 100_000
@@ -44,54 +42,41 @@ class Racer:
     """Puts a flag on and takes it off. Each click makes a `game` and a `challenge` event due."""
 
     def __init__(self, race, token):
-        self.game = race.enter(token)
-        self.events = f"/v1/events?game={self.game.id}&challenge={race.id}"
-        self.clicks = 0
-
-    def click(self, link):
-        action = ("flag", "unflag")[self.clicks % 2]
-        body = json.dumps({"row": 0, "col": 0})
-        link.request("POST", f"{self.game.path}/{action}", body, bearer(self.game.token))
-        response = link.getresponse()
-        assert (response.status, b'"changed":[]' in response.read()) == (200, False)
-        self.clicks += 1
+        self.game = game = race.enter(token)
+        self.watch = request("GET", f"/v1/events?game={game.id}&challenge={race.id}")
+        self.clicks = itertools.cycle(
+            request("POST", f"{game.path}/{action}", {"row": 0, "col": 0}, token)
+            for action in ("flag", "unflag")
+        )
 
 
 @contextmanager
 def racing(server, racers):
-    """Gives a count of the clicks and of the events that arrive."""
+    """Gives the counts of answered clicks and of events. One thread plays all, to stay light."""
     counts = Counter()
-
-    def play(racer, first_at, ends_at):
-        with closing(http.client.HTTPConnection("127.0.0.1", server.api.base_url.port)) as link:
-            due = first_at
-            while due < ends_at:
-                time.sleep(max(0, due - time.monotonic()))
-                racer.click(link)
-                due += 1 / CLICKS_PER_S
-
     with selectors.DefaultSelector() as selector, ExitStack() as stack:
-        for racer in racers:
+        links = [stack.enter_context(server.connect()) for _ in racers]
+        for racer, link in zip(racers, links, strict=True):
             stream = stack.enter_context(server.connect())
-            stream.sendall(f"GET {racer.events} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+            stream.sendall(racer.watch)
             assert stream.recv(65536).startswith(b"HTTP/1.1 200")
             selector.register(stream, selectors.EVENT_READ)
+            selector.register(link, selectors.EVENT_READ)
+        started, turns = time.monotonic(), itertools.cycle(zip(racers, links, strict=True))
 
-        def read():
-            for key, _ in selector.select(0.1):
-                counts["challenge events"] += key.fileobj.recv(65536).count(b"event: challenge")
+        def click_and_read():
+            while counts["sent"] < (time.monotonic() - started) * CLICKS_PER_S * len(racers):
+                racer, link = next(turns)
+                link.sendall(next(racer.clicks))
+                counts["sent"] += 1
+            for key, _ in selector.select(0):
+                received = key.fileobj.recv(65536)
+                counts["clicks"] += received.count(b"HTTP/1.1 200")
+                counts["challenge events"] += received.count(b"event: challenge")
+            time.sleep(0.005)
 
-        started, before = time.monotonic(), sum(racer.clicks for racer in racers)
-        with meanwhile(read), ThreadPoolExecutor(len(racers)) as threads:
-            playing = [
-                threads.submit(play, racer, started + n / len(racers), started + ROUND_S + 2)
-                for n, racer in enumerate(racers)
-            ]
-            time.sleep(1)
+        with meanwhile(click_and_read):
             yield counts
-            for each in playing:
-                each.result()
-        counts["clicks"] = sum(racer.clicks for racer in racers) - before
         counts["seconds"] = time.monotonic() - started
 
 

@@ -21,6 +21,8 @@ CHALLENGE = "challenge"
 
 HEARTBEAT_S = 15
 _POLL_S = 0.2
+# Leaves time to read and send a change within a second of it.
+_MAX_POLL_S = 0.5
 # Events sent between two pauses. A game with hundreds of watchers must not hold up other requests.
 _EVENTS_AT_ONCE = 12
 
@@ -155,7 +157,7 @@ class Feed:
         took_s = 0.0
         while True:
             # With very many topics, polling still takes only a small part of the time.
-            await asyncio.sleep(max(_POLL_S, min(4 * took_s, 1)))
+            await asyncio.sleep(max(_POLL_S, min(4 * took_s, _MAX_POLL_S)))
             started = time.monotonic()
             try:
                 # Streams stay open through an outage and catch up after it.
