@@ -36,6 +36,8 @@ _WITH_MOVES = repository.CHALLENGES.add_columns(*map(_moves_of_leaders, standing
 
 
 class ChallengeSource:
+    poll_limit = 100
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

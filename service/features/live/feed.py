@@ -5,7 +5,7 @@ Changes made by this process are published at once. Polling finds all others.
 
 import asyncio
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeAlias
@@ -52,6 +52,9 @@ Change: TypeAlias = Snapshot | Topic
 class EventSource(Protocol):
     """Both methods leave out the ids that do not exist."""
 
+    # How many of the topics that one address follows are checked in one poll.
+    poll_limit: int
+
     async def versions(self, ids: list[str]) -> Mapping[str, int]: ...
 
     async def snapshots(self, ids: list[str]) -> Sequence[Snapshot]: ...
@@ -60,7 +63,8 @@ class EventSource(Protocol):
 class _Subscription:
     """Holds only the latest state of each topic, so a slow reader costs no extra memory."""
 
-    def __init__(self, first: Sequence[Change]) -> None:
+    def __init__(self, first: Sequence[Change], client: str) -> None:
+        self.client = client
         self.versions = {each.topic: each.version for each in first if isinstance(each, Snapshot)}
         self.unsent = {each.topic if isinstance(each, Snapshot) else each: each for each in first}
         self.wake_up = asyncio.Event()
@@ -76,11 +80,11 @@ class Feed:
         self._is_waking = False
         self._poller = asyncio.create_task(self._poll_sources())
 
-    async def follow(self, first: Sequence[Change]) -> AsyncGenerator[Change | None]:
+    async def follow(self, first: Sequence[Change], client: str) -> AsyncGenerator[Change | None]:
         """Yields `first`, then later changes, with None as a heartbeat, until the feed closes."""
         now = asyncio.get_running_loop().time
         next_heartbeat = now() + HEARTBEAT_S
-        subscription = self._subscribe(first)
+        subscription = self._subscribe(first, client)
         unsent = subscription.unsent
         try:
             while unsent or not self._poller.cancelling():
@@ -126,8 +130,8 @@ class Feed:
                 self._ready.popitem(last=False)[0].wake_up.set()
             asyncio.get_running_loop().call_later(YIELD_S, self._wake_some)
 
-    def _subscribe(self, first: Sequence[Change]) -> _Subscription:
-        subscription = _Subscription(first)
+    def _subscribe(self, first: Sequence[Change], client: str) -> _Subscription:
+        subscription = _Subscription(first, client)
         self._subscriptions.add(subscription)
         for topic in subscription.versions:
             self._by_topic.setdefault(topic, set()).add(subscription)
@@ -167,8 +171,23 @@ class Feed:
                 log.exception("poll_failed")
             took_s = time.monotonic() - started
 
+    def _next_to_poll(self, name: str, limit: int) -> list[Topic]:
+        """An address that follows more has its topics take turns, and so delays only itself."""
+        charged: Counter[str] = Counter()
+        topics = []
+        for topic, subscriptions in self._by_topic.items():
+            if topic.source == name:
+                for subscription in subscriptions:
+                    if charged[subscription.client] < limit:
+                        charged[subscription.client] += 1
+                        topics.append(topic)
+                        break
+        for topic in topics:
+            self._by_topic[topic] = self._by_topic.pop(topic)
+        return topics
+
     async def _poll(self, name: str, source: EventSource) -> None:
-        topics = [topic for topic in self._by_topic if topic.source == name]
+        topics = self._next_to_poll(name, source.poll_limit)
         if not topics:
             return
         versions = await source.versions([topic.id for topic in topics])

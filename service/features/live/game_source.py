@@ -13,6 +13,8 @@ from service.runtime.ids import is_id
 
 
 class GameSource:
+    poll_limit = 1_000
+
     def __init__(self, database: Database, store: GameStore) -> None:
         self._database = database
         self._store = store

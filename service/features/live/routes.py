@@ -66,7 +66,7 @@ async def watch_game(
         raise game_not_found()
     if found[0].is_final and last_event_id == str(found[0].version):
         return Response(status_code=204)
-    return EventStream(_until_the_end(feed, found[0]), limiter.stream(client))
+    return EventStream(_until_the_end(feed, found[0], client), limiter.stream(client))
 
 
 def page_router(event_data: object) -> APIRouter:
@@ -123,11 +123,11 @@ async def watch_events(
             if ids:
                 found |= {each.topic: each for each in await feed.sources[source].snapshots(ids)}
     first = [found.get(topic, topic) for topic in dict.fromkeys(topics)]
-    return EventStream(_until_closed(feed, first), limiter.stream(client))
+    return EventStream(_until_closed(feed, first, client), limiter.stream(client))
 
 
-async def _until_closed(feed: Feed, first: list[Change]) -> AsyncGenerator[str]:
-    async with aclosing(feed.follow(first)) as changes:
+async def _until_closed(feed: Feed, first: list[Change], client: str) -> AsyncGenerator[str]:
+    async with aclosing(feed.follow(first, client)) as changes:
         async for change in changes:
             if change is None:
                 yield _HEARTBEAT
@@ -139,8 +139,8 @@ async def _until_closed(feed: Feed, first: list[Change]) -> AsyncGenerator[str]:
                 yield f"event: gone\ndata: {data}\n\n"
 
 
-async def _until_the_end(feed: Feed, first: Snapshot) -> AsyncGenerator[str]:
-    async with aclosing(feed.follow([first])) as changes:
+async def _until_the_end(feed: Feed, first: Snapshot, client: str) -> AsyncGenerator[str]:
+    async with aclosing(feed.follow([first], client)) as changes:
         async for change in changes:
             if change is None:
                 yield _HEARTBEAT

@@ -1,0 +1,34 @@
+import asyncio
+from contextlib import AsyncExitStack, aclosing, closing
+
+import pytest
+
+from service.features.live import feed as feed_module
+from service.features.live.feed import Feed, Snapshot, Topic
+
+
+class Unchanging:
+    poll_limit = 2
+
+    def __init__(self):
+        self.polls = asyncio.Queue()
+
+    async def versions(self, ids):
+        self.polls.put_nowait("".join(ids))
+        return dict.fromkeys(ids, 0)
+
+
+@pytest.mark.anyio
+async def test_an_address_that_follows_much_delays_only_itself(monkeypatch):
+    monkeypatch.setattr(feed_module, "_POLL_S", 0.001)
+    source = Unchanging()
+    async with AsyncExitStack() as stack:
+        feed = stack.enter_context(closing(Feed({"thing": source})))
+        for client, ids in ("greedy", "abcx"), ("greedy", "def"), ("modest", "x"):
+            first = [Snapshot(Topic("thing", each), 0, False, str) for each in ids]
+            await anext(await stack.enter_async_context(aclosing(feed.follow(first, client))))
+        while not source.polls.empty():
+            source.polls.get_nowait()
+        polls = [await source.polls.get() for _ in range(6)]
+    assert all("x" in poll and len(poll) <= 3 for poll in polls)
+    assert set("".join(polls)) == set("abcdefx")
