@@ -106,6 +106,7 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
             database, heavy.writes, BlockedNames(settings.blocked_name_patterns())
         )
         list_service = GameListService(database, store, heavy.writes)
+        challenge_service = ChallengeService(database, store, pool, heavy.writes)
         issuer = settings.oidc_issuer
         provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
         game_source = GameSource(database, store)
@@ -113,13 +114,9 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
             store.finish_listeners += [results.record_result, entrants.record_finish]
             store.deletion_listeners += [results.record_deletion, entrants.record_deletion]
             store.change_listeners.append(partial(game_source.publish, feed))
-            player_service.change_listeners += [
-                results.update_league,
-                update_bot_flag,
-                entrants.update_player,
-            ]
-            player_service.deletion_listeners.append(entrants.withdraw)
-            player_service.visibility_listeners.append(list_service.relist)
+            player_service.change_listeners += [results.update_league, update_bot_flag]
+            player_service.follow_ups += [challenge_service.refresh_standings, list_service.relist]
+            player_service.withdrawal_listeners.append(entrants.settle_races)
             yield [
                 settings,
                 database,
@@ -127,11 +124,11 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                 heavy,
                 player_service,
                 list_service,
+                challenge_service,
                 RateLimiter(settings),
                 SignInService(database, provider),
                 GameFactory(database, store, pool, heavy.writes),
                 GameService(database, store, heavy.writes),
-                ChallengeService(database, store, pool),
                 CoachService(database, store, pool),
                 RankingService(database),
                 ExportService(database, store, heavy.reads, settings.show_mines),

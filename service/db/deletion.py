@@ -1,15 +1,20 @@
 """Deletes many rows in steps, each so small that moves never wait long behind it."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
-from sqlalchemy import Column, ColumnElement, Connection, delete, select
+from sqlalchemy import ColumnElement, Connection, delete, select
 
-from service.db.revisions import has_entrant, mark_changed
+from service.db.revisions import mark_changed
 from service.db.tables import challenges, entrants, games, players, results
 
 _GAMES_PER_STEP = 100
 _LOG_ENTRIES_PER_STEP = 5_000
-_ROWS_PER_STEP = 2_000
+_RESULTS_PER_STEP = 2_000
+_CHALLENGES_PER_STEP = 100
+
+# Called with the keys of challenges that have just lost an entrant, while they are locked.
+WithdrawalListener: TypeAlias = Callable[[Connection, Sequence[int]], None]
 
 
 def next_games(connection: Connection, condition: ColumnElement[bool], after: int = 0) -> list[int]:
@@ -35,45 +40,45 @@ def delete_games(connection: Connection, keys: list[int], condition: ColumnEleme
 
 
 def delete_part_of_player(
-    connection: Connection,
-    player_id: str,
-    before_last: Sequence[Callable[[Connection, str], None]] = (),
+    connection: Connection, player_id: str, listeners: Sequence[WithdrawalListener] = ()
 ) -> bool:
     """Deletes a small part of a player's data, and returns whether the player is gone.
 
     The player goes last, so a deletion that is interrupted can be requested again.
     """
+
+    def withdraw(challenge_keys: Sequence[int]) -> None:
+        mark_changed(connection, challenges.c.key.in_(challenge_keys))
+        theirs = delete(entrants).where(entrants.c.player_id == player_id)
+        connection.execute(theirs.where(entrants.c.challenge_key.in_(challenge_keys)))
+        for listener in listeners:
+            listener(connection, challenge_keys)
+
     owned = games.c.player_id == player_id
     if keys := next_games(connection, owned):
+        of_games = select(challenges.c.key).join(games, games.c.challenge_id == challenges.c.id)
+        entered = connection.scalars(of_games.where(games.c.key.in_(keys))).all()
         delete_games(connection, keys, owned)
+        if entered:
+            withdraw(entered)
         return False
-    if (some := _surplus(connection, results.c.player_id == player_id, results.c.key)) is not None:
-        connection.execute(delete(results).where(some))
+    theirs = select(results.c.key).where(results.c.player_id == player_id)
+    # The last results go with the player, in one piece.
+    cut = theirs.order_by(results.c.key).offset(_RESULTS_PER_STEP).limit(1)
+    if (key := connection.scalar(cut)) is not None:
+        older = delete(results).where(results.c.player_id == player_id, results.c.key < key)
+        connection.execute(older)
         return False
-    hosted = challenges.c.host_id == player_id
-    if (some := _surplus(connection, hosted, challenges.c.key)) is not None:
-        mark_changed(connection, some, host_id=None)
+    # Locked, so that they enter no other challenge meanwhile.
+    is_player = players.c.id == player_id
+    connection.execute(select(players.c.id).where(is_player).with_for_update()).close()
+    without_game = select(entrants.c.challenge_key).where(entrants.c.player_id == player_id)
+    if entered := connection.scalars(without_game.limit(_CHALLENGES_PER_STEP)).all():
+        withdraw(entered)
         return False
-    entered = entrants.c.player_id == player_id
-    if (some := _surplus(connection, entered, entrants.c.challenge_key)) is not None:
-        mark_changed(connection, has_entrant(some))
-        connection.execute(delete(entrants).where(some))
+    hosting = select(challenges.c.key).where(challenges.c.host_id == player_id)
+    if hosted := connection.scalars(hosting.limit(_CHALLENGES_PER_STEP)).all():
+        mark_changed(connection, challenges.c.key.in_(hosted), host_id=None)
         return False
-    # The player is locked before their challenges, as when they enter one.
-    connection.execute(
-        select(players.c.id).where(players.c.id == player_id).with_for_update()
-    ).all()
-    mark_changed(connection, has_entrant(entered))
-    mark_changed(connection, hosted)
-    for listener in before_last:
-        listener(connection, player_id)
-    connection.execute(delete(players).where(players.c.id == player_id))
+    connection.execute(delete(players).where(is_player))
     return True
-
-
-def _surplus(
-    connection: Connection, theirs: ColumnElement[bool], key: Column[int]
-) -> ColumnElement[bool] | None:
-    """Selects one step's worth of rows. None if the rest can go with the player, in one piece."""
-    cut = connection.scalar(select(key).where(theirs).order_by(key).offset(_ROWS_PER_STEP).limit(1))
-    return None if cut is None else theirs & (key < cut)

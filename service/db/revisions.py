@@ -2,11 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, select, update
 
-from service.db.tables import challenges, entrants
-
-
-def has_entrant(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-    return challenges.c.key.in_(select(entrants.c.challenge_key).where(condition))
+from service.db.tables import challenges
 
 
 def mark_changed(connection: Connection, chosen: ColumnElement[bool], **values: object) -> None:

@@ -110,7 +110,6 @@ games = Table(
     Column("replayed", Boolean, nullable=False, server_default=false()),
     Column("disqualified", Boolean, nullable=False, server_default=false()),
     Column("difficulty", Text),
-    # Its challenge exists: that is deleted only after all of its entrants, and so their games.
     Column("challenge_id", Text),
     Index("ix_games_player", "player_id", "key", **_only_with("player_id")),
     Index("ix_games_listed", "listing", "status", "key", **_only_with("listing")),

@@ -18,10 +18,11 @@ class Schedule(NamedTuple):
     challenge_id: str
     # None until a race is started.
     opens_at: int | None
-    closes_at: int
+    # When it closes, or 0 if it has closed early: that must hold whatever a node's clock says.
+    sealed_until: int
 
     def status(self, now: int) -> ChallengeStatus:
-        if now >= self.closes_at:
+        if now >= self.sealed_until:
             return ChallengeStatus.CLOSED
         if self.opens_at is None or now < self.opens_at:
             return ChallengeStatus.WAITING

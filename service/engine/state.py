@@ -83,7 +83,7 @@ class GameState(NamedTuple):
 
     def is_sealed(self, now: int) -> bool:
         """Whether others may still compete on this board."""
-        return self.challenge is not None and now < self.challenge.closes_at
+        return self.challenge is not None and now < self.challenge.sealed_until
 
     def require_unsealed(self, now: int) -> None:
         if self.is_sealed(now):

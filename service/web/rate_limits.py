@@ -47,17 +47,18 @@ class RateLimiter:
         self._max_streams = settings.streams_per_client
         self._streams: Counter[str] = Counter()
 
-    def hit(self, limit: RateLimit, address: str) -> None:
+    def hit(self, limit: RateLimit, address: str, count: int = 1) -> None:
+        """Any allowance that is left admits a request, even one that counts as several."""
         if not self._enabled:
             return
         now = time.monotonic()
         while self._windows and next(iter(self._windows.values())).ends_at <= now:
             self._windows.popitem(last=False)
         window = self._windows.setdefault((limit, address), _Window(now + _WINDOW_S))
-        window.hits += 1
-        if window.hits > (allowed := self._per_window[limit]):
+        if window.hits >= (allowed := self._per_window[limit]):
             wait_s = min(_WINDOW_S, math.ceil(window.ends_at - now))
             raise _limited(f"{allowed:,} {limit} a minute. Wait {wait_s} s.", wait_s)
+        window.hits += count
 
     @contextmanager
     def stream(self, address: str) -> Iterator[None]:

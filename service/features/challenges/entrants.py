@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from service.db.group_commit import in_savepoint
-from service.db.revisions import has_entrant, mark_changed
+from service.db.revisions import mark_changed
 from service.db.tables import challenges, entrants
 from service.engine.challenge import ChallengeStatus
 from service.engine.state import GameState, Owner, new_game
@@ -20,17 +20,18 @@ from service.errors import Code, Refusal
 from service.features.challenges import repository
 from service.features.challenges.repository import ChallengeRow
 from service.features.challenges.schemas import Kind
-from service.features.challenges.standings import NO_TIME, Division
+from service.features.challenges.standings import GAME_ID, NO_TIME, Division
 from service.features.games import repository as games
+from service.features.players import repository as players
 from service.features.players.auth import lock_player
 from service.features.players.repository import PlayerRow
 from service.runtime import clock
 
 MAX_RACE_ENTRANTS = 50
+_CHALLENGES_PER_STEP = 100
 
 _OF_CHALLENGE = entrants.c.challenge_key == bindparam("of_challenge")
 _IS_ENTRANT = _OF_CHALLENGE & (entrants.c.player_id == bindparam("of_player"))
-_GAME_ID = select(entrants.c.game_id).where(_IS_ENTRANT)
 _CHANGE = update(entrants).where(_IS_ENTRANT)
 _ALL_AND_FINISHED = select(func.count(), func.count(entrants.c.outcome)).where(
     _OF_CHALLENGE, entrants.c.division != Division.BANNED.value
@@ -49,18 +50,23 @@ def enter_all(
 ) -> Sequence[GameState | BaseException]:
     """A group-commit command. As ordinary writes, a crowd's entries to several challenges would
     lock them in any order, and two nodes would deadlock."""
-    outcomes = {
-        request: in_savepoint(connection, partial(_enter, request)) for request in sorted(requests)
-    }
+    outcomes: dict[EntryRequest, GameState | BaseException] = {}
+    admitted = []
+    for request in sorted(requests):
+        try:
+            admitted.append((request, lock_player(connection, request.token_hash, shared=True)))
+        except Refusal as refusal:
+            outcomes[request] = refusal
+    for request, player in admitted:
+        outcomes[request] = in_savepoint(connection, partial(_enter, request, player))
     return [outcomes[request] for request in requests]
 
 
-def _enter(request: EntryRequest, connection: Connection) -> GameState:
-    player = lock_player(connection, request.token_hash, shared=True)
+def _enter(request: EntryRequest, player: PlayerRow, connection: Connection) -> GameState:
     challenge = repository.lock(connection, request.challenge_id)
     now = clock.now_ms()
-    entrant = {"of_challenge": challenge.key, "of_player": player.id}
-    if earlier := connection.execute(_GAME_ID, entrant).first():
+    entrant = {"challenge_key": challenge.key, "player_id": player.id}
+    if earlier := connection.execute(GAME_ID, entrant).first():
         if not (found := games.get_many(connection, [earlier.game_id] if earlier.game_id else [])):
             detail = "You have had your try at this challenge, and deleted that game."
             raise Refusal(Code.ALREADY_ENTERED, detail)
@@ -78,9 +84,7 @@ def _enter(request: EntryRequest, connection: Connection) -> GameState:
         challenge=challenge.schedule,
     )
     games.add(connection, game)
-    row = {
-        "challenge_key": challenge.key,
-        "player_id": player.id,
+    row = entrant | {
         "game_id": game.id,
         "division": Division.of(player).value,
         "time_ms": NO_TIME,
@@ -111,23 +115,40 @@ def record_deletion(connection: Connection, game: GameState) -> None:
     _change_entrant(connection, challenge, game, changes | {"game_id": None}, clock.now_ms())
 
 
-def update_player(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
-    if before == after:
-        return
-    theirs = entrants.c.player_id == after.id
-    mark_changed(connection, has_entrant(theirs))
-    if Division.of(before) is not Division.of(after):
-        connection.execute(update(entrants).where(theirs), {"division": Division.of(after).value})
-        for race in _running_races(connection, after.id):
-            settle(connection, race, clock.now_ms())
+def refresh_some(player_id: str, connection: Connection, before: int | None) -> int | None:
+    """Brings some of a player's standings in line with their profile, newest first.
+
+    Returns the key to continue before, or None at the end.
+    """
+    player = players.lock_by_id(connection, player_id, shared=True)
+    theirs = entrants.c.player_id == player_id
+    entered = select(entrants.c.challenge_key).where(theirs)
+    if before is not None:
+        entered = entered.where(entrants.c.challenge_key < before)
+    newest = entered.order_by(entrants.c.challenge_key.desc()).limit(_CHALLENGES_PER_STEP)
+    keys = connection.scalars(newest).all()
+    if player is None or not keys:
+        return None
+    mark_changed(connection, challenges.c.key.in_(keys))
+    division = Division.of(player).value
+    moving = update(entrants).where(
+        theirs, entrants.c.challenge_key.in_(keys), entrants.c.division != division
+    )
+    if connection.execute(moving, {"division": division}).rowcount:
+        settle_races(connection, keys)
+    return keys[-1] if len(keys) == _CHALLENGES_PER_STEP else None
 
 
-def withdraw(connection: Connection, player_id: str) -> None:
-    """A race must not go on waiting for a player who is being deleted."""
-    for race in _running_races(connection, player_id):
-        entrant = {"of_challenge": race.key, "of_player": player_id}
-        connection.execute(delete(entrants).where(_IS_ENTRANT), entrant)
-        settle(connection, race, clock.now_ms())
+def settle_races(connection: Connection, locked_keys: Sequence[int]) -> None:
+    """A race must not go on waiting for a player who was banned or removed."""
+    now = clock.now_ms()
+    running = repository.CHALLENGES.where(
+        challenges.c.key.in_(locked_keys),
+        challenges.c.kind == Kind.RACE.value,
+        challenges.c.closes_at > now,
+    )
+    for row in connection.execute(running).all():
+        settle(connection, ChallengeRow._make(row), now)
 
 
 def settle(connection: Connection, challenge: ChallengeRow, now: int) -> None:
@@ -180,14 +201,3 @@ def _counts(connection: Connection, race: ChallengeRow) -> tuple[int, int]:
     """The entrants who are not banned, and how many of their games are over."""
     count, finished = connection.execute(_ALL_AND_FINISHED, {"of_challenge": race.key}).one()
     return count, finished
-
-
-def _running_races(connection: Connection, player_id: str) -> list[ChallengeRow]:
-    """Those that the player has entered. `mark_changed` has locked them."""
-    running = repository.CHALLENGES.where(
-        has_entrant(entrants.c.player_id == player_id),
-        challenges.c.kind == Kind.RACE.value,
-        challenges.c.opens_at.is_not(None),
-        challenges.c.closes_at > clock.now_ms(),
-    )
-    return [ChallengeRow._make(row) for row in connection.execute(running).all()]

@@ -1,12 +1,14 @@
 """Creates, starts, enters and reads challenges. Every method returns visible state only."""
 
 import datetime as dt
+from collections.abc import Set
 from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection
 
 from service.db.database import Database
+from service.db.steps import write_in_steps
 from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
@@ -22,6 +24,7 @@ from service.features.games.creation import lay_board
 from service.features.games.store import GameStore
 from service.features.players.auth import Caller, find_player, lock_player, refuse_if_banned
 from service.runtime import clock, ids, metrics
+from service.runtime.fair_queue import FairQueue
 from service.runtime.process_pool import ProcessPool
 
 _DAY_MS = 1000 * DAY_S
@@ -31,10 +34,13 @@ _EPOCH = dt.date(1970, 1, 1)
 
 
 class ChallengeService:
-    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
+    def __init__(
+        self, database: Database, store: GameStore, pool: ProcessPool, heavy_writes: FairQueue
+    ) -> None:
         self._database = database
         self._store = store
         self._pool = pool
+        self._heavy_writes = heavy_writes
         self._entries = database.writer.queue_for(entrants.enter_all, _ENTRIES_PER_BATCH)
 
     async def create(
@@ -129,6 +135,12 @@ class ChallengeService:
         request = request._replace(player_id=await self._player_id(token_hash))
         read = self._database.read_slowly
         return await read(standings.read_page, _checked_id(challenge_id), request)
+
+    async def refresh_standings(self, player_id: str, columns: Set[str], client: str) -> None:
+        """After those columns of a player have been set."""
+        if columns & {"name", "bot", "public", "banned"}:
+            step = partial(entrants.refresh_some, player_id)
+            await write_in_steps(self._database, self._heavy_writes, client, step)
 
     async def _add_daily(self, preset: Preset, date: dt.date) -> None:
         options = challenge_options(PRESETS[preset], no_guess=True, difficulty=None)

@@ -75,7 +75,7 @@ _ROWS = (
 )
 _IS_PLAYER = _OF_CHALLENGE & (entrants.c.player_id == bindparam("player_id"))
 _OF_PLAYER = _ROWS.where(_IS_PLAYER)
-_GAME_ID = select(entrants.c.game_id).where(_IS_PLAYER)
+GAME_ID = select(entrants.c.game_id).where(_IS_PLAYER)
 _AFTER = tuple_(*(bindparam(name, type_=BigInteger) for name in StandingKey._fields))
 _FOLLOWING = (
     _ROWS.where(_IN_DIVISION, tuple_(*ORDER) > _AFTER).order_by(*ORDER).limit(bindparam("count"))
@@ -89,7 +89,7 @@ def describe(
 ) -> Challenge:
     options, of_challenge = challenge.options, {"challenge_key": challenge.key}
     is_unstarted = challenge.opens_at is None and not challenge.is_closed(now)
-    own_game = player_id and connection.scalar(_GAME_ID, of_challenge | {"player_id": player_id})
+    own_game = player_id and connection.scalar(GAME_ID, of_challenge | {"player_id": player_id})
     return Challenge.model_validate(
         challenge._asdict()
         | {

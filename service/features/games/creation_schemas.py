@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, StrictBool, StrictInt
 
 from service.engine.grid import CellIndex, Grid, grid_of
+from service.engine.log import MAX_LOG_ENTRIES
 from service.engine.options import (
     MAX_SEED,
     MAX_SIDE,
@@ -24,6 +25,7 @@ from service.web.validation import InvalidRequest
 Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
 
 _CUSTOM = ("rows", "cols", "mines")
+_LOG_ENTRIES_PER_GAME = 100
 _WITH_FROM_GAME = ("from_game", "at_version", "protect_flags")
 
 
@@ -38,6 +40,11 @@ class Replay(NamedTuple):
     game_id: str
     at_version: int | None
     protect_flags: bool | None
+
+    @property
+    def cost_in_games(self) -> int:
+        """One small request can copy a whole log, so the rate limit counts that too."""
+        return 1 + min(self.at_version or 0, MAX_LOG_ENTRIES) // _LOG_ENTRIES_PER_GAME
 
 
 class BoardSize(RequestBody):
@@ -73,7 +80,7 @@ class BoardSize(RequestBody):
         conflicts = [
             _error(name, FieldCode.INVALID, f"`{name}` cannot be used with `{given}`. Remove one.")
             for name in others
-            if (value := getattr(self, name)) is not None and value is not False
+            if getattr(self, name) is not None
         ]
         if conflicts:
             raise InvalidRequest(conflicts)
@@ -141,7 +148,9 @@ class NewGame(BoardSize):
 
     def _source_and_first_click(self) -> tuple[BoardSource, FirstClick]:
         if self.layout is not None:
-            self._forbid_together("layout", "preset", *_CUSTOM, "first_click", "seed", "no_guess")
+            self._forbid_together("layout", "preset", *_CUSTOM, "first_click", "seed")
+            if self.no_guess:
+                self._forbid_together("layout", "no_guess")
             return BoardSource.LAYOUT, FirstClick.SAFE if self.start else FirstClick.UNPROTECTED
         if self.no_guess:
             self._forbid_together("no_guess", "seed")

@@ -1,11 +1,12 @@
 """Lists of games. Every method returns visible state only."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from service.db.database import Database
+from service.db.steps import write_in_steps
 from service.engine.options import Preset
 from service.engine.status import Status
 from service.engine.view import VisibleGame
@@ -53,14 +54,8 @@ class GameListService:
         games, before = await self._database.read_slowly(listing.public_page, *wanted)
         return [(self._store.show(game), name) for game, name in games], before
 
-    async def relist(self, player_id: str, client: str) -> None:
-        """After a change to a player's `public` or `banned`."""
-        before = None
-        while True:
-            step = partial(
-                listing.relist_some, player_id=player_id, before=before, now=clock.now_ms()
-            )
-            async with self._heavy_writes.turn(client):
-                before = await self._database.write(step)
-            if before is None:
-                return
+    async def relist(self, player_id: str, columns: Set[str], client: str) -> None:
+        """After those columns of a player have been set."""
+        if columns & {"public", "banned"}:
+            step = partial(listing.relist_some, player_id)
+            await write_in_steps(self._database, self._heavy_writes, client, step)

@@ -20,6 +20,7 @@ from sqlalchemy import (
     update,
 )
 
+from service.db.revisions import mark_changed
 from service.db.tables import challenges, entrants, games, players
 from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.state import GameState
@@ -27,6 +28,7 @@ from service.engine.status import Status
 from service.features.games import rows
 from service.features.players import repository as player_repository
 from service.features.players.repository import PlayerRow
+from service.runtime import clock
 
 _CUSTOM = "custom"
 _GAMES_PER_STEP = 500
@@ -49,14 +51,14 @@ def has_size_of(preset: Preset) -> ColumnElement[bool]:
 
 
 def is_unsealed(now: int) -> ColumnElement[bool]:
-    return games.c.challenge_id.is_(None) | (now >= rows.SEALED_UNTIL)
+    return now >= rows.SEALED_UNTIL
 
 
 def listing_of(options: GameOptions, owner: PlayerRow | None) -> str | None:
     return str(options.preset or _CUSTOM) if _is_listed(owner) else None
 
 
-def relist_some(connection: Connection, player_id: str, before: int | None, now: int) -> int | None:
+def relist_some(player_id: str, connection: Connection, before: int | None) -> int | None:
     """Brings some of a player's games in line with their profile, newest first.
 
     Returns the key to continue before, or None at the end. Each step reads the profile anew, so
@@ -68,7 +70,9 @@ def relist_some(connection: Connection, player_id: str, before: int | None, now:
     )
     keys = list(connection.scalars(owned.order_by(games.c.key.desc()).limit(_GAMES_PER_STEP)))
     chosen = games.c.key.in_(keys)
-    _set_listed(connection, chosen & is_unsealed(now) if is_listed else chosen, is_listed)
+    _set_listed(
+        connection, chosen & is_unsealed(clock.now_ms()) if is_listed else chosen, is_listed
+    )
     return keys[-1] if len(keys) == _GAMES_PER_STEP else None
 
 
@@ -78,7 +82,8 @@ def has_newly_unsealed(connection: Connection, now: int) -> bool:
 
 def list_some_unsealed(connection: Connection, now: int) -> None:
     """Lists some games of challenges that have closed. Two nodes may take the same step."""
-    room = _GAMES_PER_STEP
+    room, public_ids = _GAMES_PER_STEP, []
+    progress: dict[int, str | None] = {}
     for key, listed_to in connection.execute(_NEWLY_CLOSED, {"now": now}).all():
         found = connection.execute(
             select(entrants.c.player_id, entrants.c.game_id, players.c.public & ~players.c.banned)
@@ -87,13 +92,15 @@ def list_some_unsealed(connection: Connection, now: int) -> None:
             .order_by(entrants.c.player_id)
             .limit(room)
         ).all()
-        if public_ids := [game_id for _, game_id, is_listed in found if is_listed]:
-            _set_listed(connection, games.c.id.in_(public_ids), True)
+        public_ids += [game_id for _, game_id, is_listed in found if is_listed]
         room -= len(found)
-        progress = {"listed_to": None if room else found[-1].player_id}
-        connection.execute(update(challenges).where(challenges.c.key == key), progress)
+        progress[key] = None if room else found[-1].player_id
         if not room:
-            return
+            break
+    if progress:
+        _set_listed(connection, games.c.id.in_(public_ids), True)
+        listed_to = case(progress, value=challenges.c.key)
+        mark_changed(connection, challenges.c.key.in_(progress), listed_to=listed_to)
 
 
 def _set_listed(connection: Connection, chosen: ColumnElement[bool], is_listed: bool) -> None:

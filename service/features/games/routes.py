@@ -74,7 +74,7 @@ async def create_game(
     The clock starts at the first reveal, which is also when random mines are placed.
     """
     if replay := body.replay():
-        limiter.hit(RateLimit.GAMES, client)
+        limiter.hit(RateLimit.GAMES, client, replay.cost_in_games)
         game = await factory.replay(replay, token, client)
     else:
         options = body.options()

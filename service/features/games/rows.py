@@ -7,7 +7,7 @@ built from them, so a column that is not listed here is left alone.
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, case, literal_column, select
+from sqlalchemy import ColumnElement, case, func, literal_column, select
 
 from service.db.tables import challenges, games
 from service.engine.challenge import Schedule
@@ -80,10 +80,11 @@ def _of_its_challenge(column: ColumnElement[Any]) -> ColumnElement[Any]:
     return of_game.correlate(games).scalar_subquery()
 
 
-# The `closes_at` of a game's `Schedule`, or null. It is read with the game and never copied into
-# it, so opening or closing a race writes no game.
-SEALED_UNTIL = _of_its_challenge(
-    case((challenges.c.closed_early, literal_column("0")), else_=challenges.c.closes_at)
+# A game's `Schedule` is read with it and never copied into it, so opening or closing a race writes
+# no game. This is 0 for a game without a challenge too.
+SEALED_UNTIL = func.coalesce(
+    _of_its_challenge(case((~challenges.c.closed_early, challenges.c.closes_at))),
+    literal_column("0"),
 )
 # What to select for `game_from`.
 GAME_COLUMNS = [

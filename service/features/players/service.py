@@ -1,11 +1,11 @@
 """Signing up, changing and deleting players, and managing their tokens."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Set
 
 from sqlalchemy import Connection
 
 from service.db.database import Database
-from service.db.deletion import delete_part_of_player
+from service.db.deletion import WithdrawalListener, delete_part_of_player
 from service.errors import Code, Refusal
 from service.features.players import auth, repository, tokens
 from service.features.players.auth import Caller
@@ -23,11 +23,10 @@ class PlayerService:
     ) -> None:
         # Called with a player before and after a change, inside its transaction.
         self.change_listeners: list[Callable[[Connection, PlayerRow, PlayerRow], None]] = []
-        # Called with a player's id and the client, once `public` or `banned` has been set. They
+        # Called after that, with the player's id, the columns that were set and the client. They
         # may take many transactions.
-        self.visibility_listeners: list[Callable[[str, str], Awaitable[None]]] = []
-        # Called with a player's id just before they are deleted, inside that transaction.
-        self.deletion_listeners: list[Callable[[Connection, str], None]] = []
+        self.follow_ups: list[Callable[[str, Set[str], str], Awaitable[None]]] = []
+        self.withdrawal_listeners: list[WithdrawalListener] = []
         self._database = database
         self._heavy_writes = heavy_writes
         self._blocked_names = blocked_names
@@ -101,14 +100,13 @@ class PlayerService:
         async with self._heavy_writes.turn(client):
             player = await self._database.write(change)
         # Also if the value is the same, so that sending it again finishes what a 503 cut short.
-        if values.keys() & {"public", "banned"}:
-            for listener in self.visibility_listeners:
-                await listener(player.id, client)
+        for follow_up in self.follow_ups:
+            await follow_up(player.id, values.keys(), client)
         return player
 
     async def delete(self, player_id: str, client: str) -> None:
         def delete_part(connection: Connection) -> bool:
-            return delete_part_of_player(connection, player_id, self.deletion_listeners)
+            return delete_part_of_player(connection, player_id, self.withdrawal_listeners)
 
         # In small steps, with other players' moves in between.
         is_gone = False

@@ -3,6 +3,7 @@
 import pytest
 
 from service.db import deletion
+from service.features.challenges import entrants
 from service.features.games import listing
 from tests.support.api import bearer, invalid, ok, refused
 from tests.support.club import DAY_MS
@@ -191,15 +192,28 @@ def test_two_databases_get_different_boards_for_one_date(start_api, new_database
     assert first_opening(start_api(new_database())) != first_opening(start_api(new_database()))
 
 
-def test_a_player_with_many_challenges_is_deleted_in_steps(contest, monkeypatch):
-    monkeypatch.setattr(deletion, "_ROWS_PER_STEP", 2)
-    trials, other = [contest.create() for _ in range(5)], contest.club.join("other")
-    for trial in trials:
-        trial.enter(contest.host)
-        trial.enter(other)
-    ok(contest.api.delete("/v1/players/me", headers=bearer(contest.host)), 204)
-    for trial in trials:
-        assert (trial.read()["host_id"], trial.table("name")) == (None, [("other",)])
+def test_a_player_with_many_races_is_banned_and_deleted_in_steps(contest, monkeypatch):
+    for module, name in [
+        (deletion, "_GAMES_PER_STEP"),
+        (deletion, "_CHALLENGES_PER_STEP"),
+        (entrants, "_CHALLENGES_PER_STEP"),
+    ]:
+        monkeypatch.setattr(module, name, 2)
+    api, races = contest.api, [contest.create(kind="race") for _ in range(6)]
+    other, cheat = contest.club.join("other"), api.player()
+    for number, race in enumerate(races):
+        race.start()
+        hosts_game = race.enter(contest.host)
+        race.enter(cheat["token"])
+        contest.lose(race.enter(other))
+        if number % 2:
+            ok(hosts_game.delete(), 204)
+    api.moderate(cheat, banned=True)
+    assert [race.read()["status"] for race in races] == ["open", "closed"] * 3
+    ok(api.delete("/v1/players/me", headers=bearer(contest.host)), 204)
+    for race in races:
+        assert (race.read()["host_id"], race.read()["status"]) == (None, "closed")
+        assert race.table("name") == [("other",)]
 
 
 def test_creating_and_entering_are_rate_limited(start_api, sqlite_url):

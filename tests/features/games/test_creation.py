@@ -90,6 +90,7 @@ def test_sizes_and_options(api, body, expected):
         ({"at_version": 0}, "/at_version", "invalid"),
         ({"from_game": "x", "at_version": -1}, "/at_version", "out_of_range"),
         ({"from_game": "x", "preset": "expert"}, "/preset", "invalid"),
+        ({"from_game": "x", "no_guess": False}, "/no_guess", "invalid"),
         ({"from_game": "x", "seed": 0}, "/seed", "invalid"),
         ({"from_game": "x", "start": {"row": 0, "col": 0}}, "/start", "invalid"),
         ({"no_guess": True, "start": {"row": 0}}, "/start/col", "missing"),

@@ -133,3 +133,11 @@ def test_a_start_makes_a_layout_safe_and_leaves_a_random_game_ranked(club):
     club.start(token, start={"row": 0, "col": 0})
     [stats] = club.stats(token)
     assert (club.top(), stats["no_guess"], stats["unfinished"]) == ([("fixed", 900)], False, 1)
+
+
+def test_a_long_log_counts_as_several_new_games(start_api, sqlite_url):
+    api = start_api(sqlite_url, games_per_minute=3)
+    source = api.game("0010")
+    ok(source.batch(*[("flag", 0, 0), ("unflag", 0, 0)] * 150, ("reveal", 0, 2)))
+    assert ok(again(api, source, at_version=300), 201)["version"] == 300
+    refused(api.post("/v1/games"), 429, "rate_limited")
