@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from service.db.connections import operating_on, parse_url
+from service.db.tables import challenges
 from service.db.tables import games as games_table
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
@@ -226,6 +227,21 @@ def visibility_changes(stock):
     return Attack([request("PATCH", "/v1/players/me", body, stock.hoarder) for body in bodies])
 
 
+def renames_of_a_keen_entrant(stock):
+    [token] = stock.players("keen", 1)
+    trial = stock.api.challenge(token, no_guess=False)
+    same = ", ".join(c.name for c in challenges.columns if c.name not in ("key", "id"))
+    stock.sql(
+        f"{NUMBERS.format(30_000)} INSERT INTO challenges (id, {same})"
+        f" SELECT {id_sql('trial')}, {same} FROM numbers, challenges WHERE id = '{trial.id}'",
+        "INSERT INTO entrants (challenge_key, player_id, division, time_ms, sequence)"
+        f" SELECT key, host_id, 0, 1, 0 FROM challenges WHERE host_id = '{token}'",
+    )
+    return Attack(
+        [request("PATCH", "/v1/players/me", {"name": name}, token) for name in "ab"], connections=2
+    )
+
+
 def voided_records(stock):
     entries = stock.api.all_pages("/v1/leaderboards/expert", limit=100)
     return each("DELETE", [f"/v1/admin/records/{e['record_id']}" for e in entries], token=ADMIN_KEY)
@@ -381,6 +397,7 @@ OPERATIONS = {
         get("/v1/players/me/export", s.collector).requests, "read_a_little"
     ),
     "updateMe to public and back": visibility_changes,
+    "updateMe in 30,000 challenges": renames_of_a_keen_entrant,
     "signIn": lambda s: post(
         "/v1/sign-ins", {"id_token": s.provider.id_token("a", pad="x" * 11_000)}
     ),
