@@ -3,12 +3,16 @@
 from service.cli.play.commands import TypedMove
 from service.cli.play.drawing import HINTED, percent
 from service.engine import view
+from service.errors import Code
 from service.features.coach.schemas import Hint, Review
+from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import MoveAction
-from service.features.games.schemas import Game
+from service.features.games.schemas import Game, Problem
 from service.solver.review import Verdict
 
 OPENING = "3 4 reveals row 3, column 4. f 3 4 flags it. h hint, o odds, q leave, ? help."
+
+GONE = "The server no longer has this game."
 
 HELP = """\
 Open every cell that has no mine. A number counts the mines around it.
@@ -51,6 +55,14 @@ def ending_key(game: Game) -> str:
 
 def off_board(game: Game) -> str:
     return f"That is off the board: rows go from 1 to {game.rows}, columns from 1 to {game.cols}."
+
+
+def why_no_game(order: NewGame, problem: Problem) -> str:
+    if problem.code == Code.NO_GUESS_UNAVAILABLE:
+        # A hard board may need more mines, not fewer.
+        fix = "another size or difficulty" if order.difficulty else "fewer mines or a larger board"
+        return f"No such board was found. Try {fix}."
+    return GONE if problem.code == Code.GAME_NOT_FOUND else problem.detail
 
 
 def why_idle(game: Game, move: TypedMove) -> str:

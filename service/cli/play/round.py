@@ -17,8 +17,9 @@ class Round:
         self._game = game
         self._left = False
 
-    def play(self) -> None:
-        if start := self._game.start:
+    def play(self) -> Game:
+        """Gives the game as the player left it."""
+        if self._game.status is Status.READY and (start := self._game.start):
             terminal.say(f"The start is opened for you: {messages.place(start.row, start.col)}.")
             self._attempt(TypedMove(MoveAction.REVEAL, start.row, start.col))
         else:
@@ -31,6 +32,7 @@ class Round:
             except BadLine as error:
                 terminal.say(str(error))
         self._announce_end()
+        return self._game
 
     def _in_progress(self) -> bool:
         return not self._left and self._game.status not in OVER
@@ -89,7 +91,7 @@ class Round:
         self._game = problem.game or self._game
         if problem.code == Code.GAME_NOT_FOUND:
             self._left = True
-            terminal.say("The server no longer has this game.")
+            terminal.say(messages.GONE)
         else:
             terminal.say(problem.detail)
 

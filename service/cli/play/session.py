@@ -5,10 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from service.cli.play import menu, terminal
+from service.cli.play import menu, messages, terminal
 from service.cli.play.client import Client, ProblemError
 from service.cli.play.connection import connect
 from service.cli.play.round import Round
+from service.engine.status import Status
 from service.errors import Code
 
 # Windows has no SIGHUP.
@@ -23,16 +24,21 @@ def run(url: str | None) -> None:
 
 
 def _play(client: Client) -> None:
-    while new_game := menu.choose_game():
+    loss = None
+    while order := menu.choose_game(loss):
         try:
-            game = client.create_game(new_game)
+            game = client.create_game(order)
         except ProblemError as error:
-            if error.problem.code == Code.NO_GUESS_UNAVAILABLE:
-                terminal.say("No such board was found. Try fewer mines or a larger board.")
-            else:
-                terminal.say(error.problem.detail)
-        else:
-            Round(client, game).play()
+            terminal.say(messages.why_no_game(order, error.problem))
+            if error.problem.code in (Code.GAME_NOT_FOUND, Code.MINES_HIDDEN):
+                loss = None
+            continue
+        if order.from_game:
+            terminal.say("Your last move is taken back. The mines are where they were.")
+        game = Round(client, game).play()
+        if game.status is not Status.READY:
+            # A loss without a result keeps its mines hidden, so its board cannot be played again.
+            loss = game if game.status is Status.LOST and game.result else None
 
 
 @contextmanager

@@ -14,8 +14,8 @@ from tests.support.api import Api
 class Relay(HTTPServer):
     """Stands before a real service, to choose a game's mines and to alter replies.
 
-    `layout` replaces the board that the player asks for. `edits` maps the last word of a path to
-    a function from the real reply to the one to send: JSON, a text for a web page, or None to
+    `layout` replaces any new board that the player asks for. `edits` maps the last word of a path
+    to a function from the real reply to the one to send: JSON, a text for a web page, or None to
     hang up.
     """
 
@@ -34,7 +34,7 @@ class Relay(HTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def relay(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if self.path == "/v1/games" and self.server.layout:
+        if self.path == "/v1/games" and self.server.layout and b"from_game" not in body:
             body = json.dumps({"layout": self.server.layout.split("/")})
         response = self.server.service.request(self.command, self.path, content=body)
         edit = self.server.edits.get(self.path.rpartition("/")[2], lambda reply: reply)

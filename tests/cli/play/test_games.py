@@ -128,6 +128,25 @@ def test_a_no_guess_game_begins_with_its_start_open(play):
 
 
 @pytest.mark.parametrize(
+    ("typed", "difficulty", "rows"),
+    [
+        ("1", None, 9),
+        ("5\n1", "easy", 9),
+        ("6\n2", "medium", 16),
+        ("7\n4\n12 12 25", "hard", 12),
+        ("7\n0\n5\n1", None, 9),
+    ],
+)
+def test_a_no_guess_game_may_have_a_difficulty(play, relay, typed, difficulty, rows):
+    created = []
+    relay.edits["games"] = lambda game: created.append(game) or game
+    output = play(f"5\n{typed}\n", COLUMNS="80")
+    [game] = created
+    assert (game["no_guess"], game["difficulty"], game["rows"]) == (True, difficulty, rows)
+    assert "The start is opened for you" in output
+
+
+@pytest.mark.parametrize(
     ("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)]
 )
 def test_a_terminal_gets_colour_unless_it_declines(play, variables, coloured):

@@ -82,6 +82,7 @@ def test_a_game_that_someone_else_ended_is_drawn_and_announced(play, relay):
 def test_a_no_guess_board_that_is_not_found_leads_back_to_the_menu(play, relay):
     relay.refuse("games", 422, "no_guess_unavailable", "None.")
     assert "Try fewer mines or a larger board.\n\n1) Beginner" in play("5\n1\n")
+    assert "Try another size or difficulty.\n\n1) Beginner" in play("5\n7\n1\n")
 
 
 def test_an_unknown_error_is_shown_as_text_and_the_game_goes_on(play, relay):
