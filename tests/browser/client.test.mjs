@@ -264,3 +264,43 @@ test("a ban is final, for a move and for a call", async () => {
   assert.deepEqual([routes(), errors], [["moves", "pause"], ["banned"]]);
   assert.deepEqual([live.game.board, live.unconfirmed, notices], [["1***"], 0, []]);
 });
+
+const at = (seconds) => new Date(seconds * 1000).toISOString();
+const RACE = { id: "r", status: "waiting", now: at(0), opens_at: null, closes_at: null };
+const raceEvent = (fields) => event("challenge", { challenge: { ...RACE, ...fields }, standings: [] });
+
+test("a countdown ends with no event, and a late event does not put it back", async () => {
+  let nowMs = 0;
+  mock.method(performance, "now", () => nowMs);
+  const pass = (ms) => ((nowMs += ms), wait(ms));
+  const seen = [];
+  const race = connection.followChallenge(RACE, { onChange: () => seen.push(race.status) });
+  await pass(1000);
+  await streams[1].write(raceEvent({ now: at(1), opens_at: at(4) }));
+  await pass(2000);
+  await streams[1].write(raceEvent({ now: at(2), opens_at: at(4) }));
+  assert.equal(race.opensInMs, 1000);
+  await pass(1000);
+  assert.deepEqual(seen, ["waiting", "waiting", "open"]);
+});
+
+test("the close of a challenge brings a lost game's mines, once and for good", async () => {
+  connection.followChallenge(RACE, { onChange() {} });
+  await wait(50);
+  const sealed = { ...GAME, status: "lost", version: 2, board: ["1X**"], result: null };
+  const closing = raceEvent({ status: "closed" });
+  await streams[1].write(event("game", sealed) + closing);
+  await wait(50);
+  await streams[2].write(event("game", { ...sealed, board: ["1X*M"], result: {} }) + closing);
+  await streams[2].write(event("game", sealed));
+  await wait(50);
+  assert.deepEqual([live.game.board, streams.length], [["1X*M"], 3]);
+});
+
+test("a removed challenge is reported, and the game is still followed", async () => {
+  connection.followChallenge(RACE, { onChange() {}, onError: ({ code }) => errors.push(code) });
+  await wait(50);
+  await streams[1].write(event("gone", { id: "r" }));
+  await wait(50);
+  assert.deepEqual([errors, new URL(streams[2].url).search], [["challenge_not_found"], "?game=g"]);
+});

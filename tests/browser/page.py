@@ -1,7 +1,10 @@
 """Reads the example page."""
 
+from playwright.sync_api import expect
+
 # Revealing the top left corner leaves the last column and both mines shut.
 LAYOUT = "0001/0000/0001"
+PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
 
 
 def cell(page, row, col):
@@ -15,6 +18,18 @@ def expect_board(page, rows):
         ).join("/")""",
         arg=rows,
     )
+
+
+def expect_reconnecting(page):
+    expect(page.locator("#notice")).to_contain_text("Reconnecting")
+
+
+def expect_no_message(page):
+    expect(page.locator("#messages")).to_have_text("", use_inner_text=True)
+
+
+def stored_token(page, service):
+    return page.evaluate("api => localStorage.getItem(`token ${api}`)", str(service.base_url))
 
 
 def actions(game):

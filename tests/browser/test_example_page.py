@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import LAYOUT, actions, cell, expect_board
+from tests.browser.page import LAYOUT, actions, cell, expect_board, stored_token
 from tests.support.api import bearer, ok
 
 STREAM = "**/v1/events?*"
@@ -59,7 +59,7 @@ def test_a_game_is_lost_by_keyboard(service, visit):
     game = service.game(LAYOUT)
     page = visit(game.id)
     expect_board(page, "****/****/****")
-    page.get_by_role("button", name="expert").focus()
+    page.get_by_role("button", name="New race").focus()
     for key in ["Tab", "Enter", "ArrowDown", *["ArrowRight"] * 3, "f"]:
         page.keyboard.press(key)
     expect_board(page, "001*/002#/001*")
@@ -69,10 +69,32 @@ def test_a_game_is_lost_by_keyboard(service, visit):
     expect_board(page, "001X/002!/001M")
 
 
+def test_a_lost_game_takes_back_its_last_click(service, visit):
+    game = service.game(LAYOUT)
+    game.do("reveal", 0, 0)
+    game.do("flag", 2, 3)
+    page = visit(game.id)
+    cell(page, 0, 3).click()
+    page.get_by_role("button", name="Take back").click()
+    expect_board(page, "001*/002*/001#")
+    cell(page, 1, 3).click()
+    expect(page.get_by_role("status")).to_have_text("You won")
+    expect(page.get_by_role("button", name="Take back")).to_be_hidden()
+
+
+def test_no_click_is_offered_back_where_mines_are_hidden(visit, start_api, tmp_path):
+    hiding = start_api(f"sqlite:///{tmp_path}/hiding.db", show_mines=False)
+    page = visit(hiding.game(LAYOUT).id, api=hiding.base_url)
+    cell(page, 0, 3).click()
+    expect(page.get_by_role("status")).to_have_text("You lost")
+    expect(page.get_by_role("button", name="Take back")).to_be_hidden()
+
+
 def test_a_second_page_on_a_new_game_sees_moves_arrive(visit, new_page):
     first = visit()
     expect(first.locator("td")).to_have_count(9 * 9)
-    first.get_by_role("button", name="intermediate").click()
+    first.get_by_label("Size").select_option("intermediate")
+    first.get_by_role("button", name="New game").click()
     expect(first.locator("td")).to_have_count(16 * 16)
     second = new_page()
     second.goto(first.url)
@@ -207,7 +229,7 @@ def test_a_deleted_game_stops_its_clock_and_cannot_be_joined(service, visit):
     page.reload()
     expect(page.get_by_role("alert")).to_have_text(service.get(game.path).json()["detail"])
     expect(page.get_by_role("timer")).to_be_hidden()
-    page.get_by_role("button", name="beginner").click()
+    page.get_by_role("button", name="New game").click()
     expect(page.locator("td")).to_have_count(9 * 9)
 
 
@@ -268,10 +290,6 @@ def test_a_watcher_cannot_play(service, visit):
         service.post(f"{game.path}/pause").json()["detail"]
     )
     expect_board(page, "****/****/****")
-
-
-def stored_token(page, service):
-    return page.evaluate("api => localStorage.getItem(`token ${api}`)", str(service.base_url))
 
 
 def visit_as(visit, service, player):

@@ -6,7 +6,7 @@ import shutil
 
 from tests.browser.node import compile_strictly, escape_hatches
 
-THE_EVENT_LINE = ["parse", "data: Game | Gone = JSON.parse(json)"]
+THE_EVENT_LINE = ["parse", "data: EventData = JSON.parse(json)"]
 
 
 def test_the_example_compiles_strictly_and_trusts_only_the_event_line(example):
@@ -30,8 +30,8 @@ def test_the_code_in_the_guide_compiles_as_printed(example, pytestconfig, tmp_pa
     guide = (pytestconfig.rootpath / "docs/front-end.md").read_text(encoding="utf-8")
     source = tmp_path / "guide.ts"
     source.write_text("\n".join(re.findall(r"```ts\n(.*?)```", guide, re.S)), encoding="utf-8")
-    for name in ("schema.d.ts", "client.ts"):
-        shutil.copy(example / "src" / name, tmp_path)
+    shutil.copy(example / "src/schema.d.ts", tmp_path)
+    shutil.copytree(example / "src/client", tmp_path / "client")
     (tmp_path / "node_modules").symlink_to(example / "node_modules")
 
     compile_strictly(example, source)

@@ -44,7 +44,7 @@ def test_one_page_follows_fifty_games_over_one_stream_and_plays_them(
     service, new_page, example, example_url
 ):
     games = [service.game(LAYOUT) for _ in range(50)]
-    bundle(example, "src/client.ts", example / "public/dist/client.js")
+    bundle(example, "src/client/index.ts", example / "public/dist/client.js")
     page = new_page()
     requested = []
     page.on("request", lambda request: requested.append(request.url))

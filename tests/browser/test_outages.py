@@ -3,7 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import LAYOUT, actions, cell, expect_board
+from tests.browser.page import (
+    LAYOUT,
+    actions,
+    cell,
+    expect_board,
+    expect_no_message,
+    expect_reconnecting,
+)
 from tests.support.api import RemoteGame
 from tests.support.server import Server
 
@@ -16,14 +23,6 @@ def server(tmp_path):
     with Server(database_url) as server:
         server.again = lambda: Server(database_url, "--port", str(server.api.base_url.port))
         yield server
-
-
-def expect_reconnecting(page):
-    expect(page.locator("#notice")).to_contain_text("Reconnecting")
-
-
-def expect_no_message(page):
-    expect(page.locator("#messages")).to_have_text("", use_inner_text=True)
 
 
 def test_pages_say_that_the_server_is_away_and_go_on_when_it_is_back(server, visit):
@@ -45,6 +44,21 @@ def test_pages_say_that_the_server_is_away_and_go_on_when_it_is_back(server, vis
             expect(each.get_by_role("status")).to_have_text("You won")
             expect_no_message(each)
         assert actions(RemoteGame(restarted.api, game.created)) == ["reveal", "flag", "chord"]
+
+
+def test_a_race_that_waits_through_an_outage_still_starts(server, new_page, example_url):
+    race = server.api.challenge(server.api.player()["token"], kind="race", preset="expert")
+    page = new_page()
+    page.goto(f"{example_url}?api={server.url}&challenge={race.id}")
+    expect(page.get_by_role("listitem")).to_contain_text("Ready")
+
+    assert server.stop() == 0
+    expect_reconnecting(page)
+    with server.again() as restarted:
+        race.through(restarted.api).start()
+        expect(page.get_by_role("status")).to_have_text("Playing")
+        expect(page.get_by_role("listitem")).to_contain_text("left")
+        expect_no_message(page)
 
 
 def test_clicks_on_a_frozen_server_get_a_notice_and_land_once(server, visit):

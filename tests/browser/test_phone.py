@@ -5,9 +5,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import LAYOUT, actions, cell, expect_board
-
-PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+from tests.browser.page import LAYOUT, PHONE, actions, cell, expect_board
 
 
 @contextmanager
@@ -53,6 +51,14 @@ def test_the_page_never_scrolls_sideways(service, visit, preset, board_fits):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     fits = "box => box.scrollWidth === box.clientWidth"
     assert page.locator(".scroller").evaluate(fits) == board_fits
+
+
+def test_the_start_of_a_wide_daily_is_in_sight(service, visit):
+    page = visit(service.game(preset="expert").id, **PHONE)
+    expect(page.get_by_label("Size")).to_have_value("expert")
+    page.get_by_role("button", name="Today's challenge").tap()
+    expect(page.locator(".start")).to_be_in_viewport(ratio=0.9)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
 def test_the_words_of_a_hint_do_not_cover_its_cell(service, visit):

@@ -1,7 +1,8 @@
 // Where the service is, who the player is, and the calls that are about no open game.
 
 import { Connection } from "./client";
-import type { NewGame } from "./schema";
+import { setText } from "./dom";
+import type { NewGame, Preset } from "./schema";
 
 const baseUrl = (
   new URLSearchParams(location.search).get("api") ?? "http://127.0.0.1:8000"
@@ -11,41 +12,80 @@ const baseUrl = (
 // no other address ever gets it.
 const TOKEN_KEY = `token ${baseUrl}`;
 
-export const token = localStorage.getItem(TOKEN_KEY) ?? undefined;
+export let token = localStorage.getItem(TOKEN_KEY) ?? undefined;
 
-export class Service extends Connection {
-  constructor(onConnection: (connected: boolean) => void) {
-    super({ baseUrl, token, onConnection });
-  }
+const byId = (id: string, signal: AbortSignal) => ({ params: { path: { id } }, signal });
 
-  getConfig() {
-    return this.call((api, signal) => api.GET("/v1/config", { signal }));
-  }
-
+class Service extends Connection {
   createGame(body: NewGame) {
     return this.call((api, signal) => api.POST("/v1/games", { body, signal }));
   }
 
   getGame(id: string) {
-    const params = { path: { id } };
-    return this.call((api, signal) => api.GET("/v1/games/{id}", { params, signal }));
+    return this.call((api, signal) => api.GET("/v1/games/{id}", byId(id, signal)));
   }
 
   getPlayer() {
     return this.call((api, signal) => api.GET("/v1/players/me", { signal }));
   }
 
-  /** Makes a guest, whose token replaces this page's from the next page load. */
+  /** Makes a guest, whose token replaces this page's. */
   async signUp() {
     // Another tab may have signed up meanwhile, and a token that is overwritten is lost for good.
-    const stored = localStorage.getItem(TOKEN_KEY);
-    if (stored && stored !== token) return;
-    // No name yet: if the reply were lost, the name would be taken and nobody would have its token.
-    const player = await this.call((api, signal) => api.POST("/v1/players", { signal }));
-    localStorage.setItem(TOKEN_KEY, player.token);
+    let stored = localStorage.getItem(TOKEN_KEY);
+    if (!stored || stored === token) {
+      // No name yet: if the reply were lost, the name would be taken and nobody have its token.
+      stored = (await this.call((api, signal) => api.POST("/v1/players", { signal }))).token;
+      localStorage.setItem(TOKEN_KEY, stored);
+    }
+    token = stored;
+    this.setToken(token);
   }
 
   setName(name: string) {
     return this.call((api, signal) => api.PATCH("/v1/players/me", { body: { name }, signal }));
   }
+
+  getDaily(preset: Preset) {
+    const params = { path: { preset } };
+    return this.call((api, signal) => api.GET("/v1/challenges/daily/{preset}", { params, signal }));
+  }
+
+  createRace(preset: Preset) {
+    return this.call((api, signal) =>
+      api.POST("/v1/challenges", { body: { kind: "race", preset }, signal }),
+    );
+  }
+
+  getChallenge(id: string) {
+    return this.call((api, signal) => api.GET("/v1/challenges/{id}", byId(id, signal)));
+  }
+
+  enterChallenge(id: string) {
+    const body = { protect_flags: true };
+    return this.call((api, signal) =>
+      api.POST("/v1/challenges/{id}/games", { ...byId(id, signal), body }),
+    );
+  }
+
+  startRace(id: string) {
+    return this.call((api, signal) =>
+      api.POST("/v1/challenges/{id}/start", { ...byId(id, signal), body: { countdown_s: 5 } }),
+    );
+  }
+
+  async getOwnStanding(id: string) {
+    const params = { path: { id }, query: { limit: 1 } };
+    const page = await this.call((api, signal) =>
+      api.GET("/v1/challenges/{id}/standings", { params, signal }),
+    );
+    return page.me;
+  }
 }
+
+export const service = new Service({
+  baseUrl,
+  token,
+  onConnection: (connected) =>
+    setText("notice", connected ? "" : "No answer from the service. Reconnecting…"),
+});

@@ -1,160 +1,29 @@
-// Plays and follows games over a network that is slow and loses requests. Copy this file whole.
-// It needs `openapi-fetch` and the generated types, and runs in a browser or in Node.js.
+// One game: its newest state, and its moves, which are numbered so that each lands once, in order.
 
-import createClient, { type Client } from "openapi-fetch";
-import type { BatchMove, Cell, Game, Gone, MoveAction, paths, Problem } from "./schema";
+import type { BatchMove, Cell, Game, MoveAction } from "../schema";
+import type { Timer, Transport } from "./transport";
+import { ApiError, backoffMs, errorOf, retryAfterMs } from "./transport";
 
-// The service's own limits.
+// The service's own limit.
 const MAX_MOVES_IN_REQUEST = 32;
-const MAX_FOLLOWED = 50;
-// A browser gives a host six connections. The stream takes one, and one is left for your own use.
-const MAX_IN_FLIGHT = 4;
 // Short, since a move is safe to repeat. It doubles twice, so that a very slow network still works.
 const MOVE_TIMEOUT_MS = 2000;
-const CALL_TIMEOUT_MS = 10_000;
-// The service writes to a stream every 15 seconds, so one that is quiet for longer is dead.
-const STREAM_TIMEOUT_MS = 20_000;
-// A shorter outage is mended without a word.
-const NOTICE_AFTER_MS = 2000;
 
 const MARKS: Partial<Record<MoveAction, string>> = { flag: "#", question: "?", unflag: "*" };
 const REFUSALS: Record<string, string> = {
+  challenge_not_open: "The race has not begun.",
   game_paused: "The game is paused. Resume it first.",
   start_required: "This game must begin at its start cell.",
 };
 
-type Timer = ReturnType<typeof setTimeout>;
-type Reply<T> = { data?: T; error?: Problem; response: Response };
-type Call<T> = (api: Client<paths>, signal: AbortSignal) => Promise<Reply<T>>;
-
-export interface Options {
-  baseUrl: string;
-  /** A player's token. Without it you can watch any game, and play those that have no owner. */
-  token?: string;
-  /** Called when `connected` changes. */
-  onConnection?: (connected: boolean) => void;
-}
-
-export interface Listener {
+export interface GameListener {
   /** There is something new to draw. */
   onChange: (game: Game) => void;
   /** A move was not played. After the code `game_not_found`, nothing more comes. */
   onError?: (error: ApiError) => void;
 }
 
-/** The service said no. Show `message`, and branch on `code`. */
-export class ApiError extends Error {
-  constructor(
-    message: string,
-    readonly code?: string,
-    readonly game?: Game,
-  ) {
-    super(message);
-  }
-}
-
 export const isOver = (game: Game) => ["won", "lost", "resigned"].includes(game.status);
-
-/** The service, as one page sees it. Make only one: its games share a stream and connections. */
-export class Connection {
-  private readonly transport: Transport;
-  private readonly games = new Set<LiveGame>();
-  private streaming = true;
-  private stream?: AbortController;
-  private streamTimer?: Timer;
-
-  constructor(options: Options) {
-    this.transport = new Transport(options);
-  }
-
-  /** False while the stream, a move or a call has waited two seconds or more for an answer. */
-  get connected() {
-    return this.transport.connected;
-  }
-
-  /** Another route that answers with JSON. It is sent until answered, so it may be done twice. */
-  call<T>(call: Call<T>) {
-    return this.transport.call(call);
-  }
-
-  /** Takes a game that you have, or only its id. Then the stream brings the game. */
-  follow(game: Game | string, listener: Listener) {
-    if (this.games.size >= MAX_FOLLOWED) throw new RangeError(`At most ${MAX_FOLLOWED} games.`);
-    const live: LiveGame = new LiveGame(game, listener, this.transport, () => {
-      if (live.closed) this.games.delete(live);
-      this.reopenStream();
-    });
-    this.games.add(live);
-    this.reopenStream();
-    return live;
-  }
-
-  /** All tabs share a host's six connections, so turn the stream off in a hidden tab. */
-  setStreaming(on: boolean) {
-    if (on === this.streaming) return;
-    this.streaming = on;
-    this.reopenStream();
-  }
-
-  // The timer lets many calls of `follow` in a row share one request.
-  private reopenStream(delayMs = 0, failures = 0) {
-    this.stream?.abort();
-    this.stream = undefined;
-    clearTimeout(this.streamTimer);
-    if (!this.streaming || !this.games.size) return this.transport.answered(this);
-    this.transport.waiting(this);
-    this.streamTimer = setTimeout(() => this.readStream(failures), delayMs);
-  }
-
-  // Not EventSource: that hides the heartbeat and Retry-After, and gives up after an error reply.
-  private async readStream(failures: number) {
-    const stream = (this.stream = new AbortController());
-    const allowSilence = (ms: number) => {
-      clearTimeout(this.streamTimer);
-      this.streamTimer = setTimeout(() => stream.abort(), ms);
-    };
-    let waitMs = 0;
-    try {
-      allowSilence(CALL_TIMEOUT_MS);
-      const { data, response } = await this.transport.api.GET("/v1/events", {
-        params: { query: { game: [...this.games].map((live) => live.id) } },
-        // Watching needs no token, and without one the browser needs no preflight.
-        headers: { Authorization: null },
-        parseAs: "stream",
-        signal: stream.signal,
-      });
-      waitMs = retryAfterMs(response);
-      const reader = data?.pipeThrough(new TextDecoderStream()).getReader();
-      let unfinished = "";
-      while (reader) {
-        const { value, done } = await reader.read();
-        if (done || stream !== this.stream) break;
-        allowSilence(STREAM_TIMEOUT_MS);
-        const events = (unfinished + value).split("\n\n");
-        unfinished = events.pop() ?? "";
-        for (const event of events) {
-          failures = 0;
-          // Outside this `try`, or a bug in a listener would pass for a fault of the network.
-          queueMicrotask(() => this.dispatch(event));
-        }
-      }
-    } catch {
-      // Cut, silent or replaced. A new stream starts with every game as it is, so nothing is lost.
-    }
-    if (stream === this.stream) this.reopenStream(waitMs + backoffMs(failures + 2), failures + 1);
-  }
-
-  private dispatch(event: string) {
-    this.transport.answered(this);
-    const [, name, json] = /^event: (game|gone)\ndata: (.*)/s.exec(event) ?? [];
-    if (!json) return;
-    const data: Game | Gone = JSON.parse(json);
-    for (const live of [...this.games].filter(({ id }) => id === data.id)) {
-      if (name === "gone") live.vanish();
-      else if ("board" in data) live.accept(data);
-    }
-  }
-}
 
 /** One followed game, from `Connection.follow`. What you ask of it is done once, in order. */
 export class LiveGame {
@@ -177,7 +46,7 @@ export class LiveGame {
 
   constructor(
     game: Game | string,
-    private readonly listener: Listener,
+    private readonly listener: GameListener,
     private readonly transport: Transport,
     private readonly reopenStream: () => void,
   ) {
@@ -261,7 +130,7 @@ export class LiveGame {
   }
 
   private keepIfNewer(game: Game) {
-    if (this.latest && game.version <= this.latest.version) return false;
+    if (this.latest && !isNewer(game, this.latest)) return false;
     this.latest = game;
     this.receivedAt = performance.now();
     if (isOver(game)) this.startAsNewSender();
@@ -405,75 +274,10 @@ export class LiveGame {
   }
 }
 
-/** Limits the requests in flight, times them out, and knows who waits for an answer. */
-class Transport {
-  readonly api: Client<paths>;
-  private inFlight = 0;
-  private readonly line: (() => void)[] = [];
-  private readonly waits = new Map<object, Timer>();
-  private readonly overdue = new Set<object>();
-
-  constructor(private readonly options: Options) {
-    const { baseUrl, token } = options;
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    this.api = createClient<paths>({ baseUrl, headers });
-  }
-
-  get connected() {
-    return this.overdue.size === 0;
-  }
-
-  waiting(who: object) {
-    if (this.waits.has(who)) return;
-    const notice = () => {
-      if (this.overdue.add(who).size === 1) this.options.onConnection?.(false);
-    };
-    this.waits.set(who, setTimeout(notice, NOTICE_AFTER_MS));
-  }
-
-  answered(who: object) {
-    clearTimeout(this.waits.get(who));
-    this.waits.delete(who);
-    if (this.overdue.delete(who) && this.connected) this.options.onConnection?.(true);
-  }
-
-  /** Runs `work` now if a connection is free, and else when its turn comes. */
-  async inTurn<T>(work: () => Promise<T>) {
-    if (this.inFlight < MAX_IN_FLIGHT) this.inFlight++;
-    else await new Promise<void>((start) => this.line.push(start));
-    try {
-      return await work();
-    } finally {
-      const next = this.line.shift();
-      if (next) next();
-      else this.inFlight--;
-    }
-  }
-
-  /** Undefined if no whole reply came in time. */
-  async attempt<T>(timeoutMs: number, call: Call<T>) {
-    const request = new AbortController();
-    const timer = setTimeout(() => request.abort(), timeoutMs);
-    const reply = await call(this.api, request.signal).catch(() => undefined);
-    clearTimeout(timer);
-    return reply;
-  }
-
-  // Unlike a move, a call fails on a 429 or a 500: a refused hint must not hold moves back.
-  async call<T>(call: Call<T>) {
-    const caller = {};
-    this.waiting(caller);
-    for (let failures = 0; ; failures++) {
-      const reply = await this.inTurn(() => this.attempt(CALL_TIMEOUT_MS, call));
-      if (reply && ![408, 502, 503, 504].includes(reply.response.status)) {
-        this.answered(caller);
-        if (reply.data === undefined) throw errorOf(reply);
-        return reply.data;
-      }
-      const waitMs = retryAfterMs(reply?.response) + backoffMs(failures);
-      await new Promise((resume) => setTimeout(resume, waitMs));
-    }
-  }
+/** When its challenge closes, a lost game gains its mines and its `result` at the same version. */
+function isNewer(game: Game, than: Game) {
+  if (game.version !== than.version) return game.version > than.version;
+  return Boolean(game.result && !than.result);
 }
 
 /** A mark sets a state and never toggles, so it does no harm if the game has it already. */
@@ -490,22 +294,7 @@ function withMarks(game: Game, moves: BatchMove[]): Game {
   return { ...game, board, flags: game.flags + added, mines_left: game.mines_left - added };
 }
 
-function errorOf({ error, response }: Reply<unknown>) {
-  // A proxy's error page is no Problem, and has none of these fields.
-  const message = error?.detail ?? `The service answered ${response.status}.`;
-  return new ApiError(message, error?.code, error?.game);
-}
-
 // Not `randomUUID`, which a page served over plain HTTP does not have.
 function newSender() {
   return [...crypto.getRandomValues(new Uint32Array(3))].map((part) => part.toString(36)).join("-");
-}
-
-// Partly random, so that a server that comes back is not met by all its clients at once.
-function backoffMs(failures: number) {
-  return Math.min(100 * 2 ** failures, 3000) * (0.5 + Math.random() / 2);
-}
-
-function retryAfterMs(response?: Response) {
-  return Number(response?.headers.get("Retry-After")) * 1000 || 0;
 }
