@@ -148,7 +148,7 @@ def test_a_hint_can_be_followed_onto_a_wrong_flag(service, visit):
     game.do("flag", 1, 3)
     page = visit(game.id)
     ask_for_hint(page)
-    expect(page.locator("#explanation")).to_contain_text("takes its flag off")
+    expect(page.locator("#explanation")).to_contain_text("Safe. Take the flag off")
     cell(page, 1, 3).click()
     expect(page.get_by_role("status")).to_have_text("You won")
 

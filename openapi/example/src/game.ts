@@ -67,8 +67,7 @@ export function showGame(game: Game, listener: Partial<GameListener> = {}) {
 
   function explain(hint: Hint) {
     const verdict = hint.technique === "guess" ? "A guess: it may be a mine." : "Safe.";
-    const flag = isFlagged(hint) ? " A click takes its flag off and opens it." : "";
-    return `${verdict}${flag} ${hint.explanation}`;
+    return `${verdict} ${hint.explanation}`;
   }
 
   function draw() {

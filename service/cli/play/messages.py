@@ -89,14 +89,10 @@ def _why_no_chord(board: list[str], row: int, col: int) -> str:
     return f"The chord does not fit: {place(row, col)} is a {number} with {counted} around it."
 
 
-def hint_line(game: Game, hint: Hint) -> str:
+def hint_line(hint: Hint) -> str:
     """It uses only the risk and the explanation, so a new technique needs no new words here."""
     advice = "guess" if hint.mine_probability else "reveal"
-    flagged = any(
-        line[hint.col : hint.col + 1] == view.FLAG for line in game.board[hint.row : hint.row + 1]
-    )
-    mark = f"{HINTED}, under your flag" if flagged else HINTED
-    return f"Hint: {advice} {place(hint.row, hint.col)} ({mark}). {hint.explanation}"
+    return f"Hint: {advice} {place(hint.row, hint.col)} ({HINTED}). {hint.explanation}"
 
 
 def review_line(review: Review) -> str:

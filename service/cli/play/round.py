@@ -70,7 +70,7 @@ class Round:
     def _hint(self) -> None:
         hint = self._client.hint(self._game.id)
         terminal.show(drawing.draw_hint(self._game.board, hint, terminal.width()))
-        terminal.say(messages.hint_line(self._game, hint))
+        terminal.say(messages.hint_line(hint))
 
     def _odds(self) -> None:
         odds = self._client.analysis(self._game.id)

@@ -75,7 +75,7 @@ def test_a_bad_line_gets_a_message_and_is_not_repeated(play):
 def test_a_hint_marks_its_cell_and_its_evidence_without_colour(play):
     output = play("1\n3 3\nf 1 3\nh\n", PATTERN)
     assert re.search(r"1 \| \* \* @ \* \* \|\n2 \|.*\[1 .*\]", output)
-    assert "Hint: reveal row 1, column 3 (@, under your flag). " in output
+    assert "Hint: reveal row 1, column 3 (@). Take the flag off" in output
 
 
 def test_a_hint_calls_a_guess_a_guess(play):
