@@ -1,5 +1,6 @@
 """Creates games: on a new board, or on that of a finished game."""
 
+import asyncio
 import secrets
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -105,7 +106,8 @@ async def lay_board(pool: ProcessPool, options: GameOptions) -> Layout:
     assert options.start is not None
     grid, key = options.grid, secrets.token_bytes(32)
     if not options.no_guess:
-        return place_mines(options, options.start, key)
+        # Too quick to be worth a process, but too slow for the event loop on a dense board.
+        return await asyncio.to_thread(place_mines, options, options.start, key)
     wanted = (grid, options.mines, options.start, key, options.difficulty)
     return Layout(grid, await pool.run(lay_no_guess, *wanted))
 
