@@ -1,18 +1,36 @@
-"""Plays seeded expert games with the hint's guess, and again with the lowest probability.
+"""Plays seeded games with the hint's guesses, and the same boards with a baseline's.
 
-An argument sets the number of games. It fails if the hints win under 39%, or lead by no more than
-the 95% interval. It uses seeds from 0, so tune the solver on seeds from 1,000,000.
+The baseline is the lowest probability, or the hints of the checkout given with `--against`.
+It fails if the hints lead by no more than the 95% interval. It uses seeds from 100,000, so tune
+the solver on seeds from 1,000,000.
 """
 
+import argparse
+import importlib
 import math
 import statistics
 import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
 
+from service.engine.grid import grid_of
+from service.engine.mine_placement import place_mines, seed_key
+from service.engine.options import PRESETS, FirstClick, GameOptions, Preset
+from service.engine.view import View
+from service.generator.playthrough import play_until_stuck
+from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.hints import hint
 from service.solver.lookahead import safest_cell
-from tests.solver.games import EXPERT, SimulatedGame
+from tests.solver.games import SimulatedGame
 
-MIN_WIN_RATE = 0.39
+FIRST_SEED = 100_000
+
+
+class Result(NamedTuple):
+    won: bool
+    # The CPU time of the game's guesses.
+    seconds: float
 
 
 def hinted_guess(game, odds):
@@ -23,32 +41,94 @@ def safest_guess(game, odds):
     return 1 << safest_cell(odds)
 
 
-def wins(seed, guess):
-    game = SimulatedGame.seeded(EXPERT, seed)
-    while odds := game.open_proven():
-        game.reveal(guess(game, odds))
-    return game.won
+def guess_of_checkout(checkout):
+    """Imports another checkout's `service` package beside this one."""
+    ours = unload_service()
+    sys.path.insert(0, str(checkout))
+    try:
+        hints = importlib.import_module("service.solver.hints")
+        views = importlib.import_module("service.engine.view")
+    finally:
+        sys.path.pop(0)
+        unload_service()
+        sys.modules.update(ours)
+    if not Path(hints.__file__).is_relative_to(checkout):
+        sys.exit(f"{checkout} is not a checkout of this project.")
+
+    def guess(game, odds):
+        view = views.View.of(game.view.board, game.options.mines)
+        return game.cells(hints.hint(view, game.options).point)
+
+    return guess
 
 
-def report(title, results):
+def unload_service():
+    names = [name for name in sys.modules if name.partition(".")[0] == "service"]
+    return {name: sys.modules.pop(name) for name in names}
+
+
+def play(options, seed, guess):
+    """Starts where the hint says, and opens every proven cell before it guesses."""
+    grid = options.grid
+    unopened = View.of(["*" * grid.cols] * grid.rows, options.mines)
+    first = grid.cell(*hint(unopened, options).point)
+    game = SimulatedGame(options, place_mines(options, first, seed_key(seed)))
+    game.reveal(1 << first)
+    undecided, seconds = grid.cells, 0.0
+    while not game.over:
+        # Only for speed: `open_proven` would open the same cells.
+        undecided &= ~game.opened
+        undecided = play_until_stuck(grid, game.layout.mines, undecided, Budget(REQUEST_WORK))
+        game.reveal(game.layout.safe & ~(undecided | game.opened))
+        if odds := game.open_proven():
+            start = time.process_time()
+            cell = guess(game, odds)
+            seconds += time.process_time() - start
+            game.reveal(cell)
+    return Result(game.won, seconds)
+
+
+def report(title, values):
     """Prints the mean and its 95% interval, and returns both."""
-    mean = statistics.fmean(results)
-    interval = 1.96 * statistics.stdev(results) / math.sqrt(len(results))
+    mean = statistics.fmean(values)
+    interval = 1.96 * statistics.stdev(values) / math.sqrt(len(values))
     print(f"{title}: {mean:.2%} ± {interval:.2%}")
     return mean, interval
 
 
-def main(games=10_000):
-    hinted = [wins(seed, hinted_guess) for seed in range(games)]
-    plain = [wins(seed, safest_guess) for seed in range(games)]
-    print(f"{games:,} expert games from a safe corner")
-    rate, _ = report("The hint's guess", hinted)
-    report("The lowest probability", plain)
-    lead, interval = report(
-        "Paired difference", [a - b for a, b in zip(hinted, plain, strict=True)]
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", type=int, nargs="?", default=10_000)
+    parser.add_argument("--preset", type=Preset, choices=Preset, default=Preset.EXPERT)
+    parser.add_argument(
+        "--first-click",
+        type=FirstClick,
+        choices=[FirstClick.SAFE, FirstClick.OPENING],
+        default=FirstClick.SAFE,
     )
-    return rate < MIN_WIN_RATE or lead <= interval
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
+    return parser.parse_args()
+
+
+def main():
+    arguments = parse_arguments()
+    rows, cols, mines = PRESETS[arguments.preset]
+    options = GameOptions(grid_of(rows, cols), mines, arguments.first_click)
+    other = guess_of_checkout(arguments.against.resolve()) if arguments.against else safest_guess
+    hinted, baseline = [], []
+    for seed in range(FIRST_SEED, FIRST_SEED + arguments.games):
+        hinted.append(play(options, seed, hinted_guess))
+        baseline.append(play(options, seed, other))
+
+    print(f"{arguments.games:,} {arguments.preset} games, first click: {arguments.first_click}")
+    for name, results in ("The hint", hinted), ("The baseline", baseline):
+        milliseconds = 1000 * statistics.fmean(result.seconds for result in results)
+        report(f"{name}, guessing for {milliseconds:.1f} ms a game", [r.won for r in results])
+    lead, interval = report(
+        "Paired difference", [a.won - b.won for a, b in zip(hinted, baseline, strict=True)]
+    )
+    return lead <= interval
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main())
