@@ -11,7 +11,7 @@ import uvloop
 
 from service.web.connection_limit import raise_descriptor_limit
 
-_MAX_SECONDS = 120
+_MAX_SECONDS = 240
 
 
 class Client:
