@@ -1,50 +1,71 @@
 """The service's errors."""
 
 from concurrent.futures import CancelledError
-from enum import StrEnum, auto
+from enum import StrEnum
+from typing import Self
 
 
 class Code(StrEnum):
-    """The stable error codes of the API."""
+    """The stable error codes of the API, each with its HTTP status and its meaning in the spec."""
 
-    MALFORMED_JSON = auto()
-    UNAUTHORIZED = auto()
-    INVALID_ID_TOKEN = auto()
-    FORBIDDEN = auto()
-    BANNED = auto()
-    GAME_NOT_FOUND = auto()
-    PLAYER_NOT_FOUND = auto()
-    CHALLENGE_NOT_FOUND = auto()
-    NOT_FOUND = auto()
-    METHOD_NOT_ALLOWED = auto()
-    REQUEST_TIMEOUT = auto()
-    GAME_OVER = auto()
-    GAME_PAUSED = auto()
-    GAME_NOT_STARTED = auto()
-    GAME_NOT_OVER = auto()
-    VERSION_CONFLICT = auto()
-    SEQUENCE_GAP = auto()
-    START_REQUIRED = auto()
-    MOVE_LIMIT = auto()
-    MINES_HIDDEN = auto()
-    CHALLENGE_NOT_OPEN = auto()
-    CHALLENGE_OPEN = auto()
-    CHALLENGE_CLOSED = auto()
-    CHALLENGE_FULL = auto()
-    ALREADY_ENTERED = auto()
-    NAME_TAKEN = auto()
-    TOKEN_LIMIT = auto()
-    ALREADY_LINKED = auto()
-    BODY_TOO_LARGE = auto()
-    INVALID_REQUEST = auto()
-    OUT_OF_BOUNDS = auto()
-    NO_GUESS_UNAVAILABLE = auto()
-    IMPOSSIBLE_POSITION = auto()
-    TOO_COMPLEX = auto()
-    HEAD_TOO_LARGE = auto()
-    RATE_LIMITED = auto()
-    UNAVAILABLE = auto()
-    INTERNAL_ERROR = auto()
+    status: int
+    meaning: str
+
+    def __new__(cls, code: str, status: int, meaning: str) -> Self:
+        member = str.__new__(cls, code)
+        member._value_, member.status, member.meaning = code, status, meaning
+        return member
+
+    MALFORMED_JSON = "malformed_json", 400, "The body is not JSON."
+    UNAUTHORIZED = "unauthorized", 401, "A valid token or key is needed."
+    INVALID_ID_TOKEN = (
+        "invalid_id_token",
+        401,
+        "The signature, issuer, audience or expiry is wrong.",
+    )
+    FORBIDDEN = "forbidden", 403, "It belongs to another player."
+    BANNED = "banned", 403, "The player is banned."
+    GAME_NOT_FOUND = "game_not_found", 404, "No game has this id."
+    PLAYER_NOT_FOUND = "player_not_found", 404, "No player has this id."
+    CHALLENGE_NOT_FOUND = "challenge_not_found", 404, "No challenge has this id or this date."
+    NOT_FOUND = "not_found", 404, "What the path names does not exist."
+    METHOD_NOT_ALLOWED = "method_not_allowed", 405, "The route does not take this method."
+    REQUEST_TIMEOUT = "request_timeout", 408, "The request did not arrive in time."
+    GAME_OVER = "game_over", 409, "The game is won, lost or resigned."
+    GAME_PAUSED = "game_paused", 409, "The game is paused."
+    GAME_NOT_STARTED = "game_not_started", 409, "No cell has been revealed yet."
+    GAME_NOT_OVER = "game_not_over", 409, "The game is not finished yet."
+    VERSION_CONFLICT = "version_conflict", 409, "The game is not at `expected_version`."
+    SEQUENCE_GAP = "sequence_gap", 409, "`seq` is more than one past the sender's `last_seq`."
+    START_REQUIRED = "start_required", 409, "The first reveal must be at `start`."
+    MOVE_LIMIT = "move_limit", 409, "The game's log is full, so it can only be resigned."
+    MINES_HIDDEN = "mines_hidden", 409, "The game was not won, and this server hides its mines."
+    CHALLENGE_NOT_OPEN = "challenge_not_open", 409, "The game's race has not opened yet."
+    CHALLENGE_OPEN = "challenge_open", 409, "The game's challenge has not closed yet."
+    CHALLENGE_CLOSED = "challenge_closed", 409, "The challenge has closed."
+    CHALLENGE_FULL = "challenge_full", 409, "The race has all the entrants that it takes."
+    ALREADY_ENTERED = "already_entered", 409, "The player has entered, and deleted that game."
+    NAME_TAKEN = "name_taken", 409, "Another player has this name."
+    TOKEN_LIMIT = "token_limit", 409, "The player already has the maximum number of tokens."
+    ALREADY_LINKED = "already_linked", 409, "The identity or the player is linked to another."
+    BODY_TOO_LARGE = "body_too_large", 413, "The body is over 256 KiB."
+    INVALID_REQUEST = "invalid_request", 422, "A field or parameter is wrong; `errors` says which."
+    OUT_OF_BOUNDS = "out_of_bounds", 422, "The cell is off the board."
+    NO_GUESS_UNAVAILABLE = (
+        "no_guess_unavailable",
+        422,
+        "No such board was found within the work budget.",
+    )
+    IMPOSSIBLE_POSITION = (
+        "impossible_position",
+        422,
+        "No layout fits the numbers and the mine count.",
+    )
+    TOO_COMPLEX = "too_complex", 422, "The position needs more than the solver's work budget."
+    RATE_LIMITED = "rate_limited", 429, "This address has reached its rate limit."
+    HEAD_TOO_LARGE = "head_too_large", 431, "The request line and headers are over 64 KiB."
+    INTERNAL_ERROR = "internal_error", 500, "An error in the server."
+    UNAVAILABLE = "unavailable", 503, "The database is down or full, or the server is overloaded."
 
 
 class Refusal(Exception):

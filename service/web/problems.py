@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from http.client import responses as status_names
-from typing import NamedTuple
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -17,66 +16,19 @@ from service.web.schemas import RequestBody
 from service.web.validation import InvalidRequest
 
 MEDIA_TYPE = "application/problem+json"
-
-
-class ErrorInfo(NamedTuple):
-    status: int
-    meaning: str
-
-
-ERRORS = {
-    Code.MALFORMED_JSON: ErrorInfo(400, "The body is not JSON."),
-    Code.UNAUTHORIZED: ErrorInfo(401, "A valid token or key is needed."),
-    Code.INVALID_ID_TOKEN: ErrorInfo(401, "The signature, issuer, audience or expiry is wrong."),
-    Code.FORBIDDEN: ErrorInfo(403, "It belongs to another player."),
-    Code.BANNED: ErrorInfo(403, "The player is banned."),
-    Code.GAME_NOT_FOUND: ErrorInfo(404, "No game has this id."),
-    Code.PLAYER_NOT_FOUND: ErrorInfo(404, "No player has this id."),
-    Code.CHALLENGE_NOT_FOUND: ErrorInfo(404, "No challenge has this id or this date."),
-    Code.NOT_FOUND: ErrorInfo(404, "What the path names does not exist."),
-    Code.METHOD_NOT_ALLOWED: ErrorInfo(405, "The route does not take this method."),
-    Code.REQUEST_TIMEOUT: ErrorInfo(408, "The request did not arrive in time."),
-    Code.GAME_OVER: ErrorInfo(409, "The game is won, lost or resigned."),
-    Code.GAME_PAUSED: ErrorInfo(409, "The game is paused."),
-    Code.GAME_NOT_STARTED: ErrorInfo(409, "No cell has been revealed yet."),
-    Code.GAME_NOT_OVER: ErrorInfo(409, "The game is not finished yet."),
-    Code.VERSION_CONFLICT: ErrorInfo(409, "The game is not at `expected_version`."),
-    Code.SEQUENCE_GAP: ErrorInfo(409, "`seq` is more than one past the sender's `last_seq`."),
-    Code.START_REQUIRED: ErrorInfo(409, "The first reveal must be at `start`."),
-    Code.MOVE_LIMIT: ErrorInfo(409, "The game's log is full, so it can only be resigned."),
-    Code.MINES_HIDDEN: ErrorInfo(409, "The game was not won, and this server hides its mines."),
-    Code.CHALLENGE_NOT_OPEN: ErrorInfo(409, "The game's race has not opened yet."),
-    Code.CHALLENGE_OPEN: ErrorInfo(409, "The game's challenge has not closed yet."),
-    Code.CHALLENGE_CLOSED: ErrorInfo(409, "The challenge has closed."),
-    Code.CHALLENGE_FULL: ErrorInfo(409, "The race has all the entrants that it takes."),
-    Code.ALREADY_ENTERED: ErrorInfo(409, "The player has entered, and deleted that game."),
-    Code.NAME_TAKEN: ErrorInfo(409, "Another player has this name."),
-    Code.TOKEN_LIMIT: ErrorInfo(409, "The player already has the maximum number of tokens."),
-    Code.ALREADY_LINKED: ErrorInfo(409, "The identity or the player is linked to another."),
-    Code.BODY_TOO_LARGE: ErrorInfo(413, "The body is over 256 KiB."),
-    Code.INVALID_REQUEST: ErrorInfo(422, "A field or parameter is wrong; `errors` says which."),
-    Code.OUT_OF_BOUNDS: ErrorInfo(422, "The cell is off the board."),
-    Code.NO_GUESS_UNAVAILABLE: ErrorInfo(422, "No such board was found within the work budget."),
-    Code.IMPOSSIBLE_POSITION: ErrorInfo(422, "No layout fits the numbers and the mine count."),
-    Code.TOO_COMPLEX: ErrorInfo(422, "The position needs more than the solver's work budget."),
-    Code.RATE_LIMITED: ErrorInfo(429, "This address has reached its rate limit."),
-    Code.HEAD_TOO_LARGE: ErrorInfo(431, "The request line and headers are over 64 KiB."),
-    Code.INTERNAL_ERROR: ErrorInfo(500, "An error in the server."),
-    Code.UNAVAILABLE: ErrorInfo(503, "The database is down or full, or the server is overloaded."),
-}
 RETRY_STATUSES = (429, 503)
 
 # Python's names for these two differ between its versions.
 _TITLES = status_names | {413: "Content Too Large", 422: "Unprocessable Content"}
 # For a plain `HTTPException`. With any other status, the status's name becomes the code.
 _CODE_OF_STATUS = {
-    ERRORS[code].status: code
+    code.status: code
     for code in (Code.BODY_TOO_LARGE, Code.RATE_LIMITED, Code.INTERNAL_ERROR, Code.UNAVAILABLE)
 }
 
 
 def problem_fields(refusal: Refusal) -> dict[str, object]:
-    return _fields(ERRORS[refusal.code].status, refusal.code, refusal.detail) | refusal.extra
+    return _fields(refusal.code.status, refusal.code, refusal.detail) | refusal.extra
 
 
 def problem_response(
@@ -87,7 +39,7 @@ def problem_response(
         name = _TITLES.get(status, "Error").lower().replace(" ", "_")
         fields = _fields(status, _CODE_OF_STATUS.get(status, name), str(error.detail))
         return _response(status, fields, 1, error.headers or {})
-    status, fields = ERRORS[error.code].status, problem_fields(error)
+    status, fields = error.code.status, problem_fields(error)
     if status == 404 and path_params:
         fields["detail"] = explain_malformed_id(path_params) or error.detail
     return _response(status, fields, error.retry_after_s, {})

@@ -13,7 +13,6 @@ from service.errors import Code, Refusal
 from service.web.admission import MAX_LIGHT_INPUT_BYTES, heavy_work
 from service.web.body import JsonRequest, read_json, refuse_query, validate_body
 from service.web.client_address import address_of
-from service.web.problems import ERRORS
 from service.web.schemas import RequestBody
 from service.web.validation import InvalidRequest
 
@@ -45,7 +44,7 @@ def problems(*codes: Code) -> dict[int | str, dict[str, Any]]:
     """
     responses: dict[int | str, dict[str, Any]] = {}
     for code in codes:
-        responses.setdefault(ERRORS[code].status, {"x-codes": []})["x-codes"].append(code)
+        responses.setdefault(code.status, {"x-codes": []})["x-codes"].append(code)
     return responses
 
 

@@ -16,7 +16,7 @@ from fastapi.security.base import SecurityBase
 from pydantic_core import to_jsonable_python
 
 from service.errors import Code, Refusal
-from service.web.problems import ERRORS, MEDIA_TYPE, RETRY_STATUSES, problem_fields
+from service.web.problems import MEDIA_TYPE, RETRY_STATUSES, problem_fields
 from service.web.routing import BODY_METHODS
 from service.web.schemas import BaseProblem, FieldCode
 from service.web.validation import InvalidRequest
@@ -154,12 +154,12 @@ def _describe_reply(reply: Json, status: str, example: object, schemas: Json) ->
 
 def _error_responses(codes: set[str], extras: Mapping[Code, Json]) -> Json:
     responses: Json = {}
-    in_order = [code for code in ERRORS if code in codes]
-    for status, group in groupby(in_order, lambda code: ERRORS[code].status):
+    in_order = [code for code in Code if code in codes]
+    for status, group in groupby(in_order, lambda code: code.status):
         same_status = list(group)
         example = _problem_example(same_status[0]) | extras.get(same_status[0], {})
         responses[str(status)] = response = {
-            "description": "\n".join(f"- `{code}`: {ERRORS[code].meaning}" for code in same_status),
+            "description": "\n".join(f"- `{code}`: {code.meaning}" for code in same_status),
             "content": {MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "Problem"}, "example": example}},
         }
         if status in RETRY_STATUSES:
@@ -168,7 +168,7 @@ def _error_responses(codes: set[str], extras: Mapping[Code, Json]) -> Json:
 
 
 def _problem_example(code: Code) -> Json:
-    refusal = Refusal(code, ERRORS[code].meaning)
+    refusal = Refusal(code, code.meaning)
     if code is Code.INVALID_REQUEST:
         refusal = InvalidRequest.at("/width", "There is no such field.", FieldCode.UNKNOWN_FIELD)
     example: Json = to_jsonable_python(problem_fields(refusal))

@@ -27,7 +27,6 @@ from service.features.games.updates import (
 from service.features.players.auth import find_player
 from service.runtime import clock, metrics
 from service.runtime.ids import is_id
-from service.web.problems import ERRORS
 
 
 class GamePolicy(NamedTuple):
@@ -111,7 +110,7 @@ class GameStore:
 
     def with_game(self, refusal: Refusal, game: GameState) -> Refusal:
         """A 409 carries the game, so that the client can redraw it."""
-        if ERRORS[refusal.code].status == 409:
+        if refusal.code.status == 409:
             refusal.extra["game"] = game_reply(self.show(game))
         return refusal
 
