@@ -1,21 +1,30 @@
 """An OpenID Connect provider on loopback whose keys, tokens and faults a test decides."""
 
 import json
+import ssl
 import threading
 import time
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import ip_address
 
 import jwt
+from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 AUDIENCE = "the-front-end"
 
 
 class Provider(ThreadingHTTPServer):
-    def __init__(self):
+    def __init__(self, certificate=None):
+        """With a path as `certificate` it speaks TLS, and writes its own certificate there."""
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.issuer = f"http://127.0.0.1:{self.server_port}"
+        if certificate:
+            self.socket = _self_signed(certificate).wrap_socket(self.socket, server_side=True)
+        self.issuer = f"{'https' if certificate else 'http'}://127.0.0.1:{self.server_port}"
         self.settings = {"oidc_issuer": self.issuer, "oidc_audience": f"another, {AUDIENCE}"}
         self.documents = {
             "/.well-known/openid-configuration": {
@@ -23,6 +32,7 @@ class Provider(ThreadingHTTPServer):
                 "jwks_uri": f"{self.issuer}/keys",
             }
         }
+        self.redirects = {}
         self.requests = []
         self.answering = threading.Event()
         self.answering.set()
@@ -38,10 +48,24 @@ class Provider(ThreadingHTTPServer):
         usual = {"iss": self.issuer, "aud": AUDIENCE, "sub": subject, "exp": time.time() + 3_600}
         return {name: value for name, value in (usual | changes).items() if value is not None}
 
-    def id_token(self, subject, **changes):
-        return jwt.encode(
-            self.claims(subject, **changes), self.key, self.algorithm, {"kid": self.kid}
-        )
+    def id_token(self, subject, header_typ="JWT", **changes):
+        header = {"kid": self.kid, "typ": header_typ}
+        return jwt.encode(self.claims(subject, **changes), self.key, self.algorithm, header)
+
+
+def _self_signed(path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name, now = x509.Name.from_rfc4514_string("CN=A private CA"), datetime.now(UTC)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    day = timedelta(days=1)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = builder.add_extension(loopback, critical=False).sign(key, SHA256())
+    path.write_bytes(certificate.public_bytes(Encoding.PEM))
+    key_path = path.with_suffix(".key")
+    key_path.write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(path, key_path)
+    return context
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -50,7 +74,11 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.server.answering.is_set():
             self.server.answering.wait(30)
             return
-        self.send_response(200 if self.path in self.server.documents else 404)
+        if self.path in self.server.redirects:
+            self.send_response(302)
+            self.send_header("Location", self.server.redirects[self.path])
+        else:
+            self.send_response(200 if self.path in self.server.documents else 404)
         self.end_headers()
         self.wfile.write(json.dumps(self.server.documents.get(self.path)).encode())
 
@@ -59,8 +87,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def running_provider():
-    with Provider() as provider:
+def running_provider(certificate=None):
+    with Provider(certificate) as provider:
         threading.Thread(target=provider.serve_forever, args=(0.01,)).start()
         try:
             yield provider

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import ssl
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,6 +27,17 @@ _MIN_REFETCH_S = 10.0
 _MAX_KEY_AGE_S = 3_600.0
 _MAX_DOCUMENT_BYTES = 1024 * 1024
 _MAX_SUBJECT_LENGTH = 255
+_MAX_CAUSE_LENGTH = 400
+# How far the provider's clock may be ahead of ours.
+_NBF_LEEWAY_S = 60
+_GOOGLE = "https://accounts.google.com"
+# A provider signs its other tokens with the same keys. Most name their kind in the header's
+# `typ`, and Keycloak does in a claim `typ`.
+_OTHER_KINDS = {
+    *("at+jwt", "logout+jwt", "secevent+jwt"),
+    *("bearer", "dpop", "refresh", "offline", "logout"),
+}
+_NOT_ANSWERING = "The sign-in provider is not answering."
 
 log = structlog.get_logger()
 
@@ -44,16 +56,24 @@ class _KeySet(BaseModel):
     keys: list[dict[str, Any]]
 
 
+class _Misconfigured(Exception):
+    """Waiting will not help, so the reply names the cause."""
+
+
 class IdentityProvider:
     """Nothing is fetched before the first sign-in."""
 
     def __init__(self, issuer: str, audiences: Sequence[str]) -> None:
         # Some providers end their name with a slash, and operators get that wrong either way.
         self._issuer = issuer.rstrip("/")
+        self._issuer_spellings = [self._issuer, f"{self._issuer}/"]
+        if self._issuer == _GOOGLE:
+            self._issuer_spellings.append(_GOOGLE.removeprefix("https://"))
         self._audiences = list(audiences)
         self._keys: list[dict[str, Any]] = []
         self._lock = asyncio.Lock()
         self._tried_at = self._fetched_at = -math.inf
+        self._failure = _NOT_ANSWERING
 
     async def verify(self, id_token: str) -> Identity:
         try:
@@ -71,10 +91,28 @@ class IdentityProvider:
             claims = self._decode(id_token, header)
         if claims is None:
             raise _invalid("No key of the provider matches its signature.")
+        self._check_claims(header, claims)
         subject = claims["sub"]
         if not (0 < len(subject) <= _MAX_SUBJECT_LENGTH and subject.isprintable()):
             raise _invalid("Its subject cannot be used.")
         return Identity(self._issuer, subject)
+
+    def _check_claims(self, header: dict[str, Any], claims: dict[str, Any]) -> None:
+        """What PyJWT leaves to us."""
+        kinds = {
+            str(part.get("typ")).lower().removeprefix("application/") for part in (header, claims)
+        }
+        if kinds & _OTHER_KINDS or "events" in claims:
+            raise _invalid("It is another kind of token, such as an access or a logout token.")
+        # With one audience `azp` may differ: an Android app gets tokens for its site's client id.
+        has_several = isinstance(claims["aud"], list) and len(set(claims["aud"])) > 1
+        if has_several and claims.get("azp") not in self._audiences:
+            raise _invalid(
+                "It has several audiences, and its `azp` is not in MINESWEEPER_OIDC_AUDIENCE."
+            )
+        # PyJWT's one leeway is for `exp` too.
+        if int(claims["exp"]) <= time.time():
+            raise _invalid("Signature has expired.")
 
     def _keys_for(self, header: dict[str, Any]) -> list[dict[str, Any]]:
         # Only `kid` is read. A key or an address in the token itself proves nothing.
@@ -98,7 +136,8 @@ class IdentityProvider:
                         # A provider whose clock is a little ahead must not fail new tokens.
                         {"require": ["iss", "aud", "exp", "sub"], "verify_iat": False},
                         audience=self._audiences,
-                        issuer=[self._issuer, f"{self._issuer}/"],
+                        issuer=self._issuer_spellings,
+                        leeway=_NBF_LEEWAY_S,
                     )
             except jwt.InvalidAudienceError:
                 raise _invalid("Its audience is not in MINESWEEPER_OIDC_AUDIENCE.") from None
@@ -115,30 +154,51 @@ class IdentityProvider:
                     async with asyncio.timeout(_FETCH_TIMEOUT_S):
                         self._keys = await self._fetch_keys()
                     self._fetched_at = self._tried_at
-                except (TimeoutError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
-                    log.warning(
-                        "provider_unavailable", cause=str(error)[:200] or type(error).__name__
-                    )
+                except Exception as error:
+                    # httpx lets errors of many kinds through, and each means that we have no keys.
+                    cause = str(error)[:_MAX_CAUSE_LENGTH] or type(error).__name__
+                    log.warning("provider_unavailable", cause=cause)
+                    is_named = isinstance(error, _Misconfigured)
+                    self._failure = f"Sign-in cannot work. {cause}" if is_named else _NOT_ANSWERING
             if self._fetched_at < self._tried_at:
                 wait_s = max(1, math.ceil(self._tried_at + _MIN_REFETCH_S - time.monotonic()))
-                raise Refusal(Code.UNAVAILABLE, "The sign-in provider is not answering.", wait_s)
+                raise Refusal(Code.UNAVAILABLE, self._failure, wait_s)
 
     async def _fetch_keys(self) -> list[dict[str, Any]]:
-        # In a thread, since it loads the certificates. A proxy could not reach our loopback.
-        trust_env = self._issuer.startswith("https:")
-        async with await asyncio.to_thread(httpx.AsyncClient, trust_env=trust_env) as http:
+        async with await self._new_client() as http:
             document = await _get(http, f"{self._issuer}/.well-known/openid-configuration")
             discovery = _Discovery.model_validate_json(document)
             if discovery.issuer.rstrip("/") != self._issuer:
-                raise ValueError(f"The provider calls itself {discovery.issuer}.")
+                raise _Misconfigured(
+                    f"The provider's discovery document names the issuer {discovery.issuer}, "
+                    f"but MINESWEEPER_OIDC_ISSUER is {self._issuer}."
+                )
             if not is_secure_url(discovery.jwks_uri):
-                raise ValueError("The provider's keys are not served over https.")
+                raise _Misconfigured("The provider's keys are not served over https.")
             return _KeySet.model_validate_json(await _get(http, discovery.jwks_uri)).keys
+
+    async def _new_client(self) -> httpx.AsyncClient:
+        # A proxy could not reach our loopback.
+        trust_env = self._issuer.startswith("https:")
+        try:
+            # In a thread, since it loads the certificates.
+            return await asyncio.to_thread(httpx.AsyncClient, trust_env=trust_env)
+        except (FileNotFoundError, PermissionError, ssl.SSLError) as error:
+            raise _Misconfigured(f"The server cannot load its SSL_CERT_FILE: {error}.") from None
+        except (ImportError, ValueError, httpx.InvalidURL):
+            # The error may quote the proxy's URL, which is not for a player to see.
+            raise _Misconfigured(
+                "The server's ALL_PROXY or HTTPS_PROXY is not an HTTP proxy."
+            ) from None
 
 
 async def _get(http: httpx.AsyncClient, url: str) -> bytearray:
     content = bytearray()
     async with http.stream("GET", url) as response:
+        if response.has_redirect_location:
+            raise _Misconfigured(
+                f"{url} redirects to {response.headers['location']}, and no redirect is followed."
+            )
         response.raise_for_status()
         async for chunk in response.aiter_bytes():
             content += chunk

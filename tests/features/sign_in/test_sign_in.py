@@ -2,18 +2,21 @@ import base64
 import hashlib
 import hmac
 import json
+import os
 import secrets
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
 import jwt
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from structlog.testing import CapturingLogger
 
 from service.db.connections import parse_url
 from service.db.prune import prune_before
@@ -21,7 +24,7 @@ from service.features.sign_in import provider as provider_module
 from service.features.sign_in import service
 from tests.support.api import ADMIN_KEY, bearer, invalid, ok, refused
 from tests.support.postgres import free_port
-from tests.support.provider import running_provider
+from tests.support.provider import AUDIENCE, running_provider
 from tests.support.server import Server, wait_for
 
 ME = "/v1/players/me"
@@ -201,6 +204,63 @@ def test_each_kind_of_wrong_token_is_refused(sqlite_site, provider):
     assert sqlite_site.read("/v1/admin/players", ADMIN_KEY)["items"] == []
 
 
+def statuses_of(api, tokens):
+    return {name: sign_in(api, token).status_code for name, token in tokens.items()}
+
+
+def test_the_providers_other_tokens_are_refused(sqlite_site, provider):
+    token = partial(provider.id_token, "a")
+    in_header = ("at+jwt", "application/at+jwt", "AT+JWT", "logout+jwt", "Application/Logout+JWT")
+    in_claim = ("Bearer", "bearer", "DPoP", "Refresh", "Offline", "Logout")
+    wrong = {
+        **{kind: token(header_typ=kind) for kind in in_header},
+        **{kind: token(typ=kind) for kind in in_claim},
+        "Keycloak's access token": token(aud=[AUDIENCE, "account"], azp="other", typ="Bearer"),
+        "events": token(events={}),
+        "another's azp": token(aud=[AUDIENCE, "account"], azp="other"),
+        "no azp": token(aud=[AUDIENCE, "account"]),
+        "an odd azp": token(aud=[AUDIENCE, "account"], azp=[AUDIENCE]),
+    }
+    codes = {name: sign_in(sqlite_site, token).json().get("code") for name, token in wrong.items()}
+    assert codes == dict.fromkeys(wrong, "invalid_id_token")
+
+
+def test_id_tokens_are_taken_as_providers_write_them(sqlite_site, provider):
+    token = partial(provider.id_token, "a")
+    right = {
+        "Keycloak": token(typ="ID", azp=AUDIENCE),
+        "no typ": token(header_typ=None),
+        "an explicit typ": token(header_typ="id_token+jwt"),
+        "an odd typ": token(header_typ=["JWT"], typ={"a": 1}),
+        "several audiences": token(aud=[AUDIENCE, "account"], azp="another"),
+        "Android": token(azp="the-app"),
+        "Android, with a list": token(aud=[AUDIENCE], azp="the-app"),
+    }
+    assert statuses_of(sqlite_site, right) == dict.fromkeys(right, 200)
+
+
+def test_the_start_of_a_token_has_a_minute_of_leeway_and_its_end_has_none(sqlite_site, provider):
+    now = time.time()
+    tokens = {ahead: provider.id_token("a", nbf=now + ahead) for ahead in (2, 59, 90)}
+    tokens["expired"] = provider.id_token("a", exp=now - 1)
+    assert statuses_of(sqlite_site, tokens) == {2: 200, 59: 200, 90: 401, "expired": 401}
+
+
+@pytest.mark.parametrize(("host", "status"), [("accounts.google.com", 200), ("id.example", 401)])
+def test_only_google_may_leave_the_scheme_out(
+    start_api, sqlite_url, provider, monkeypatch, host, status
+):
+    async def keys_of_the_mock(_):
+        return provider.documents["/keys"]["keys"]
+
+    monkeypatch.setattr(provider_module.IdentityProvider, "_fetch_keys", keys_of_the_mock)
+    api = start_api(sqlite_url, oidc_issuer=f"https://{host}", oidc_audience=AUDIENCE)
+    player = ok(sign_in(api, provider.id_token("a", iss=f"https://{host}")))
+    again = ok(sign_in(api, provider.id_token("a", iss=host)), status)
+    assert again.get("id") == (player["id"] if status == 200 else None)
+    refused(sign_in(api, provider.id_token("a", iss=f"http://{host}")), 401, "invalid_id_token")
+
+
 def test_rotated_keys_are_fetched_again_but_not_at_every_request(
     sqlite_site, provider, monkeypatch
 ):
@@ -238,6 +298,75 @@ def test_a_discovery_document_that_cannot_be_trusted_is_a_503(sqlite_site, provi
     provider.documents["/.well-known/openid-configuration"][field] = "file:///keys"
     refused(sign_in(sqlite_site, provider.id_token("a")), 503, "unavailable")
     assert "/keys" not in provider.requests
+
+
+def cause_of_503(api, provider):
+    """The second request falls within the pause between fetches, and must learn the same."""
+    replies = [sign_in(api, provider.id_token("a")) for _ in range(2)]
+    [detail] = {refused(reply, 503, "unavailable")["detail"] for reply in replies}
+    return detail
+
+
+def test_the_reply_names_another_issuer(sqlite_site, provider):
+    other = f"{provider.issuer}/{{tenantid}}/v2.0"
+    provider.documents["/.well-known/openid-configuration"]["issuer"] = other
+    assert f"the issuer {other}, but MINESWEEPER_OIDC_ISSUER" in cause_of_503(sqlite_site, provider)
+    assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize("path", ["/keys", "/.well-known/openid-configuration"])
+def test_the_reply_names_a_redirect_while_that_is_the_cause(
+    sqlite_site, provider, monkeypatch, path
+):
+    provider.redirects[path] = "/moved"
+    assert f"{path} redirects to /moved" in cause_of_503(sqlite_site, provider)
+    assert (provider.requests.count(path), "/moved" in provider.requests) == (1, False)
+    monkeypatch.setattr(provider_module, "_MIN_REFETCH_S", 0)
+    del provider.redirects[path], provider.documents[path]
+    assert "not answering" in cause_of_503(sqlite_site, provider)
+
+
+@pytest.fixture
+def private_provider(tmp_path, monkeypatch):
+    """On https, so the environment counts. This machine's own settings are taken out of it."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name.startswith("SSL_CERT_"):
+            monkeypatch.delenv(name)
+    with running_provider(tmp_path / "ca.pem") as running:
+        yield running
+
+
+def test_a_private_ca_is_trusted_through_ssl_cert_file(
+    start_api, sqlite_url, private_provider, tmp_path, monkeypatch
+):
+    api = start_api(sqlite_url, **private_provider.settings)
+    monkeypatch.setattr(provider_module, "_MIN_REFETCH_S", 0)
+    refused(sign_in(api, private_provider.id_token("a")), 503, "unavailable")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    ok(sign_in(api, private_provider.id_token("a")))
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ALL_PROXY", "socks5://me:Secret@127.0.0.1:{port}"),
+        ("HTTPS_PROXY", "socks4://me:Secret@127.0.0.1:{port}"),
+        ("SSL_CERT_FILE", "{folder}/missing.pem"),
+        ("SSL_CERT_FILE", "{folder}/ca.key"),
+    ],
+)
+def test_an_environment_that_cannot_be_used_is_a_503_and_a_log_line(
+    start_api, sqlite_url, private_provider, tmp_path, monkeypatch, name, value
+):
+    api = start_api(sqlite_url, **private_provider.settings)
+    monkeypatch.setenv(name, value.format(port=private_provider.server_port, folder=tmp_path))
+    log = CapturingLogger()
+    monkeypatch.setattr(provider_module, "log", log)
+    detail = cause_of_503(api, private_provider)
+    [line] = log.calls
+    assert line.args == ("provider_unavailable",)
+    for text in (detail, line.kwargs["cause"]):
+        assert (name in text, "Secret" in text) == (True, False)
 
 
 def test_first_sign_ins_racing_on_two_nodes_make_one_player(site, provider, start_api, monkeypatch):
