@@ -31,6 +31,8 @@ class Settings(BaseSettings):
     solver_calls_per_minute: _Count = 60_000
     streams_per_client: _Count = 500
     request_timeout_s: Annotated[float, Field(gt=0, le=86_400)] = 30
+    # Longer than a proxy's usual 60 s, so that we never close what it is about to use.
+    keep_alive_s: Annotated[int, Field(ge=1, le=86_400)] = 75
     trusted_proxies: Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode] = ()
     oidc_issuer: str | None = None
     oidc_audience: Annotated[tuple[str, ...], NoDecode, Field(validate_default=True)] = ()

@@ -20,7 +20,7 @@ def embedded_service(settings: Settings) -> Iterator[str]:
     migrate(parse_url(settings.database_url))
     # Not on the thread: FastAPI changes the process's warning filters while it builds an app.
     app = create_app(settings)
-    server = uvicorn.Server(server_config(lambda: app))
+    server = uvicorn.Server(server_config(lambda: app, settings))
     with listen("127.0.0.1", 0) as [listener]:
         url = url_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],), name="service")

@@ -13,7 +13,7 @@ from service.db.compatibility import require_own_sessions, wal_reset_warning
 from service.db.migrate import migrate
 from service.db.urls import describe, parse_url
 from service.runtime.logs import configure_logging
-from service.settings import load_settings, unknown_variables
+from service.settings import Settings, load_settings, unknown_variables
 from service.web.protocol import HttpProtocol
 
 log = structlog.get_logger()
@@ -23,7 +23,8 @@ def serve(host: str, port: int, workers: int) -> None:
     # uvicorn raises the signal again once it has stopped. That is a clean end.
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))
-    database = parse_url(load_settings().database_url)
+    settings = load_settings()
+    database = parse_url(settings.database_url)
     # First, so that a port in use leaves the database alone.
     with listen(host, port) as listeners:
         configure_logging()
@@ -35,7 +36,7 @@ def serve(host: str, port: int, workers: int) -> None:
             log.warning("unknown_setting", name=name)
         address = url_of(listeners[0])
         log.info("listening", url=address, docs=f"{address}/docs", database=describe(database))
-        config = server_config("service.cli.worker:worker_app", workers)
+        config = server_config("service.cli.worker:worker_app", settings, workers)
         if workers == 1:
             uvicorn.Server(config).run(listeners)
         else:
@@ -46,7 +47,9 @@ def _warn(event: str, text: str) -> None:
     log.warning(event, detail=text)
 
 
-def server_config(factory: Callable[[], object] | str, workers: int = 1) -> uvicorn.Config:
+def server_config(
+    factory: Callable[[], object] | str, settings: Settings, workers: int = 1
+) -> uvicorn.Config:
     return uvicorn.Config(
         factory,
         factory=True,
@@ -58,7 +61,6 @@ def server_config(factory: Callable[[], object] | str, workers: int = 1) -> uvic
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        # Longer than a proxy's usual 60 s, so that we never close what it is about to use.
-        timeout_keep_alive=75,
+        timeout_keep_alive=settings.keep_alive_s,
         timeout_graceful_shutdown=6,
     )
