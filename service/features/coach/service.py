@@ -12,7 +12,7 @@ from service.engine.view import View
 from service.errors import Code, Refusal
 from service.features.games import repository as games
 from service.features.games.store import GameStore
-from service.generator.figures import BoardFigures, board_figures
+from service.generator.zini_and_islands import BoardFigures, board_figures
 from service.runtime import clock
 from service.runtime.process_pool import ProcessPool
 from service.solver.analysis import SolverAnalysis, analyse

@@ -9,7 +9,7 @@ from service.engine.grid import grid_of, members
 from service.engine.layout import Layout
 from service.engine.mine_placement import place_mines, seed_key
 from service.engine.options import PRESETS, FirstClick, GameOptions
-from service.generator.figures import board_figures
+from service.generator.zini_and_islands import board_figures
 
 # It runs in a child process, because ms-toollib aborts on input that it dislikes.
 ORACLE = """
@@ -74,6 +74,6 @@ def test_the_largest_boards_are_within_the_budget(mines):
 
 
 def test_a_figure_past_its_budget_is_none(monkeypatch):
-    monkeypatch.setattr("service.generator.figures._FIGURE_WORK", 100)
+    monkeypatch.setattr("service.generator.zini_and_islands._FIGURE_WORK", 100)
     assert figures_of(Layout.of(["010"])) == (None, 2)
     assert figures_of(seeded(16, 30, 99, 0)) == (None, None)
