@@ -6,6 +6,7 @@ from service.solver.enumeration import EnumerationProof, MineCountProof
 from service.solver.guessing import Guess, GuessMethod
 from service.solver.known_board import KnownBoard
 from service.solver.odds import Odds
+from service.wording import counted
 
 UNFLAG = "Take the flag off this cell first."
 NO_GUESS_START = "Start here: from this cell the whole board can be solved without a guess."
@@ -191,8 +192,7 @@ def _listed(board: KnownBoard, clues: Bitboard) -> str:
 
 def _counted(count: int, noun: str) -> str:
     """Small counts are words, so that a digit always means a number on the board."""
-    amount = _NUMBER_WORDS[count] if count < len(_NUMBER_WORDS) else count
-    return f"{amount} {noun}{'' if count == 1 else 's'}"
+    return counted(count, noun, _NUMBER_WORDS)
 
 
 def _its_mines(count: int) -> str:

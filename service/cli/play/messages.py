@@ -9,6 +9,7 @@ from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import MoveAction
 from service.features.games.schemas import Game, Problem
 from service.solver.review import Verdict
+from service.wording import counted
 
 OPENING = "3 4 reveals row 3, column 4. f 3 4 flags it. h hint, o odds, q leave, ? help."
 
@@ -85,8 +86,8 @@ def _why_no_chord(board: list[str], row: int, col: int) -> str:
     number, flags = int(board[row][col]), around.count(view.FLAG)
     if flags == number:
         return f"There is nothing left to open around {place(row, col)}."
-    counted = f"{flags} flag{'' if flags == 1 else 's'}"
-    return f"The chord does not fit: {place(row, col)} is a {number} with {counted} around it."
+    flagged = counted(flags, "flag")
+    return f"The chord does not fit: {place(row, col)} is a {number} with {flagged} around it."
 
 
 def hint_line(hint: Hint) -> str:

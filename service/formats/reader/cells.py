@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from service.engine.options import MAX_SIDE
 from service.engine.view import NUMBERS
+from service.wording import counted
 
 BLANK = " "
 _MAX_SHOWN = 8
@@ -97,10 +98,6 @@ def shown(cell: object) -> str:
         if not character.isprintable():
             return f"U+{ord(character):04X}"
     return f"`{start}`" if start == text else f"a long word that starts `{start}`"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def _symbols(row: int, cells: Sequence[Any], alphabet: Alphabet) -> str:

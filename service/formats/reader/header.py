@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from service.formats.reader.cells import BoardError, counted
+from service.formats.reader.cells import BoardError
 from service.formats.reader.text import (
     is_delimited,
     is_padding,
     split_with_blanks,
     split_without_blanks,
 )
+from service.wording import counted
 
 _SIDE = "([1-9][0-9]{0,2})"
 _GAP = r"(?:\s*+[xX\u00d7,;]\s*+|\s++)"

@@ -8,7 +8,6 @@ from service.formats.reader.cells import (
     Board,
     BoardError,
     cell_at,
-    counted,
     first_of,
     shown,
     spellings_of,
@@ -18,6 +17,7 @@ from service.formats.reader.readings import read_board
 from service.formats.reader.text import Written, text_of
 from service.solver.counts import count_neighbours
 from service.solver.known_board import KnownBoard
+from service.wording import counted
 
 _MINES = "*XM#F9"
 _SAFE = "0.-_EO" + BLANK

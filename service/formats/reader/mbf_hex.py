@@ -3,7 +3,8 @@
 import re
 
 from service.engine.options import MAX_SIDE
-from service.formats.reader.cells import BoardError, counted, shown
+from service.formats.reader.cells import BoardError, shown
+from service.wording import counted
 
 _HEAD_BYTES = 4
 # In no other form of a layout does a line start with four words of two digits.
