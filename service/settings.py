@@ -1,6 +1,5 @@
 """Settings, read from `MINESWEEPER_*` environment variables."""
 
-import codecs
 import os
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
@@ -135,9 +134,7 @@ def unknown_variables() -> list[str]:
 
 def _lines_of(path: Path | None) -> list[str]:
     try:
-        raw = b"" if path is None else path.read_bytes()
-        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = "" if path is None else path.read_text("utf-8-sig")
     except OSError as error:
         raise ValueError(f"cannot read {str(path)!r}: {error.strerror}") from None
     except UnicodeDecodeError:

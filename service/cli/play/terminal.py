@@ -1,6 +1,5 @@
 """All reading from the player and writing to the screen."""
 
-import codecs
 import io
 import os
 import shutil
@@ -20,7 +19,7 @@ def prepare() -> None:
         sys.stdout.reconfigure(errors="replace")
     if not isinstance(sys.stdin, io.TextIOWrapper):
         raise EOFError
-    sys.stdin.reconfigure(encoding=_input_encoding(), errors="replace", newline=None)
+    sys.stdin.reconfigure(errors="replace", newline=None)
     if _is_interactive():
         # Loading it gives `input` arrow keys and a history. Windows has those without it.
         with suppress(ImportError):
@@ -67,13 +66,3 @@ def printable(text: str) -> str:
 
 def _is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def _input_encoding() -> str | None:
-    """A file of moves may have been saved by PowerShell. A terminal keeps its own encoding."""
-    stdin = sys.stdin.buffer
-    if not isinstance(stdin, io.BufferedReader) or stdin.isatty():
-        return None
-    # Peeking at a pipe would wait for a program that is itself waiting for the menu.
-    start = stdin.peek(2)[:2] if stdin.seekable() else b""
-    return "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8"

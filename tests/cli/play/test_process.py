@@ -73,10 +73,10 @@ def test_a_signal_while_the_solver_starts_leaves_no_trace(tmp_path, number, exit
     assert list(tmp_path.iterdir()) == []
 
 
-def test_moves_may_come_from_a_file_saved_by_powershell(relay, tmp_path):
+def test_moves_may_come_from_a_file_saved_on_windows(relay, tmp_path):
     relay.layout = "10"
     moves = tmp_path / "moves.txt"
-    moves.write_bytes("1\r\n1 2\r\n0\r\n".encode("utf-16"))
+    moves.write_bytes("1\r\n1 2\r\n0\r\n".encode("utf-8-sig"))
     with moves.open() as stdin:
         command = [COMMAND, "play", "--url", relay.url]
         output = subprocess.check_output(command, stdin=stdin, env=environment(), text=True)

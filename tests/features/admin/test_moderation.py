@@ -1,9 +1,10 @@
-import codecs
 import secrets
 
 import pytest
 
+from service.errors import OperatorError
 from service.runtime.logs import configure_logging, flush_logs
+from service.settings import load_settings
 from tests.contract.tour import first_example
 from tests.support.api import ADMIN_KEY, RemoteGame, bearer, invalid, ok, refused
 from tests.support.club import ONE_CLICK, Club
@@ -170,12 +171,18 @@ def test_each_change_is_logged_by_ids(start_api, sqlite_url, monkeypatch, capfd)
     assert [text for text in ("afterwards", token, ADMIN_KEY) if text in log] == []
 
 
-@pytest.mark.parametrize(
-    ("mark", "encoding"), [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (b"", "utf-16")]
-)
-def test_blocked_names(start_api, sqlite_url, tmp_path, mark, encoding):
+def test_blocked_names_in_utf_16_are_refused_with_advice(tmp_path, monkeypatch):
     path = tmp_path / "names.txt"
-    path.write_bytes(mark + "Admin\r\n\r\n *://* \r\nmod[0-9]?\r\nStraße\r\n".encode(encoding))
+    path.write_text("admin", "utf-16")
+    monkeypatch.setenv("MINESWEEPER_BLOCKED_NAMES_FILE", str(path))
+    with pytest.raises(OperatorError, match=r"BLOCKED_NAMES_FILE: save .* as UTF-8"):
+        load_settings()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_blocked_names(start_api, sqlite_url, tmp_path, encoding):
+    path = tmp_path / "names.txt"
+    path.write_bytes("Admin\r\n\r\n *://* \r\nmod[0-9]?\r\nStraße\r\n".encode(encoding))
     api = start_api(sqlite_url, blocked_names_file=path)
     player = api.player(name="administrator")
     for name in ("ADMIN", "\uff41dmin", "ad\u200dmin", "see http://x", "Mod1a", "strasse"):
