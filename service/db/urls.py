@@ -1,7 +1,8 @@
 """Reads database URLs, and names a database without its password."""
 
 import re
-from urllib.parse import quote, unquote
+from typing import Any
+from urllib.parse import quote
 
 from sqlalchemy import URL, exc, make_url
 
@@ -10,19 +11,23 @@ from service.errors import OperatorError
 URL_FORMS = "Use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE."
 ESCAPE_HINT = "In a user name, password or option, write @ as %40, & as %26 and % as %25."
 
-_POSTGRESQL = ("postgres", "postgresql", "postgresql+psycopg")
+_DRIVER = "postgresql+psycopg"
 # Split as SQLAlchemy does, which unlike libpq lets a password hold a bare / or ?.
-_PARTS = re.compile(r"([\w+]+://(?:[^:/]*(?::[^@]*)?@)?)([^/?]*)([^?]*)\??(.*)", re.DOTALL)
-_HOST_AND_PORT = re.compile(r"(?:\[([^\]]+)\]|(@?[^:@&=\[\]]*))(?::([0-9]*))?")
+_PARTS = re.compile(
+    r"((?>[\w+]+://(?:[^:/]*(?::[^@]*)?@)?))(@?(?:,@|[^/?@&=])*)(/[^?]*|)(?:\?(.*))?", re.DOTALL
+)
 # psycopg or SQLAlchemy takes these before libpq sees them.
 _DRIVER_OPTIONS = ("autocommit", "conninfo", "plugin")
 
 
 def parse_url(text: str) -> URL:
     try:
-        if text.partition("://")[0] in _POSTGRESQL:
+        if text.partition("://")[0] in ("postgres", "postgresql", _DRIVER):
             return _parse_postgresql(text)
         url = make_url(text)
+    except ImportError:
+        # Without psycopg nothing can connect, and `open_engine` says what to install.
+        return URL.create(_DRIVER)
     except (exc.ArgumentError, ValueError):
         # The text may hold a password, so it is not repeated.
         raise OperatorError(f"The database URL cannot be read. {URL_FORMS} {ESCAPE_HINT}") from None
@@ -53,26 +58,39 @@ def may_show_password(url: URL) -> bool:
 
 
 def _parse_postgresql(text: str) -> URL:
+    """libpq reads the hosts, since SQLAlchemy takes only one. SQLAlchemy reads the rest."""
     parts = _PARTS.fullmatch(text)
     if parts is None or re.search("[\ud800-\udfff]", text):
         raise ValueError
-    start, hosts, path, query = parts.groups()
+    start, hosts, path, query = parts.groups("")
     # An @ among the options makes all before it look like a user and a password.
     misplaced = re.findall(r"\?(\w+)=|&((?:ssl)?password)=", start + hosts + path)
     if any(_is_option("".join(name)) for name in misplaced):
         raise ValueError
-    # The hosts are left out, because SQLAlchemy reads only one. A bare @ would move its split.
+    # A bare @ would move SQLAlchemy's split.
     url = make_url(f"{start}{path.replace('@', '%40')}?{query.replace('@', '%40')}")
-    url = _with_options(url.set(drivername="postgresql+psycopg"), query)
+    options = _options(url, query)
     if url.database and "@" in url.database and "@" not in path:
         # It was escaped, so it is no part of a password. See `may_show_password`.
-        url = url.set(database="", query={"dbname": url.database, **url.query})
-    return _with_hosts(url, hosts)
-
-
-def _with_options(url: URL, query: str) -> URL:
-    if any("@" in item.partition("=")[0] for item in query.split("&")):
+        url, options = url.set(database=""), {"dbname": url.database} | options
+    # libpq wants a space or a bare % escaped. In an IPv6 address, such a % starts the zone.
+    hosts = re.sub(r"(?i)%(?![0-9a-f]{2})|%(?!25)(?=[^\[]*\])", "%25", quote(hosts, "%:,[]"))
+    place = _read_by_libpq(f"postgresql://{hosts}")
+    if place is None or not re.fullmatch("[0-9,]*", ports := place.get("port", "")):
         raise ValueError
+    # A port after the last host alone counts for all.
+    if "," in (port := ports.lstrip(",")):
+        options = place | options
+    else:
+        url = url.set(host=place.get("host"), port=int(port) if port else None)
+    # libpq takes one port for several hosts, but SQLAlchemy wants one for each.
+    match options:
+        case {"host": str(names), "port": str(one)} if "," not in one:
+            options["port"] = ",".join(one for _ in names.split(","))
+    return url.set(drivername=_DRIVER, query=options)
+
+
+def _options(url: URL, query: str) -> dict[str, Any]:
     options = {
         # As in libpq, the last one counts. SQLAlchemy reads several hosts or ports as a list.
         name: values if name in ("host", "port") and len(values) > 1 else values[-1]
@@ -81,50 +99,27 @@ def _with_options(url: URL, query: str) -> URL:
     if options.get("ssl") == "true":
         del options["ssl"]
         options.setdefault("sslmode", "require")
-    for name in options:
-        if not _is_option(name):
-            # With a bare @ or & in a password, its end looks like an option.
-            shown = "" if "@" in query or "password=" in query else f", {name!r}"
-            raise OperatorError(
-                f"The database URL has an option that libpq does not know{shown}. "
-                f"Remove it. {ESCAPE_HINT}"
-            )
-    return url.set(query=options)
+    if re.search("(^|&)[^&=]*@", query):
+        raise ValueError
+    if unknown := [name for name in options if not _is_option(name)]:
+        # With a bare @ or & in a password, its end looks like an option.
+        shown = "" if "@" in query or "password=" in query else f", {unknown[0]!r}"
+        raise OperatorError(
+            f"The database URL has an option that libpq does not know{shown}. "
+            f"Remove it. {ESCAPE_HINT}"
+        )
+    return options
 
 
 def _is_option(name: str) -> bool:
+    return name in _DRIVER_OPTIONS or _read_by_libpq(f"{quote(name)}=0") is not None
+
+
+def _read_by_libpq(text: str) -> dict[str, Any] | None:
+    # psycopg is an optional extra.
+    from psycopg import ProgrammingError, conninfo
+
     try:
-        from psycopg import ProgrammingError
-        from psycopg.conninfo import make_conninfo
-    except ImportError:
-        # `open_engine` says what to install.
-        return True
-    try:
-        make_conninfo(f"{quote(name)}=0")
+        return conninfo.conninfo_to_dict(text)
     except ProgrammingError:
-        return name in _DRIVER_OPTIONS
-    return True
-
-
-def _with_hosts(url: URL, text: str) -> URL:
-    hosts, ports = zip(*map(_host_and_port, text.split(",")), strict=True)
-    if len(hosts) > 1 and any(ports[:-1]):
-        options = {"host": ",".join(hosts), "port": ",".join(ports), **url.query}
-    else:
-        # A port after the last host alone counts for all.
-        url = url.set(host=",".join(hosts) or None, port=int(ports[-1]) if ports[-1] else None)
-        options = dict(url.query)
-    # libpq takes one port for several hosts, but SQLAlchemy wants one for each.
-    host, port = options.get("host"), options.get("port")
-    if isinstance(host, str) and isinstance(port, str) and "," not in port:
-        options["port"] = ",".join(port for _ in host.split(","))
-    return url.set(query=options)
-
-
-def _host_and_port(text: str) -> tuple[str, str]:
-    match = _HOST_AND_PORT.fullmatch(text)
-    if match is None:
-        raise ValueError
-    ipv6, name, port = match.groups("")
-    # In an IPv6 address, a bare % starts the zone.
-    return ipv6.replace("%25", "%") or unquote(name), port
+        return None

@@ -54,6 +54,13 @@ def test_a_url_in_sqlalchemys_own_style_keeps_its_meaning(rest):
     assert driver_options(parse_url(text)) == driver_options(make_url(text))
 
 
+@pytest.mark.parametrize(
+    ("written", "host"), [("%2Fmy run%2F100%", "/my run/100%"), ("@one,@two", "@one,@two")]
+)
+def test_a_socket_may_be_written_more_loosely_than_libpq_allows(written, host):
+    assert driver_options(parse_url(f"postgres://app:x@{written}/games"))["host"] == host
+
+
 def test_one_port_counts_for_all_hosts():
     assert driver_options(parse_url("postgres:///games?host=one,two&port=1"))["port"] == "1,1"
 
