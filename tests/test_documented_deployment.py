@@ -1,32 +1,37 @@
-"""The systemd unit and the nginx block, as docs/operations.md prints them."""
+"""The recipes of docs/operations.md, as it prints them."""
 
 import configparser
+import json
+import os
 import re
 import shutil
+import socket
 import subprocess
+import sys
+from contextlib import ExitStack
 from pathlib import Path
+from string import Template
 
+import psycopg
 import pytest
 
-from tests.support.api import Api, refused
+from service.db.migrate import migrate
+from service.db.urls import parse_url
+from tests.support.api import Api, events_of, ok, refused
+from tests.support.nginx import documented_nginx
 from tests.support.postgres import free_port
 from tests.support.programs import require_program, serving
-from tests.support.server import COMMAND, Server
+from tests.support.recipes import recipe
+from tests.support.server import COMMAND, environment
 
 pytestmark = pytest.mark.process
 
-PAGE = Path(__file__).parents[1] / "docs/operations.md"
-STOCK_NGINX = Path("/etc/nginx")
-
-
-def snippet(language):
-    [text] = re.findall(rf"```{language}\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
-    return text
+ROOT = Path(__file__).parents[1]
 
 
 def test_the_unit_is_valid_and_outlasts_a_late_database(tmp_path):
     path = tmp_path / "minesweeper.service"
-    path.write_text(snippet("ini").replace("/opt/minesweeper/bin/minesweeper", COMMAND))
+    path.write_text(recipe("[Unit]").replace("/opt/minesweeper/bin/minesweeper", COMMAND))
     command = [require_program("systemd-analyze"), "verify", path]
     done = subprocess.run(command, capture_output=True, text=True)
     # A misspelt key is only a warning. So are the faults of this machine's other units.
@@ -40,43 +45,153 @@ def test_the_unit_is_valid_and_outlasts_a_late_database(tmp_path):
     assert unit["Service"].getint("RestartSec") >= 1
 
 
-def write_nginx_config(folder, port, site):
-    """Debian's files and ours, moved to `folder` and to one loopback port."""
-    if not (STOCK_NGINX / "sites-available/default").exists():
-        pytest.skip("nginx does not have Debian's configuration")
-    shutil.copy(STOCK_NGINX / "mime.types", folder)
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    files = {
-        "nginx.conf": (STOCK_NGINX / "nginx.conf").read_text(),
-        "sites-enabled/default": (STOCK_NGINX / "sites-available/default").read_text(),
-        "conf.d/minesweeper.conf": site,
-        "conf.d/temp.conf": "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds),
-    }
-    for name, text in files.items():
-        text = re.sub(r"(?<=\s)(/etc/nginx|/var/log/nginx|/run)/", f"{folder}/", text)
-        text = re.sub(r"listen \[::\].*", "", text)
-        text = re.sub(r"(?m)^\s*listen [^\s;]+", f"listen 127.0.0.1:{port}", text)
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text)
-    return folder / "nginx.conf"
+@pytest.fixture
+def proxied(start_api, sqlite_url, tmp_path):
+    service = start_api(sqlite_url, trusted_proxies="127.0.0.1")
+    with (
+        documented_nginx(service.base_url, tmp_path) as (port, name),
+        Api(f"http://127.0.0.1:{port}") as api,
+    ):
+        api.headers["Host"] = name
+        yield api
 
 
-def test_the_nginx_block_works_beside_debians_default_site(sqlite_url, tmp_path):
-    nginx, site = require_program("nginx"), snippet("nginx")
-    [name] = re.findall(r"server_name (.*);", site)
-    with Server(sqlite_url, trusted_proxies="127.0.0.1") as server:
-        port = free_port()
-        site = site.replace("127.0.0.1:8000", server.api.base_url.netloc.decode())
-        config = write_nginx_config(tmp_path, port, site)
-        command = [nginx, "-c", config, "-g", "daemon off; master_process off;"]
-        with serving(command, port), Api(f"http://127.0.0.1:{port}") as api:
-            assert "nginx" in api.get("/health").text
-            api.headers["Host"] = name
-            game = api.game("001")
-            with game.events() as events:
-                assert next(events)["version"] == 0
-                game.do("flag", 0, 2)
-                assert next(events)["version"] == 1
-            refused(api.get("/nothing"), 404, "not_found")
-            for path in ("/metrics", "/metrics%0A", "/metrics/", "/%6Detrics", "/metrics?x"):
-                assert api.get(path).status_code == 404, path
+def test_the_nginx_block_works_beside_debians_default_site(proxied):
+    assert "nginx" in proxied.get("/health", headers={"Host": "other.example"}).text
+    assert proxied.get("/").headers["location"] == "/docs"
+    refused(proxied.get("/nothing"), 404, "not_found")
+    refused(proxied.get("/v1/games/a%2Fb"), 404, "game_not_found")
+    for path in ("/metrics", "/metrics%0A", "/metrics/", "/%6Detrics", "/metrics?x"):
+        assert proxied.get(path).status_code == 404, path
+
+
+def test_nginx_gzips_a_large_reply_and_never_a_stream(proxied):
+    game = proxied.game(rows=50, cols=50, mines=500)
+    assert proxied.get(game.path).headers["content-encoding"] == "gzip"
+    assert proxied.read("/openapi.json")["paths"], "what the service gzips is not gzipped again"
+    with proxied.stream("GET", f"{game.path}/events") as response:
+        assert "content-encoding" not in response.headers
+        events = events_of(response)
+        assert next(events)[1]["version"] == 0
+        game.do("flag", 0, 2)
+        assert next(events)[1]["version"] == 1
+
+
+def test_nginx_serves_a_page_beside_the_api(proxied, tmp_path):
+    example = ROOT / "openapi/example"
+    script = recipe("cp -R").replace("/var/www", str(tmp_path))
+    subprocess.run(["sh", "-ec", script], cwd=example, check=True)
+    assert proxied.get("/?game=x").content == (example / "public/index.html").read_bytes()
+    style = proxied.get("/style.css").headers
+    assert (style["content-type"], style["content-encoding"]) == ("text/css", "gzip")
+    assert "swagger-ui" in proxied.get("/docs").text
+    assert proxied.game("001").do("reveal", 0, 0)["status"] == "won"
+
+
+def open_stream(stack, api, game):
+    """The reply's status. The stream stays open, and costs far less than one of httpx's."""
+    address = ("127.0.0.1", api.base_url.port)
+    connection = stack.enter_context(socket.create_connection(address, timeout=30))
+    host = api.headers.get("Host", "x")
+    connection.sendall(f"GET {game.path}/events HTTP/1.1\r\nHost: {host}\r\n\r\n".encode())
+    return int(connection.recv(64).split()[1])
+
+
+def test_nginx_holds_more_streams_than_debians_768_connections_would(proxied):
+    game = proxied.game()
+    with ExitStack() as stack:
+        assert {open_stream(stack, proxied, game) for _ in range(400)} == {200}
+        assert game.do("flag", 0, 0)["version"] == 1
+
+
+def test_the_public_rate_limits_leave_room_for_a_class_of_40(start_api, sqlite_url, monkeypatch):
+    for line in recipe("_PER_MINUTE").splitlines():
+        monkeypatch.setenv(*line.split("="))
+    api = start_api(sqlite_url)
+    limits = api.read("/v1/config")["rate_limits"]
+    assert (limits["games_per_minute"], limits["solver_calls_per_minute"]) == (40 * 15, 40 * 30)
+    # A sign-in counts as a sign-up does.
+    for _ in range(40 * 2):
+        api.player()
+    refused(api.post("/v1/players"), 429, "rate_limited")
+    game = api.game()
+    with ExitStack() as stack:
+        statuses = [open_stream(stack, api, game) for _ in range(40 * 3 + 1)]
+    assert statuses == [200] * 40 * 3 + [429]
+
+
+def build_outside_docker(folder, port):
+    """Follows the Dockerfile with `folder` as the root. Gives the other steps and the variables."""
+    text = re.sub(r"(?<=[\s'=/])/(?=src|opt|data)", f"{folder}/", recipe("HEALTHCHECK"))
+    text = text.replace("0.0.0.0", "127.0.0.1").replace("8000", str(port))
+    [user] = re.findall(r"(?m)^USER ([1-9]\d*)$", text)
+    # In place of the base image: a Python with pip. Taking uv from the cache is quicker.
+    uv = os.environ.get("UV") or require_program("uv")
+    subprocess.run([uv, "venv", "--python", sys.executable, folder / "base"], check=True)
+    subprocess.run([uv, "pip", "install", "--python", folder / "base", "pip", "uv"], check=True)
+    env = environment() | {"PATH": f"{folder}/base/bin:{os.environ['PATH']}", "PYTHONWARNINGS": ""}
+    # These two only make the build slower.
+    quick = {"UV_COMPILE_BYTECODE": "0", "UV_NO_CACHE": "0"}
+    others = {}
+    for line in text.replace(f"-o {user}", f"-o {os.getuid()}").splitlines():
+        match line.split():
+            case ["ENV", *pairs]:
+                env |= dict(Template(pair).substitute(env).split("=") for pair in pairs)
+            case ["COPY", *sources, target]:
+                Path(target).mkdir(parents=True, exist_ok=True)
+                for source in sources:
+                    if (ROOT / source).is_dir():
+                        shutil.copytree(ROOT / source, target, dirs_exist_ok=True)
+                    else:
+                        shutil.copy(ROOT / source, target)
+            case ["RUN", *_]:
+                subprocess.run(["sh", "-ec", line[4:]], cwd=folder, env=env | quick, check=True)
+            case [step, *_]:
+                others[step] = line.removeprefix(f"{step} ")
+    return others, env
+
+
+def test_the_dockerfile_gives_a_healthy_service_with_its_data_on_the_volume(tmp_path):
+    port = free_port()
+    steps, env = build_outside_docker(tmp_path, port)
+    assert steps.keys() == {"FROM", "USER", "VOLUME", "EXPOSE", "HEALTHCHECK", "CMD"}
+    # A container starts in a folder that its user cannot write to.
+    (start := tmp_path / "start").mkdir()
+
+    def run(*command):
+        return subprocess.run(command, env=env, cwd=start, capture_output=True).returncode
+
+    health_check = json.loads(steps["HEALTHCHECK"].removeprefix("CMD "))
+    assert run("python", "-c", "import psycopg") == 0
+    with (
+        serving(json.loads(steps["CMD"]), port, env=env, cwd=start),
+        Api(f"http://127.0.0.1:{steps['EXPOSE']}") as api,
+    ):
+        assert api.game("001").do("reveal", 0, 0)["status"] == "won"
+        assert run(*health_check) == 0
+        # The database is on the volume, and the check fails without it.
+        Path(steps["VOLUME"], "games.db").unlink()
+        refused(api.post("/v1/games"), 503, "unavailable")
+        assert run(*health_check) == 1
+    assert list(start.iterdir()) == []
+
+
+def test_the_cure_for_supabase_hides_present_and_later_tables(postgres, start_api):
+    url = postgres.new_database()
+    reachable = """
+        SELECT DISTINCT tablename FROM pg_tables, unnest(ARRAY['anon', 'authenticated']) AS role
+        WHERE schemaname = 'public'
+        AND has_table_privilege(role, 'public.' || tablename, 'SELECT, INSERT, UPDATE, DELETE')
+    """
+    with psycopg.connect(url, autocommit=True) as connection:
+        # Stand-ins for Supabase's roles and default grants.
+        connection.execute(
+            "CREATE ROLE anon; CREATE ROLE authenticated;"
+            "ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON TABLES TO anon, authenticated"
+        )
+        migrate(parse_url(url))
+        assert ("games",) in connection.execute(reachable).fetchall()
+        connection.execute(recipe("REVOKE"))
+        connection.execute("CREATE TABLE of_a_later_release (id int)")
+        assert connection.execute(reachable).fetchall() == []
+    ok(start_api(url).post("/v1/games"), 201)
