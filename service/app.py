@@ -13,21 +13,24 @@ from service.errors import Code
 from service.features.admin import routes as admin
 from service.features.admin.service import AdminService
 from service.features.challenges import entrants
+from service.features.challenges import retention as challenge_retention
 from service.features.challenges import routes as challenges
 from service.features.challenges.event_source import ChallengeSource
 from service.features.challenges.schemas import ChallengeEvent
 from service.features.challenges.service import ChallengeService
+from service.features.challenges.unsealing import list_closed_games
 from service.features.coach import routes as coach
 from service.features.coach.service import CoachService
 from service.features.export import routes as export
 from service.features.export.game_files import GameFileService
 from service.features.export.service import ExportService
 from service.features.games import list_routes as game_lists
+from service.features.games import listing
 from service.features.games import move_routes as moves
+from service.features.games import retention as game_retention
 from service.features.games import routes as games
 from service.features.games.creation import GameFactory
 from service.features.games.list_service import GameListService
-from service.features.games.repository import update_bot_flag
 from service.features.games.schemas import Game, Problem
 from service.features.games.service import GameService
 from service.features.games.store import GamePolicy, GameStore
@@ -36,9 +39,11 @@ from service.features.live.feed import CHALLENGE, GAME, Feed
 from service.features.live.game_source import GameSource
 from service.features.live.schemas import Gone
 from service.features.players import routes as players
+from service.features.players.deletion import PlayerDeleter
 from service.features.players.names import BlockedNames
 from service.features.players.service import PlayerService
 from service.features.rankings import results
+from service.features.rankings import retention as ranking_retention
 from service.features.rankings import routes as rankings
 from service.features.rankings.service import RankingService
 from service.features.server import routes as server
@@ -46,11 +51,12 @@ from service.features.sign_in import routes as sign_in
 from service.features.sign_in.provider import IdentityProvider
 from service.features.sign_in.service import SignInService
 from service.runtime import clock
+from service.runtime.background import Chore, housekeeping
 from service.runtime.logs import flush_logs
 from service.runtime.process_pool import ProcessPool
 from service.settings import Settings
 from service.web import swagger
-from service.web.admission import HeavyWork, PacingMiddleware
+from service.web.admission import HeavyComputing, PacingMiddleware
 from service.web.connection_limit import ConnectionLimit
 from service.web.fast_path import add_fast_path
 from service.web.middleware import RequestMiddleware
@@ -61,7 +67,6 @@ from service.web.spec import build_spec
 ROUTERS = [
     games.router,
     moves.router,
-    moves.log_router,
     coach.router,
     live.router,
     live.page_router(Game | ChallengeEvent | Gone),
@@ -89,6 +94,11 @@ _TAGS = {
 _PROBLEM_EXAMPLES = {Code.GAME_OVER: ("game", "resign"), Code.GAME_NOT_OVER: ("game", "getGame")}
 
 
+# The next two lists are in the order of locks: games, players, challenges. See `db/locks.py`.
+RETENTION = [game_retention.RULES, ranking_retention.RULES, challenge_retention.RULES]
+_FINISH_LISTENERS = [results.record_results, entrants.record_finishes]
+
+
 @asynccontextmanager
 async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
     """Everything that a route can ask for with `provide`."""
@@ -96,45 +106,44 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         aclosing(Database(settings.database_url)) as database,
         aclosing(ProcessPool()) as pool,
     ):
-        heavy = HeavyWork()
         policy = GamePolicy(
             lambda game: settings.show_mines and not game.is_sealed(clock.now_ms()),
             settings.max_human_speed,
         )
-        store = GameStore(database, policy)
+        store = GameStore(database, policy, finish_listeners=_FINISH_LISTENERS, retention=RETENTION)
         player_service = PlayerService(
-            database, heavy.writes, BlockedNames(settings.blocked_name_patterns())
+            database,
+            BlockedNames(settings.blocked_name_patterns()),
+            change_listeners=[results.update_league],
+            follow_ups=[entrants.REFRESHING, listing.RELISTING],
         )
-        list_service = GameListService(database, store, heavy.writes)
-        challenge_service = ChallengeService(database, store, pool, heavy.writes)
+        deleter = PlayerDeleter(database, [rules.erase_player for rules in RETENTION])
         issuer = settings.oidc_issuer
         provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
-        game_source = GameSource(database, store)
-        with closing(Feed({GAME: game_source, CHALLENGE: ChallengeSource(database)})) as feed:
-            store.finish_listeners += [results.record_result, entrants.record_finish]
-            store.deletion_listeners += [results.record_deletion, entrants.record_deletion]
+        game_source = GameSource(store, settings.show_mines)
+        chores: list[Chore] = [deleter.finish_interrupted, partial(list_closed_games, database)]
+        with closing(Feed(database, {GAME: game_source, CHALLENGE: ChallengeSource()})) as feed:
             store.change_listeners.append(partial(game_source.publish, feed))
-            player_service.change_listeners += [results.update_league, update_bot_flag]
-            player_service.follow_ups += [challenge_service.refresh_standings, list_service.relist]
-            player_service.withdrawal_listeners.append(entrants.settle_races)
-            yield [
-                settings,
-                database,
-                feed,
-                heavy,
-                player_service,
-                list_service,
-                challenge_service,
-                RateLimiter(settings),
-                SignInService(database, provider),
-                GameFactory(database, store, pool, heavy.writes),
-                GameService(database, store, heavy.writes),
-                CoachService(database, store, pool),
-                RankingService(database),
-                ExportService(database, store, heavy.reads, settings.show_mines),
-                GameFileService(database, store),
-                AdminService(database, player_service, heavy.writes),
-            ]
+            async with housekeeping(chores):
+                yield [
+                    settings,
+                    database,
+                    feed,
+                    player_service,
+                    deleter,
+                    HeavyComputing(slots=2),
+                    RateLimiter(settings),
+                    SignInService(database, provider),
+                    GameFactory(database, store, pool),
+                    GameService(database, store),
+                    GameListService(database, store),
+                    ChallengeService(database, store, pool),
+                    CoachService(database, store, pool),
+                    RankingService(database),
+                    ExportService(database, store, settings.show_mines),
+                    GameFileService(database, store),
+                    AdminService(database, player_service, deleter),
+                ]
 
 
 class _App(FastAPI):
@@ -153,7 +162,7 @@ def create_app(settings: Settings) -> FastAPI:
             # For `HttpProtocol`.
             yield {
                 "request_timeout_s": settings.request_timeout_s,
-                "connection_limit": ConnectionLimit(),
+                "connection_limit": ConnectionLimit(settings.trusted_proxies),
             }
         # A worker that a signal ends runs no exit handler.
         flush_logs()
@@ -174,7 +183,9 @@ def create_app(settings: Settings) -> FastAPI:
     # Each wraps the ones before it.
     app.add_middleware(PacingMiddleware)
     add_fast_path(app)
-    app.add_middleware(RequestMiddleware, cors_origins=settings.cors_origins)
+    app.add_middleware(
+        RequestMiddleware, settings=settings, logged_ids={"game_id": "/v1/games/{id}"}
+    )
     return app
 
 

@@ -145,9 +145,14 @@ def copy(source_url: str, target_url: str) -> None:
     callback=_age_ms,
     help="How long unused, like 12h, 90d or 4w.",
 )
+@click.option(
+    "--owned-games",
+    is_flag=True,
+    help="Also any player's old games, but for records and games in open challenges.",
+)
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
-def prune(older_than: int, dry_run: bool) -> None:
+def prune(older_than: int, owned_games: bool, dry_run: bool) -> None:
     """Remove old ownerless games, and idle guests with their games."""
     from service.cli import maintenance as operating
 
-    operating.prune(older_than, dry_run)
+    operating.prune(older_than, owned_games=owned_games, dry_run=dry_run)

@@ -16,10 +16,10 @@ from service.db.backup import back_up
 from service.db.compatibility import wal_reset_warning
 from service.db.connections import Report
 from service.db.copy import copy_all
-from service.db.prune import prune_before
 from service.db.urls import describe, parse_url
 from service.runtime.clock import now_ms
 from service.settings import load_settings
+from service.wording import counted
 
 
 def migrate() -> None:
@@ -45,17 +45,24 @@ def copy(source_url: str, target_url: str) -> None:
     click.echo(f"Copied {describe(source)} to {describe(target)}. Rows: {listed}.")
 
 
-def prune(age_ms: int, dry_run: bool) -> None:
+def prune(age_ms: int, *, owned_games: bool, dry_run: bool) -> None:
+    # It loads all the features, which the other commands do not need.
+    from service.cli.prune import prune_before
+
     database = _database()
     schema.require_file(database)
     if not dry_run and (warning := wal_reset_warning(database)):
         _warn("sqlite_wal_reset_bug", f"{warning} Until you upgrade it, stop the service to prune.")
     with _progress() as report:
-        games, guests, challenges = prune_before(database, now_ms() - age_ms, dry_run, report)
+        games, guests, owned, challenges = prune_before(
+            database, now_ms() - age_ms, report, owned_games=owned_games, dry_run=dry_run
+        )
     verb = "Would remove" if dry_run else "Removed"
-    click.echo(f"{verb} {_count(games, 'ownerless game')} and {_count(guests, 'idle guest')}.")
+    click.echo(f"{verb} {counted(games, 'ownerless game')} and {counted(guests, 'idle guest')}.")
+    if owned_games:
+        click.echo(f"{verb} {counted(owned, 'owned game')}.")
     if challenges:
-        click.echo(f"{verb} {_count(challenges, 'empty challenge')}.")
+        click.echo(f"{verb} {counted(challenges, 'empty challenge')}.")
 
 
 def _database() -> URL:
@@ -73,10 +80,6 @@ def _stop_as_on_ctrl_c() -> None:
         # Under nohup, SIGHUP stays ignored.
         if number and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import gc
 import logging
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from types import FrameType
@@ -41,9 +40,6 @@ def worker_app() -> FastAPI:
     _also_on(signal.SIGINT, stop)
     when_parent_dies(lambda: signal.raise_signal(signal.SIGTERM))
     _tune_garbage_collector()
-    # The database's threads release the interpreter lock for every row. A busy event loop would
-    # keep it for 5 ms each time, so a flood of cheap requests would slow every move.
-    sys.setswitchinterval(0.001)
     return app
 
 

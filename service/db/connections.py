@@ -185,6 +185,11 @@ def cause_of(error: BaseException) -> str:
     return " ".join(lines[0].split()) if lines else type(error).__name__
 
 
+def sqlstate_of(error: BaseException) -> str | None:
+    """PostgreSQL's code for the error."""
+    return getattr(getattr(error, "orig", None), "sqlstate", None)
+
+
 def unavailable(cause: str = "The database is not answering.") -> Refusal:
     return Refusal(Code.UNAVAILABLE, f"{cause} Try again shortly.")
 

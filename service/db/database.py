@@ -2,11 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar, TypeVarTuple
+from functools import partial
+from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
+import structlog
 from sqlalchemy import Connection, event, exc, select
 
 from service.db.connections import (
@@ -15,25 +18,35 @@ from service.db.connections import (
     READ_THREADS,
     log_outage,
     open_engine,
-    parse_url,
     unavailable,
 )
 from service.db.group_commit import Writer
 from service.db.interruption import Interrupter, allow_interrupts
 from service.db.sqlite_files import SqliteFiles
 from service.db.tables import games
+from service.db.urls import parse_url
 from service.errors import Refusal, as_exception
+from service.runtime.accounts import charged
+from service.runtime.fair_queue import FairQueue
 
 T = TypeVar("T")
+Key = TypeVar("Key")
 Args = TypeVarTuple("Args")
 
+# Finds many things at once by their keys, and leaves out those that do not exist.
+Lookup: TypeAlias = Callable[[Connection, list[Key]], Mapping[Key, T]]
+
 SLOW_READ_THREADS = 3
+_HEAVY_WRITES = 4
+_MAX_LIGHT_KEYS = 4
 # How long slow reads wait for the WAL to be emptied. If that fails, the reader that pins it is
 # another program, such as `backup`, and they do not wait again for a while.
 _WAL_WAIT_S = 2
 _WAL_RETRY_S = 10
 
 _PING = select(games.c.key).limit(1)
+
+log = structlog.get_logger()
 
 
 class Database:
@@ -46,22 +59,64 @@ class Database:
             # A new connection would create an empty database, or pair the old one with a new WAL.
             event.listen(self.engine, "do_connect", lambda *_: files.verify())
         self.writer = Writer(self.engine, self._files)
+        self.heavy_writes = FairQueue(_HEAVY_WRITES)
+        self._heavy_reads = FairQueue(SLOW_READ_THREADS)
         self._quick_readers = ThreadPoolExecutor(READ_THREADS - SLOW_READ_THREADS, "reader")
         self._slow_readers = ThreadPoolExecutor(SLOW_READ_THREADS, "slow-reader")
+        # For each lookup: the keys that wait for its next query, and that query's task.
+        self._next_lookups: dict[object, tuple[set[Any], asyncio.Task[Mapping[Any, Any]]]] = {}
+        self._lookup_locks: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._next_wal_wait = 0.0
 
     async def read(self, query: Callable[[Connection, *Args], T], *args: *Args) -> T:
         """For a query that finds a few rows by their keys."""
-        return await self._read(self._quick_readers, lambda connection: query(connection, *args))
+        return await self._read(self._quick_readers, lambda c: query(c, *args), DEADLINE_S)
 
-    async def read_slowly(self, query: Callable[[Connection, *Args], T], *args: *Args) -> T:
-        """For any other query. These have threads of their own, so `read` never waits for them."""
-        await self._let_wal_be_emptied()
-        return await self._read(self._slow_readers, lambda connection: query(connection, *args))
+    async def look_up(self, lookup: Lookup[Key, T], keys: Collection[Key]) -> Mapping[Key, T]:
+        """For the hottest reads: those that wait at the same time share one query.
+
+        That query starts after the call, so it misses no confirmed write. The result may hold the
+        keys of other callers too.
+        """
+        if len(keys) > _MAX_LIGHT_KEYS:
+            return await self.read_slowly(lookup, list(keys))
+        if lookup not in self._next_lookups:
+            self._next_lookups[lookup] = set(), asyncio.create_task(self._run_lookup(lookup))
+        waiting, task = self._next_lookups[lookup]
+        waiting.update(keys)
+        return await asyncio.shield(task)
+
+    async def read_slowly(
+        self, query: Callable[[Connection, *Args], T], *args: *Args, deadline_s: float = 0
+    ) -> T:
+        """For any other query, in its client's turn and on threads that `read` does not need."""
+        async with self._heavy_reads.turn():
+            await self._let_wal_be_emptied()
+            run = charged(lambda connection: query(connection, *args), time.thread_time)
+            return await self._read(self._slow_readers, run, deadline_s or DEADLINE_S)
 
     async def write(self, job: Callable[[Connection], T]) -> T:
         """Runs `job` in a transaction, and returns once that is on disk. See `Writer.run`."""
-        return await self.writer.run(job)
+        # By the wall clock: while the job waits for PostgreSQL, it still holds the only writer.
+        return await self.writer.run(charged(job, time.perf_counter))
+
+    async def write_slowly(self, job: Callable[[Connection], T]) -> T:
+        """For a job that can take many times as long as a move, in its client's turn."""
+        async with self.heavy_writes.turn():
+            return await self.write(job)
+
+    async def write_in_steps(self, step: Callable[[Connection, int | None], int | None]) -> None:
+        """For a write too long for one transaction.
+
+        `step` gets None at first, then the position that it returned. It returns None at the end.
+        """
+
+        def run(position: int | None, connection: Connection) -> int | None:
+            return step(connection, position)
+
+        position = None
+        while (position := await self.write_slowly(partial(run, position))) is not None:
+            pass
 
     async def check_health(self) -> None:
         if self.writer.is_stuck:
@@ -79,9 +134,22 @@ class Database:
     def _ping(self, connection: Connection) -> None:
         if self._files:
             self._files.verify()
+        elif connection.exec_driver_sql("SHOW transaction_read_only").scalar() == "on":
+            log.warning("database_read_only", cause="a standby, or default_transaction_read_only")
+            raise unavailable("The database is read-only.")
         connection.execute(_PING).all()
 
-    async def _read(self, threads: ThreadPoolExecutor, query: Callable[[Connection], T]) -> T:
+    async def _run_lookup(self, lookup: Lookup[Key, T]) -> Mapping[Key, T]:
+        deadline = time.monotonic() + DEADLINE_S
+        # Keys gather for as long as the previous query runs.
+        async with self._lookup_locks[lookup]:
+            keys = list(self._next_lookups.pop(lookup)[0])
+            left_s = deadline - time.monotonic()
+            return await self._read(self._quick_readers, lambda c: lookup(c, keys), left_s)
+
+    async def _read(
+        self, threads: ThreadPoolExecutor, query: Callable[[Connection], T], deadline_s: float
+    ) -> T:
         interrupter = Interrupter()
 
         def run() -> T:
@@ -95,7 +163,7 @@ class Database:
 
         loop = asyncio.get_running_loop()
         try:
-            async with asyncio.timeout(DEADLINE_S):
+            async with asyncio.timeout(deadline_s):
                 try:
                     return await loop.run_in_executor(threads, run)
                 except exc.DBAPIError as error:

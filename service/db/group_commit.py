@@ -6,16 +6,17 @@ batch is on disk.
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import structlog
 from sqlalchemy import Connection, Engine
 
-from service.db.connections import DEADLINE_S, OUTAGES, unavailable
+from service.db.connections import DEADLINE_S, OUTAGES, sqlstate_of, unavailable
 from service.db.sqlite_files import SqliteFiles
 from service.db.writer_thread import WriterThread
 from service.errors import as_exception
@@ -26,6 +27,10 @@ Result = TypeVar("Result")
 
 MAX_WAITING = 2_000
 _JOBS_PER_BATCH = 32
+# Each job costs several round trips, so with a distant database a full batch would take seconds.
+_JOBS_TIME_S = 0.25
+# PostgreSQL reports a lock's timeout as the first, or now and then as a cancelled query.
+_GAVE_UP_ON_LOCK = ("55P03", "57014")
 _EXPIRY_CHECK_S = 0.25
 # Both are longer than any wait for a lock.
 _STUCK_AFTER_S = 3.5
@@ -34,8 +39,8 @@ _ABANDON_AFTER_S = 5.0
 log = structlog.get_logger()
 
 
-# Runs inside the transaction, and returns an outcome for each item. It may run twice, and then
-# only the second run is committed.
+# Runs inside the transaction, and returns an outcome for each item. If it stops early, the items
+# that are left go first in the next batch. It may run twice, and only the second run is committed.
 Command: TypeAlias = Callable[[Connection, list[Item]], Sequence[Result | BaseException]]
 
 
@@ -44,8 +49,6 @@ class _Write(Generic[Item, Result]):
     item: Item
     future: asyncio.Future[Result]
     deadline: float
-    # Set when its batch runs.
-    outcome: Result | BaseException = field(init=False)
 
 
 class WriteQueue(Generic[Item, Result]):
@@ -60,6 +63,7 @@ class WriteQueue(Generic[Item, Result]):
         self._admit = admit
         self._waiting: deque[_Write[Item, Result]] = deque()
         self._running: list[_Write[Item, Result]] = []
+        self._outcomes: Sequence[Result | BaseException] = ()
 
     def __len__(self) -> int:
         return len(self._waiting) + len(self._running)
@@ -82,23 +86,23 @@ class WriteQueue(Generic[Item, Result]):
         """On the writer's thread."""
         # Skip writes that got a 503 during the wait for the lock. A sign-up, for example, would
         # take a name whose token nobody has.
-        writes = [write for write in self._running if not write.future.done()]
-        outcomes = self._command(connection, [write.item for write in writes])
-        for write, outcome in zip(writes, outcomes, strict=True):
-            write.outcome = outcome
+        self._running = [write for write in self._running if not write.future.done()]
+        self._outcomes = self._command(connection, [write.item for write in self._running])
 
     def finish_batch(self, committed: bool) -> None:
-        writes, self._running = self._running, []
-        for write in writes:
+        writes, outcomes = self._running, self._outcomes
+        self._running, self._outcomes = [], ()
+        if not committed:
+            cause = "The database did not confirm the write, which may or may not have applied."
+            outcomes = [unavailable(cause) for _ in writes]
+        self._waiting.extendleft(reversed(writes[len(outcomes) :]))
+        for write, outcome in zip(writes, outcomes, strict=False):
             if write.future.done():
                 continue
-            if not committed:
-                cause = "The database did not confirm the write, which may or may not have applied."
-                write.future.set_exception(unavailable(cause))
-            elif isinstance(write.outcome, BaseException):
-                write.future.set_exception(as_exception(write.outcome))
+            if isinstance(outcome, BaseException):
+                write.future.set_exception(as_exception(outcome))
             else:
-                write.future.set_result(write.outcome)
+                write.future.set_result(outcome)
 
     def expire(self) -> None:
         """Answers the writes that a stuck database has kept too long."""
@@ -110,10 +114,7 @@ class WriteQueue(Generic[Item, Result]):
 
 
 class Writer:
-    """The process's one writer. Its queues take turns, with a transaction each.
-
-    Different commands lock rows in different orders, and could deadlock in one transaction.
-    """
+    """The process's one writer. Its queues take turns, with a transaction each."""
 
     def __init__(self, engine: Engine, files: SqliteFiles | None) -> None:
         self._loop = asyncio.get_running_loop()
@@ -214,4 +215,23 @@ def in_savepoint(
 
 
 def _run_jobs(connection: Connection, jobs: list[Callable[[Connection], Any]]) -> list[Any]:
-    return [in_savepoint(connection, job) for job in jobs]
+    """Only the first job may wait for a lock.
+
+    A later one would wait while the batch holds the locks of unrelated jobs, and could deadlock.
+    So it gives up at once, the batch ends before it, and it is the first of the next.
+    """
+    outcomes: list[Any] = []
+    deadline = time.monotonic() + _JOBS_TIME_S
+    for job in jobs:
+        if len(outcomes) == 1 and connection.dialect.name == "postgresql":
+            connection.exec_driver_sql("SET LOCAL lock_timeout = '1ms'")
+        try:
+            outcomes.append(in_savepoint(connection, job))
+        except OUTAGES as error:
+            if not outcomes or sqlstate_of(error) not in _GAVE_UP_ON_LOCK:
+                raise
+            connection.exec_driver_sql("ROLLBACK TO job")
+            break
+        if time.monotonic() > deadline:
+            break
+    return outcomes

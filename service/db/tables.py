@@ -52,6 +52,9 @@ players = Table(
     # The OpenID Connect identity, if one is linked.
     Column("issuer", Text),
     Column("subject", Text),
+    # Set while the player's data is being deleted. The row itself goes last.
+    Column("deleted_at", BigInteger),
+    Index("ix_players_deleted", "deleted_at", **_only_with("deleted_at")),
     Index("ix_players_identity", "issuer", "subject", unique=True, **_only_with("subject")),
     Index("ix_players_age", "created_at", "id"),
     sqlite_with_rowid=False,
@@ -74,6 +77,7 @@ games = Table(
     Column("key", _Key, primary_key=True),
     Column("id", Text, nullable=False, unique=True),
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE")),
+    # The owner's flag at the creation. A move goes by the current one.
     Column("bot", Boolean, nullable=False),
     Column("height", SmallInteger, nullable=False),
     Column("width", SmallInteger, nullable=False),
@@ -208,6 +212,8 @@ challenges = Table(
     Column("revision", BigInteger, nullable=False),
     # The games of entrants up to this player id are in the public list. Null once all are.
     Column("listed_to", Text),
+    # Those who are not banned.
+    Column("entrant_count", Integer, nullable=False, server_default="0"),
     # One daily for each day and preset. No two presets have the same number of mines.
     UniqueConstraint("date", "mines"),
     Index("ix_challenges_host", "host_id", "key"),
@@ -223,7 +229,7 @@ entrants = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     # Null once the game is deleted.
     Column("game_id", Text),
-    # Which standings they are in: see `Division`.
+    # Which standings they are in: see `League`.
     Column("division", SmallInteger, nullable=False),
     # The order of the standings: see `StandingKey`.
     Column("time_ms", BigInteger, nullable=False),

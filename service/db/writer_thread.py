@@ -13,10 +13,12 @@ from service.db.connections import (
     cause_of,
     log_outage,
     prepare_for_writing,
+    sqlstate_of,
     transaction,
 )
 from service.db.interruption import Interrupter
 from service.db.sqlite_files import SqliteFiles
+from service.runtime import metrics
 
 Work: TypeAlias = Callable[[Connection], None]
 
@@ -70,8 +72,13 @@ class WriterThread:
         # Whatever it is, the thread must live on: without it, every later write would fail.
         except BaseException as error:
             self._disconnect()
+            # Our own writes cannot deadlock with each other, but another program's can.
+            if is_deadlock := sqlstate_of(error) == _DEADLOCK:
+                log.warning("database_deadlock")
+                metrics.deadlocks.inc()
+            is_lost = getattr(error, "connection_invalidated", False)
             # A commit that failed may still have happened, so it is never tried again.
-            if retry and not committing and _is_retryable(error):
+            if retry and not committing and (is_lost or is_deadlock):
                 return self._commit(work, retry=False)
             if isinstance(error, OUTAGES):
                 log_outage(error)
@@ -86,9 +93,3 @@ class WriterThread:
             # Its state is unknown, so it does not go back to the readers' pool.
             connection.invalidate()
             connection.close()
-
-
-def _is_retryable(error: BaseException) -> bool:
-    """A connection that died while idle, or a deadlock: a second try should work."""
-    lost = getattr(error, "connection_invalidated", False)
-    return lost or getattr(getattr(error, "orig", None), "sqlstate", None) == _DEADLOCK

@@ -36,27 +36,33 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
     options = game.options
     marks = _marks(game, show_mines)
     open_safe = game.opened & ~game.layout.mines
+    shows_score = mines_are_visible(won=game.status is Status.WON, show_mines=show_mines)
     return VisibleGame(
-        game.id,
-        game.status,
-        game.version,
-        options,
-        View(options.grid, options.mines, _draw(game, open_safe, marks)),
-        (marks.flags | marks.wrong_flags).bit_count(),
-        options.grid.area - options.mines - open_safe.bit_count(),
-        game.elapsed_at(now),
-        game.created_at,
-        game.updated_at,
-        game.started_at,
-        game.finished_at,
-        game.owner.id if game.owner else None,
-        game.unranked_reason,
-        game.hints,
-        game.clicks,
-        game.idle_clicks,
-        game.score.value if game.score and (show_mines or game.status is Status.WON) else None,
-        game.challenge.challenge_id if game.challenge else None,
+        id=game.id,
+        status=game.status,
+        version=game.version,
+        options=options,
+        view=View(options.grid, options.mines, _draw(game, open_safe, marks)),
+        flags=(marks.flags | marks.wrong_flags).bit_count(),
+        safe_left=options.grid.area - options.mines - open_safe.bit_count(),
+        elapsed_ms=game.elapsed_at(now),
+        created_at=game.created_at,
+        updated_at=game.updated_at,
+        started_at=game.started_at,
+        finished_at=game.finished_at,
+        player_id=game.owner.id if game.owner else None,
+        unranked_reason=game.unranked_reason,
+        hints=game.hints,
+        clicks=game.clicks,
+        idle_clicks=game.idle_clicks,
+        score=game.score.value if game.score and shows_score else None,
+        challenge_id=game.challenge.challenge_id if game.challenge else None,
     )
+
+
+def mines_are_visible(*, won: bool, show_mines: bool) -> bool:
+    """Of a finished game. Its score and whatever else tells of the mines goes by this too."""
+    return won or show_mines
 
 
 def changes(

@@ -1,1 +1,1 @@
-"""Logs, metrics, the clock and child processes."""
+"""Logs, metrics, the clock, fair queues, and work in the background and in other processes."""

@@ -1,110 +1,82 @@
 """Shares a few slots among clients, so that one client's backlog cannot block the others."""
 
 import asyncio
-import time
-from collections import Counter, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
 
 from service.errors import Code, Refusal
+from service.runtime.accounts import Account, current_account
 
-MAX_WAITING = 1_024
-MAX_WAITING_PER_CLIENT = 256
-# After a turn, its client rests for twice the processor time that this process spent during it. So
-# one client's heavy work takes a third of the process at most. Cheap turns are free.
+WAIT_S = 10
+MAX_WAITING_PER_CLIENT = 1_000
+# After a turn, its client rests for twice the time that its own work took. So one client's heavy
+# work takes about a third of the process. Cheap turns are free.
 _REST_FACTOR = 2
-_FREE_CPU_S = 0.003
-# The measurement includes other clients' work, which in a long turn is most of it.
-_MAX_REST_S = 0.25
-_MARK_S = 0.5
+_FREE_S = 0.003
+_MAX_REST_S = 1.0
+
+
+class _Lane(asyncio.Semaphore):
+    waiting = 0
 
 
 class FairQueue:
-    def __init__(self, name: str, slots: int, per_client: int, wait_s: float) -> None:
-        """`name` is for the error message. A client holds `per_client` slots at most."""
-        self._name = name
-        self._free = slots
+    """A request waits in its client's lane, and only then for a slot.
+
+    So the line for the slots holds just a few requests of each client, and clients take turns.
+    """
+
+    def __init__(self, slots: int, *, per_client: int = 1, wait_s: float | None = None) -> None:
+        self._slots = asyncio.Semaphore(slots)
         self._per_client = per_client
-        self._wait_s = wait_s
-        # Turns that are running, or whose rest is not over.
-        self._held: Counter[str] = Counter()
-        self._waiting: dict[str, deque[asyncio.Event]] = {}
-        self._marks: dict[str, asyncio.TimerHandle] = {}
-
-    def mark(self, client: str) -> None:
-        """Notes, for a moment, that this client's work has turned out heavier than it looked."""
-        if earlier := self._marks.get(client):
-            earlier.cancel()
-        self._marks[client] = asyncio.get_running_loop().call_later(
-            _MARK_S, self._marks.pop, client
-        )
-
-    def is_marked(self, client: str) -> bool:
-        return client in self._marks
+        self._wait_s = wait_s or WAIT_S
+        # A lane lasts while a request or a rest refers to it.
+        self._lanes: WeakValueDictionary[str, _Lane] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def turn(self, client: str) -> AsyncIterator[None]:
-        await self._acquire(client)
-        started = time.process_time()
+    async def turn(self) -> AsyncIterator[None]:
+        account = current_account()
+        if account.has_turn:
+            # Waiting in a second queue would keep the first one's slot from other clients.
+            yield
+            return
+        lane = self._lanes.setdefault(account.client, _Lane(self._per_client))
+        await self._acquire(lane)
+        account.has_turn, spent_before = True, account.spent_s
         try:
             yield
         finally:
+            account.has_turn = False
+            self._slots.release()
             # Not at once: the caller goes on to build its reply, and that counts too.
-            asyncio.get_running_loop().call_soon(self._release, client, started)
+            asyncio.get_running_loop().call_soon(_rest, lane, account, spent_before)
 
-    async def _acquire(self, client: str) -> None:
-        all_waiting = sum(map(len, self._waiting.values()))
-        if (
-            all_waiting >= MAX_WAITING
-            or len(self._waiting.get(client, ())) >= MAX_WAITING_PER_CLIENT
-        ):
-            raise self._busy()
-        admitted = asyncio.Event()
-        self._waiting.setdefault(client, deque()).append(admitted)
-        self._admit_next()
-        if admitted.is_set():
-            return
+    async def _acquire(self, lane: _Lane) -> None:
+        if lane.waiting >= MAX_WAITING_PER_CLIENT:
+            raise busy()
+        lane.waiting += 1
         try:
             async with asyncio.timeout(self._wait_s):
-                await admitted.wait()
-        except BaseException as error:
-            if admitted.is_set():
-                self._release(client, time.process_time())
-            else:
-                self._waiting[client].remove(admitted)
-                if not self._waiting[client]:
-                    del self._waiting[client]
-            if isinstance(error, TimeoutError):
-                raise self._busy() from None
-            raise
+                await lane.acquire()
+                try:
+                    await self._slots.acquire()
+                except asyncio.CancelledError:
+                    lane.release()
+                    raise
+        except TimeoutError:
+            raise busy() from None
+        finally:
+            lane.waiting -= 1
 
-    def _release(self, client: str, started: float) -> None:
-        self._free += 1
-        rest_s = min(_MAX_REST_S, _REST_FACTOR * (time.process_time() - started - _FREE_CPU_S))
-        if rest_s > 0:
-            asyncio.get_running_loop().call_later(rest_s, self._end_rest, client)
-            self._admit_next()
-        else:
-            self._end_rest(client)
 
-    def _end_rest(self, client: str) -> None:
-        self._held[client] -= 1
-        if not self._held[client]:
-            del self._held[client]
-        self._admit_next()
+def busy() -> Refusal:
+    return Refusal(Code.UNAVAILABLE, "The server is busy. Try again shortly.")
 
-    def _admit_next(self) -> None:
-        while self._waiting and self._free:
-            # The client with the fewest slots. Of equals, the one that was served longest ago.
-            client = min(self._waiting, key=self._held.__getitem__)
-            if self._held[client] >= self._per_client:
-                return
-            queue = self._waiting.pop(client)
-            queue.popleft().set()
-            self._held[client] += 1
-            self._free -= 1
-            if queue:
-                self._waiting[client] = queue
 
-    def _busy(self) -> Refusal:
-        return Refusal(Code.UNAVAILABLE, f"{self._name} is busy. Try again shortly.")
+def _rest(lane: _Lane, account: Account, spent_before: float) -> None:
+    rest_s = _REST_FACTOR * (account.spent_s - spent_before - _FREE_S)
+    if rest_s > 0:
+        asyncio.get_running_loop().call_later(min(rest_s, _MAX_REST_S), lane.release)
+    else:
+        lane.release()

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 _ID = re.compile(r"[A-Za-z0-9_-]{22}")
 # The ids of tokens and of records have other lengths, but no other characters.
@@ -22,6 +22,13 @@ def new_id() -> str:
 
 def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
+
+
+def checked_id(text: str, not_found: Callable[[], Exception]) -> str:
+    """Keeps text that is not an id, and that a database might reject, out of queries."""
+    if not is_id(text):
+        raise not_found()
+    return text
 
 
 def explain_malformed_id(path_params: Mapping[str, str]) -> str | None:

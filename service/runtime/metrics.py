@@ -48,6 +48,9 @@ writer_batch_size = Histogram(
     buckets=(1, 2, 4, 8, 16, 32, 64, 128, 256),
     registry=_registry,
 )
+deadlocks = Counter(
+    "minesweeper_deadlocks", "Batches that PostgreSQL ended for a deadlock.", registry=_registry
+)
 solver_seconds = Histogram(
     "minesweeper_solver_seconds",
     "Time that a solver worker spent on a task.",

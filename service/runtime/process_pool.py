@@ -32,11 +32,11 @@ log = structlog.get_logger()
 class ProcessPool:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
-        self._queue = FairQueue("The solver", WORKERS, WORKERS, _WAIT_S)
+        self._queue = FairQueue(WORKERS, per_client=WORKERS, wait_s=_WAIT_S)
 
-    def turn(self, client: str) -> AbstractAsyncContextManager[None]:
+    def turn(self) -> AbstractAsyncContextManager[None]:
         """Waits for a free worker. Load the task's input only then: waiting must cost no memory."""
-        return self._queue.turn(client)
+        return self._queue.turn()
 
     async def run(self, task: Callable[[*Args], T], *args: *Args) -> T:
         """Call it within a turn. The task's name is a label in the public metrics."""

@@ -1,114 +1,69 @@
 """Decides when a request may start, so that no client can keep the process from the others."""
 
 import asyncio
-from collections import defaultdict, deque
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
-from typing import Any
+import sys
+from contextlib import AbstractAsyncContextManager
 
-from fastapi import Depends, Request
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from service.db.database import SLOW_READ_THREADS
-from service.errors import Code, Refusal
+from service.errors import Refusal
 from service.runtime.fair_queue import FairQueue
-from service.web.client_address import address_of
+from service.web.problems import problem_response
 
-_WAIT_S = 10
-_ACTIVE_PER_ADDRESS = 2
-# A request that takes longer is waiting for something, and no longer holds up those behind it.
-_MAX_ACTIVE_S = 0.02
 # A body or a query over this size takes a turn before it is parsed.
 MAX_LIGHT_INPUT_BYTES = 2 * 1024
+_STARTS_PER_CLIENT = 4
+
+# A thread that waits for the interpreter lock asks for it after the switch interval, and starts
+# that wait again whenever the lock is let go. An event loop that answers cheap requests lets go at
+# each system call and takes the lock right back, so the database's threads would never get to ask.
+# The short interval ends before the next system call. It slows moves by a sixth, so it applies
+# only while paced requests come in: a move waits for a thread, which leaves the loop idle.
+_SWITCH_INTERVAL_S = 0.001
+_SHORT_SWITCH_INTERVAL_S = 0.00005
+_SHORT_FOR_S = 0.005
 
 
-class HeavyWork:
-    """Work that can take many times as long as a move. An address gets one turn of each at a time.
-
-    The kinds are separate so that, for example, a batch never waits for a leaderboard.
-    """
-
-    def __init__(self) -> None:
-        self.reads = FairQueue("The server", SLOW_READ_THREADS, 1, _WAIT_S)
-        self.writes = FairQueue("The server", 4, 1, _WAIT_S)
-        # Parsing and drawing.
-        self.computing = FairQueue("The server", 2, 1, _WAIT_S)
+class HeavyComputing(FairQueue):
+    """For parsing and drawing that can take many times as long as a move."""
 
 
-def heavy_work(scope: Scope) -> HeavyWork:
-    work: HeavyWork = scope["app"].state.services[HeavyWork]
-    return work
-
-
-def _turn_in(queue: str) -> Any:
-    async def take_turn(request: Request) -> AsyncIterator[None]:
-        async with getattr(heavy_work(request.scope), queue).turn(address_of(request.scope)):
-            if await request.is_disconnected():
-                raise Refusal(Code.UNAVAILABLE, "The client left while its request waited.")
-            yield
-
-    # With this scope the turn ends before the reply is sent, so a slow reader does not hold it.
-    return Depends(take_turn, scope="function")
-
-
-# For a route's `dependencies`. The route then starts only when its client's turn has come.
-HEAVY_READ = _turn_in("reads")
-HEAVY_COMPUTING = _turn_in("computing")
-
-
-@dataclass(slots=True)
-class _Lane:
-    """The requests of one address."""
-
-    active: int = 0
-    waiting: deque[asyncio.Event] = field(default_factory=deque)
+def computing_turn(scope: Scope) -> AbstractAsyncContextManager[None]:
+    queue: HeavyComputing = scope["app"].state.services[HeavyComputing]
+    return queue.turn()
 
 
 class PacingMiddleware:
-    """Works on only a few requests of each address at a time.
+    """Starts only a few requests of each client in one round of the event loop.
 
-    A request needs several turns of the event loop, and often a thread. If each turn ran a request
-    from all of one client's many connections, even cheap ones would delay others many times over.
+    A request needs several rounds. If each ran a request from all of one client's many connections,
+    even cheap ones would delay other clients many times over.
     """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
+        self._starts = FairQueue(1, per_client=_STARTS_PER_CLIENT)
+        self._calm: asyncio.TimerHandle | None = None
+        sys.setswitchinterval(_SWITCH_INTERVAL_S)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        address = address_of(scope)
-        lane = self._lanes[address]
-        if lane.active < _ACTIVE_PER_ADDRESS:
-            lane.active += 1
-        else:
-            start = asyncio.Event()
-            lane.waiting.append(start)
-            await start.wait()
-        loop, is_active = asyncio.get_running_loop(), True
+        try:
+            async with self._starts.turn():
+                self._favour_threads()
+        except Refusal as refusal:
+            scope.setdefault("refusal", refusal)
+        # Also from the HTTP protocol and the fast path: a flood of errors needs pacing too.
+        app = self._app
+        if "refusal" in scope:
+            app = problem_response(scope["refusal"], scope.get("path_params"))
+        await app(scope, receive, send)
 
-        def make_room() -> None:
-            nonlocal is_active
-            if is_active:
-                is_active = False
-                timer.cancel()
-                # In the next turn of the loop, so that requests which never wait are paced too.
-                loop.call_soon(self._start_next, address)
-
-        async def send_and_make_room(message: Message) -> None:
-            make_room()
-            await send(message)
-
-        timer = loop.call_later(_MAX_ACTIVE_S, make_room)
-        await self._app(scope, receive, send_and_make_room)
-
-    def _start_next(self, address: str) -> None:
-        lane = self._lanes[address]
-        if lane.waiting:
-            lane.waiting.popleft().set()
-            return
-        lane.active -= 1
-        if not lane.active:
-            del self._lanes[address]
+    def _favour_threads(self) -> None:
+        if self._calm:
+            self._calm.cancel()
+        sys.setswitchinterval(_SHORT_SWITCH_INTERVAL_S)
+        loop = asyncio.get_running_loop()
+        self._calm = loop.call_later(_SHORT_FOR_S, sys.setswitchinterval, _SWITCH_INTERVAL_S)

@@ -1,6 +1,7 @@
 """Reads a request's body as JSON, whatever its Content-Type says."""
 
-import codecs
+import json
+import re
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -10,8 +11,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope
 
 from service.errors import Code, Refusal
-from service.web.admission import MAX_LIGHT_INPUT_BYTES, heavy_work
-from service.web.client_address import address_of
+from service.web.admission import MAX_LIGHT_INPUT_BYTES, computing_turn
 from service.web.schemas import FieldCode
 from service.web.validation import InvalidRequest
 
@@ -20,6 +20,7 @@ Model = TypeVar("Model", bound=BaseModel)
 MAX_BODY_BYTES = 256 * 1024
 # The largest valid request has 3,002 fields. Listing errors for many more would block the server.
 _MAX_FIELDS = 4_000
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 class JsonRequest(Request):
@@ -54,13 +55,9 @@ async def read_json(scope: Scope, receive: Receive) -> object:
         more = message.get("more_body", False)
     if len(raw) <= MAX_LIGHT_INPUT_BYTES:
         return _parse(raw)
-    # The turn also covers the validation that follows.
-    async with heavy_work(scope).computing.turn(address_of(scope)):
-        parsed = _parse(raw)
-    if raw.count(b":") > _MAX_FIELDS:
-        detail = "It has more fields than any request takes."
-        raise InvalidRequest.at("", detail, FieldCode.OUT_OF_RANGE)
-    return parsed
+    # The rest after the turn also counts the validation, which follows without a pause.
+    async with computing_turn(scope):
+        return _parse(raw)
 
 
 def validate_body(parsed: object, model: type[Model]) -> Model:
@@ -71,33 +68,20 @@ def validate_body(parsed: object, model: type[Model]) -> Model:
         raise InvalidRequest.from_pydantic(errors, model) from None
 
 
-def refuse_query(scope: Scope) -> None:
-    """`POST /v1/games?preset=expert` must not silently give a beginner game."""
-    if scope["query_string"]:
-        detail = "This route takes no query. Its fields go in a JSON body."
-        raise InvalidRequest.at("/query", detail, FieldCode.UNKNOWN_FIELD)
-
-
 def _parse(raw: bytearray) -> object:
-    text = _decode(raw)
-    if not text or text.isspace():
-        return {}
     try:
-        return from_json(text, allow_inf_nan=False, cache_strings=False)
+        # Not `json.loads`, which lets NaN, lone surrogates and deep nesting through.
+        text = raw.decode(json.detect_encoding(raw))
+        parsed = from_json(text if text.strip() else "{}", allow_inf_nan=False, cache_strings=False)
+    except UnicodeDecodeError:
+        raise _malformed("Encode it as UTF-8.") from None
     except ValueError as error:
         raise _malformed(f"The parser says: {error}.{_advice(text, str(error))}") from None
-
-
-def _decode(raw: bytearray) -> str:
-    is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if is_utf16 else "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        text = None
-    # Zeros come from UTF-16 without a byte-order mark, or from UTF-32.
-    if text is None or "\0" in text:
-        raise _malformed("Encode it as UTF-8, or as UTF-16 with a byte-order mark.")
-    return text
+    # Each field has one colon outside the strings.
+    if len(text) > _MAX_FIELDS and _STRING.sub("", text).count(":") > _MAX_FIELDS:
+        detail = "It has more fields than any request takes."
+        raise InvalidRequest.at("", detail, FieldCode.OUT_OF_RANGE)
+    return parsed
 
 
 def _advice(text: str, error: str) -> str:

@@ -1,54 +1,41 @@
-"""Finds the address that a request comes from, also behind reverse proxies."""
+"""Finds the client that a request counts as, also behind reverse proxies."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
-from typing import Annotated
+from typing import TypeAlias
 
-from fastapi import Depends, Request
 from starlette.types import Scope
 
-from service.settings import Settings
+Networks: TypeAlias = tuple[IPv4Network | IPv6Network, ...]
 
 _MAX_FORWARDED_BYTES = 1_024
 
 
-def address_of(scope: Scope) -> str:
+def client_of(scope: Scope, proxies: Networks) -> str:
     """The peer, or behind trusted proxies the last address that one of them reports."""
-    peer: str = scope["client"][0] if scope["client"] else ""
-    proxies = scope["app"].state.services[Settings].trusted_proxies
+    peer: str = scope["client"][0] if scope.get("client") else ""
     if not proxies:
-        return peer
+        return client_at(peer)
     forwarded = b",".join([value for name, value in scope["headers"] if name == b"x-forwarded-for"])
     # Proxies add their entries at the end. A client can put any number of its own before them.
-    return _behind_proxies(peer, forwarded[-_MAX_FORWARDED_BYTES:], proxies)
+    return client_at(peer, forwarded[-_MAX_FORWARDED_BYTES:], proxies)
 
 
 @lru_cache(maxsize=4_096)
-def _behind_proxies(
-    peer: str, forwarded: bytes, proxies: tuple[IPv4Network | IPv6Network, ...]
-) -> str:
-    address = _parse(peer)
+def client_at(peer: str, forwarded: bytes = b"", proxies: Networks = ()) -> str:
+    """An IPv4 address, or an IPv6 /64: one home or phone can use any address within that."""
     hops = forwarded.decode("latin-1").split(",")
-    while hops and _is_among(address, proxies):
-        # An entry that is no address proves nothing, so the proxy itself counts as the client.
-        if (hop := _parse(hops.pop())) is None:
-            break
-        address = hop
+    # An entry that is no address proves nothing, so the proxy itself counts as the client.
+    while hops and is_proxy(peer, proxies) and _parse(hop := hops.pop()):
+        peer = hop
+    address = _parse(peer)
+    if isinstance(address, IPv6Address):
+        return str(IPv6Network((int(address), 64), strict=False))
     return str(address)
 
 
-async def _client_address(request: Request) -> str:
-    return address_of(request.scope)
-
-
-ClientAddress = Annotated[str, Depends(_client_address)]
-
-
-def _is_among(
-    address: IPv4Address | IPv6Address | None, networks: Sequence[IPv4Network | IPv6Network]
-) -> bool:
-    return address is not None and any(address in network for network in networks)
+def is_proxy(peer: str, proxies: Networks) -> bool:
+    return any((address := _parse(peer)) and address in network for network in proxies)
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from service.runtime.clock import YIELD_S
+from service.web.client_address import Networks, client_at, is_proxy
 
 if sys.platform != "win32":
     import resource
@@ -26,7 +27,8 @@ class OpenConnection(Protocol):
 
 
 class ConnectionLimit:
-    def __init__(self) -> None:
+    def __init__(self, proxies: Networks) -> None:
+        self._proxies = proxies
         # A dict as an ordered set: oldest first.
         self._by_address: dict[str, dict[OpenConnection, None]] = {}
         self._count = 0
@@ -52,6 +54,10 @@ class ConnectionLimit:
 
     def call_in_turn(self, connection: OpenConnection, work: Callable[[], None]) -> None:
         """Like `call_soon`, but an address's calls run one by one, with a pause between them."""
+        if connection.client and is_proxy(connection.client[0], self._proxies):
+            # Its connections carry many clients' requests, which it has checked and tidied.
+            asyncio.get_running_loop().call_soon(work)
+            return
         address = _address(connection)
         if address not in self._queued_work:
             self._queued_work[address] = deque()
@@ -86,4 +92,4 @@ def _max_connections() -> int:
 
 
 def _address(connection: OpenConnection) -> str:
-    return connection.client[0] if connection.client else ""
+    return client_at(connection.client[0] if connection.client else "")

@@ -1,13 +1,13 @@
-"""Calls the move routes directly, past FastAPI's router and dependency solver.
+"""Calls the hottest routes directly, past FastAPI's router and dependency solver.
 
-The routes are still declared in the ordinary way, and would work without this middleware. It
-supports only what they need. A route that declares anything else stops the server at start-up,
-so that nothing is silently skipped.
+The routes are still declared in the ordinary way, and a request with a query or a wrong path
+parameter still takes that way. A route that declares anything which is not supported here stops
+the server at start-up, so that nothing is silently skipped.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from inspect import iscoroutinefunction
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import FastAPI, Request
 from fastapi.dependencies.models import Dependant
@@ -18,15 +18,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from service.errors import Refusal
 from service.web.admission import PacingMiddleware
-from service.web.body import read_json, refuse_query, validate_body
-from service.web.problems import problem_response
-from service.web.routing import JsonRoute
+from service.web.body import read_json, validate_body
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 _CONTENT_TYPE = (b"content-type", b"application/json")
 
 
-class FastRoute(JsonRoute):
-    """As a router's `route_class`, it puts the router's routes on the fast path."""
+def on_fast_path(endpoint: Endpoint) -> Endpoint:
+    """Only for a route that always waits for the database, since the fast path is not paced."""
+    vars(endpoint)["is_fast"] = True
+    return endpoint
 
 
 class DirectCall:
@@ -35,28 +37,37 @@ class DirectCall:
     def __init__(self, route: RouteContext) -> None:
         if unsupported := list(_unsupported_features(route)):
             raise TypeError(
-                f"{route.path} cannot use FastRoute, which does not support "
-                f"{' or '.join(unsupported)}. Use JsonRoute."
+                f"{route.path} cannot be on the fast path, which does not support "
+                f"{' or '.join(unsupported)}."
             )
         dependant = route.dependant
-        self.route = route.original_route
-        self.pattern = route.path_regex
+        [self.method] = route.methods or set[str]()
         # Checking the literal end of the path first saves trying each pattern.
         self.suffix = (route.path_format or "").rpartition("}")[2]
+        self._route = route.original_route
+        self._pattern = route.path_regex
         self._endpoint = dependant.call
-        self._body_name = dependant.body_params[0].name
-        self._body_model = dependant.body_params[0].field_info.annotation
-        self._path_names = {field.name: field.alias for field in dependant.path_params}
+        self._path_fields = [(each.name, each.alias, each) for each in dependant.path_params]
+        self._defaults = {each.name: each.default for each in dependant.query_params}
+        self._bodies = {each.name: each.field_info.annotation for each in dependant.body_params}
         self._dependencies = {each.name: each.call for each in dependant.dependencies}
         self._to_json = route.response_model.__pydantic_serializer__.to_json
 
-    async def __call__(self, scope: Scope, receive: Receive) -> bytes:
-        refuse_query(scope)
-        arguments = {
-            self._body_name: validate_body(await read_json(scope, receive), self._body_model)
-        }
-        for name, alias in self._path_names.items():
-            arguments[name] = scope["path_params"][alias]
+    def match(self, scope: Scope) -> dict[str, Any] | None:
+        """The endpoint's path and query arguments, if the request is for this route."""
+        if (match := self._pattern.match(scope["path"])) is None:
+            return None
+        arguments = self._defaults.copy()
+        for name, alias, field in self._path_fields:
+            arguments[name], errors = field.validate(match[alias])
+            if errors:
+                return None
+        scope["route"], scope["path_params"] = self._route, match.groupdict()
+        return arguments
+
+    async def __call__(self, arguments: dict[str, Any], scope: Scope, receive: Receive) -> bytes:
+        for name, model in self._bodies.items():
+            arguments[name] = validate_body(await read_json(scope, receive), model)
         request = Request(scope)
         for name, dependency in self._dependencies.items():
             arguments[name] = await dependency(request)
@@ -70,26 +81,27 @@ class FastPathMiddleware:
         self._calls = calls
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        call = self._match(scope)
-        if call is None:
-            await self._app(scope, receive, send)
-            return
-        try:
-            content = await call(scope, receive)
-        except (Refusal, HTTPException) as error:
-            await problem_response(error, scope["path_params"])(scope, receive, send)
-            return
-        headers = [(b"content-length", b"%d" % len(content)), _CONTENT_TYPE]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await send({"type": "http.response.body", "body": content})
+        if matched := self._match(scope):
+            call, arguments = matched
+            try:
+                content = await call(arguments, scope, receive)
+            except (Refusal, HTTPException) as error:
+                # `PacingMiddleware` answers with it.
+                scope["refusal"] = error.with_traceback(None)
+            else:
+                headers = [(b"content-length", b"%d" % len(content)), _CONTENT_TYPE]
+                await send({"type": "http.response.start", "status": 200, "headers": headers})
+                await send({"type": "http.response.body", "body": content})
+                return
+        await self._app(scope, receive, send)
 
-    def _match(self, scope: Scope) -> DirectCall | None:
-        if scope.get("method") == "POST":
-            path = scope["path"]
+    def _match(self, scope: Scope) -> tuple[DirectCall, dict[str, Any]] | None:
+        if scope["type"] == "http" and not scope["query_string"]:
+            method, path = scope["method"], scope["path"]
             for call in self._calls:
-                if path.endswith(call.suffix) and (match := call.pattern.match(path)):
-                    scope["route"], scope["path_params"] = call.route, match.groupdict()
-                    return call
+                may_match = call.method == method and path.endswith(call.suffix)
+                if may_match and (arguments := call.match(scope)) is not None:
+                    return call, arguments
         return None
 
 
@@ -98,24 +110,25 @@ def add_fast_path(app: FastAPI) -> None:
     if any(each.cls is not PacingMiddleware for each in app.user_middleware):  # type: ignore[comparison-overlap]
         raise TypeError("The fast path would skip the middleware that was added before it.")
     routes = iter_route_contexts(app.routes)
-    calls = [DirectCall(route) for route in routes if isinstance(route.original_route, FastRoute)]
+    calls = [DirectCall(route) for route in routes if hasattr(route.endpoint, "is_fast")]
     app.add_middleware(FastPathMiddleware, calls=calls)
 
 
 def _unsupported_features(route: RouteContext) -> Iterator[str]:
     dependant = route.dependant
     bodies = [field.field_info for field in dependant.body_params]
-    paths = [field.field_info for field in dependant.path_params]
-    if route.methods != {"POST"} or route.status_code not in (None, 200):
-        yield "anything but a POST that answers 200"
+    if len(route.methods or ()) != 1 or route.status_code not in (None, 200):
+        yield "anything but one method that answers 200"
     if not iscoroutinefunction(dependant.call):
         yield "an endpoint that is not async"
-    if len(bodies) != 1 or not _is_model(bodies[0].annotation) or bodies[0].embed:
+    if len(bodies) != (route.methods != {"GET"}) or any(
+        not _is_model(body.annotation) or body.embed for body in bodies
+    ):
         yield "a body that is not one model"
-    if any(path.annotation is not str or path.metadata for path in paths):
-        yield "a path parameter that needs validation"
+    if any(field.field_info.is_required() for field in dependant.query_params):
+        yield "a required query parameter"
     if dependant.request_param_name or _has_other_parameters(dependant):
-        yield "parameters from anywhere but the path, the body and dependencies"
+        yield "parameters from anywhere but the path, the query, the body and dependencies"
     if not all(map(_is_plain_dependency, dependant.dependencies)):
         yield "a dependency that is not a parameter and an async function of the request alone"
     reply_options = ("include", "exclude", "exclude_unset", "exclude_defaults", "exclude_none")
@@ -132,14 +145,13 @@ def _is_plain_dependency(dependant: Dependant) -> bool:
         and (iscoroutinefunction(call) or iscoroutinefunction(type(call).__call__))
         and dependant.request_param_name
         and not (dependant.dependencies or dependant.path_params or dependant.body_params)
-        and not _has_other_parameters(dependant)
+        and not (dependant.query_params or _has_other_parameters(dependant))
     )
 
 
 def _has_other_parameters(dependant: Dependant) -> bool:
     return bool(
-        dependant.query_params
-        or dependant.header_params
+        dependant.header_params
         or dependant.cookie_params
         or dependant.response_param_name
         or dependant.background_tasks_param_name

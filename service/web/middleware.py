@@ -4,7 +4,7 @@ import errno
 import random
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -14,13 +14,19 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.errors import Code, Refusal
 from service.runtime import metrics
+from service.runtime.accounts import on_behalf_of
 from service.runtime.ids import is_id
 from service.runtime.logs import log_request
+from service.settings import Settings
+from service.web.client_address import client_of
 from service.web.problems import problem_response
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 _NO_STORE = (b"cache-control", b"no-store")
-_EXPOSED = (b"access-control-expose-headers", b"Location, Retry-After, X-Request-ID")
+_EXPOSED = (
+    b"access-control-expose-headers",
+    b"Content-Disposition, Location, Retry-After, X-Request-ID",
+)
 _VARY = (b"vary", b"Origin")
 _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
 _USUAL_HEADERS = ["Authorization", "Content-Type", "Last-Event-ID"]
@@ -30,12 +36,15 @@ log = structlog.get_logger()
 
 
 class RequestMiddleware:
-    """Adds the request id and CORS, answers a bug with a 500, and logs and counts the reply."""
+    """Finds the client, adds the request id and CORS, answers a bug with a 500, and logs."""
 
-    def __init__(self, app: ASGIApp, cors_origins: Sequence[str]) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, logged_ids: Mapping[str, str]) -> None:
+        """`logged_ids` names log fields, each with the start of the routes whose `id` it holds."""
         self._app = app
-        self._any_origin = "*" in cors_origins
-        self._origins = {origin.encode() for origin in cors_origins}
+        self._any_origin = "*" in settings.cors_origins
+        self._origins = {origin.encode() for origin in settings.cors_origins}
+        self._proxies = settings.trusted_proxies
+        self._logged_ids = logged_ids
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -45,7 +54,7 @@ class RequestMiddleware:
         method = scope["method"]
         headers = dict(scope["headers"])
         added = self._cors_headers(headers.get(b"origin"))
-        added += ((b"x-request-id", request_id.encode()), _NO_STORE)
+        added.append((b"x-request-id", request_id.encode()))
         scope = _scope_for_routing(scope)
         answered = False
 
@@ -53,18 +62,18 @@ class RequestMiddleware:
             nonlocal answered
             if message["type"] == "http.response.start":
                 answered = True
+                if b"cache-control" not in dict(message["headers"]):
+                    added.append(_NO_STORE)
                 message["headers"] = [*message["headers"], *added]
-                _record(scope, method, message["status"], request_id, started)
+                self._record(scope, method, message["status"], request_id, started)
             await send(message)
 
         app = self._app
         if method == "OPTIONS" and b"access-control-request-method" in headers:
             app = _preflight(headers.get(b"access-control-request-headers", b""))
-        elif "refusal" in scope:
-            # From the HTTP protocol: the head was too large, or took too long.
-            app = problem_response(scope["refusal"])
         try:
-            await app(scope, receive, send_with_headers)
+            client = client_of(scope, self._proxies)
+            await on_behalf_of(client, app(scope, receive, send_with_headers))
         except Exception as error:
             refusal = _log_failure(error, request_id)
             if not answered:
@@ -78,6 +87,22 @@ class RequestMiddleware:
         if origin in self._origins:
             return [(b"access-control-allow-origin", origin), _EXPOSED, _VARY]
         return [_VARY]
+
+    def _record(
+        self, scope: Scope, method: str, status: int, request_id: str, since: float
+    ) -> None:
+        """Only the route's template and a well-formed id are kept, never a client's own text."""
+        seconds = time.perf_counter() - since
+        route = getattr(scope.get("route"), "path", "unmatched")
+        method = method if method in _METHODS else "OTHER"
+        count, duration = _series(method, route, status)
+        count.inc()
+        duration.observe(seconds)
+        fields: dict[str, object] = {"request_id": request_id, "method": method, "route": route}
+        for name, start in self._logged_ids.items():
+            text = scope["path_params"]["id"] if route.startswith(start) else ""
+            fields[name] = text if is_id(text) else None
+        log_request(fields | {"status": status, "ms": round(seconds * 1000, 2)})
 
 
 def _log_failure(error: Exception, request_id: str) -> Refusal:
@@ -112,27 +137,6 @@ def _scope_for_routing(scope: Scope) -> Scope:
         # An escaped slash is part of an id, not the start of another path segment.
         scope["path"] = scope["raw_path"].decode("latin-1")
     return scope
-
-
-def _record(scope: Scope, method: str, status: int, request_id: str, started: float) -> None:
-    """Only the route's template and a well-formed id are kept, never a client's own text."""
-    seconds = time.perf_counter() - started
-    route = getattr(scope.get("route"), "path", "unmatched")
-    method = method if method in _METHODS else "OTHER"
-    count, duration = _series(method, route, status)
-    count.inc()
-    duration.observe(seconds)
-    game_id = scope["path_params"]["id"] if route.startswith("/v1/games/{id}") else ""
-    log_request(
-        {
-            "request_id": request_id,
-            "method": method,
-            "route": route,
-            "game_id": game_id if is_id(game_id) else None,
-            "status": status,
-            "ms": round(seconds * 1000, 2),
-        }
-    )
 
 
 @cache

@@ -1,11 +1,14 @@
 """The `limit` and `cursor` parameters of lists."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, Generic, TypeVar
 
 from fastapi import Query
-from pydantic import AfterValidator
+from pydantic import AfterValidator, TypeAdapter
 
+Position = TypeVar("Position")
+
+BIGINT = "[0-9]{1,18}"
 CURSOR: Any = Query(description="The previous page's `next_cursor`. Default: the first page.")
 
 
@@ -13,28 +16,31 @@ def page_limit(default: int, maximum: int) -> Any:
     return Query(ge=1, le=maximum, description=f"The maximum number of items. Default: {default}.")
 
 
-def cursor_matching(pattern: str) -> AfterValidator:
-    def check(cursor: str) -> str:
-        if not re.fullmatch(pattern, cursor):
+class CursorFormat(Generic[Position]):
+    """The cursors of one list: a letter that tells the lists apart, and a position in it.
+
+    A position is a number, or a tuple whose parts are joined by dots.
+    """
+
+    def __init__(self, letter: str, position: type[Position], *parts: str) -> None:
+        """`parts` are patterns. They keep each part within its column's type."""
+        self._letter = letter
+        self._pattern = re.compile(letter + r"\.".join(parts))
+        self._position = TypeAdapter(position)
+        self.validator = AfterValidator(self._check)
+
+    def encode(self, position: Position | None) -> str | None:
+        parts = position if isinstance(position, tuple) else [position]
+        return None if position is None else self._letter + ".".join(map(str, parts))
+
+    def decode(self, cursor: str | None) -> Position | None:
+        if cursor is None:
+            return None
+        return self._position.validate_python(
+            cursor[1:].split(".") if "." in cursor else cursor[1:]
+        )
+
+    def _check(self, cursor: str) -> str:
+        if not self._pattern.fullmatch(cursor):
             raise ValueError("Give a `next_cursor` of this list, unchanged.")
         return cursor
-
-    return AfterValidator(check)
-
-
-class CursorFormat(NamedTuple):
-    """The cursors of one list: a letter that tells the lists apart, and a position."""
-
-    letter: str
-    # Keeps a position within its column's integer type.
-    max_digits: int
-
-    @property
-    def validator(self) -> AfterValidator:
-        return cursor_matching(f"{self.letter}[0-9]{{1,{self.max_digits}}}")
-
-    def encode(self, position: int | None) -> str | None:
-        return None if position is None else f"{self.letter}{position}"
-
-    def decode(self, cursor: str | None) -> int | None:
-        return None if cursor is None else int(cursor[1:])

@@ -14,13 +14,15 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from service.errors import Code, Refusal
 from service.runtime import clock
 from service.web.connection_limit import ConnectionLimit
-from service.web.transports import HoldableFlow, JoiningTransport, LingeringTransport
+from service.web.transports import HoldableFlow, LingeringTransport
 
 MAX_HEAD_BYTES = 64 * 1024
 # How much of a connection's input is parsed in one turn of the event loop. This bounds the time
 # that it takes from other connections, and the number of pipelined requests that it can queue.
 _SLICE_BYTES = 1_024
 _LARGE_CHUNKS_SLICE_BYTES = 8 * 1_024
+# With more than this left to parse, a connection takes turns with the others of its address.
+_MAX_LIGHT_BACKLOG_BYTES = 8 * 1_024
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -83,8 +85,10 @@ class HttpProtocol(HttpToolsProtocol):
             # The client waits for us now. `on_response_complete` continues.
             self._stop_read_timer()
             return
-        if self._unparsed:
+        if len(self._unparsed) > _MAX_LIGHT_BACKLOG_BYTES:
             self._limit.call_in_turn(self, self._parse_slice)
+        elif self._unparsed:
+            self.loop.call_soon(self._parse_slice)
         if self._in_request or (self.is_waiting and self.timeout_keep_alive_task is None):
             self._start_read_timer()
 
@@ -150,8 +154,6 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._running = cycle
-        if cycle.scope["method"] == "POST":
-            cycle.transport = cast(asyncio.Transport, JoiningTransport(cycle.transport))
         super()._start_asgi_task(cycle, app)
 
     def on_response_complete(self) -> None:

@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from service.errors import Code, Refusal
+from service.runtime.accounts import current_account
 from service.settings import Settings
 from service.web.routing import provide
 
@@ -47,13 +48,14 @@ class RateLimiter:
         self._max_streams = settings.streams_per_client
         self._streams: Counter[str] = Counter()
 
-    def hit(self, limit: RateLimit, address: str, count: int = 1) -> None:
+    def hit(self, limit: RateLimit, count: int = 1) -> None:
         """Any allowance that is left admits a request, even one that counts as several."""
         if not self._enabled:
             return
         now = time.monotonic()
         while self._windows and next(iter(self._windows.values())).ends_at <= now:
             self._windows.popitem(last=False)
+        address = current_account().client
         window = self._windows.setdefault((limit, address), _Window(now + _WINDOW_S))
         if window.hits >= (allowed := self._per_window[limit]):
             wait_s = min(_WINDOW_S, math.ceil(window.ends_at - now))
@@ -61,7 +63,8 @@ class RateLimiter:
         window.hits += count
 
     @contextmanager
-    def stream(self, address: str) -> Iterator[None]:
+    def stream(self) -> Iterator[None]:
+        address = current_account().client
         if self._enabled and self._streams[address] >= self._max_streams:
             raise _limited(f"{self._max_streams:,} open streams. Close one.", _STREAM_RETRY_S)
         self._streams[address] += 1

@@ -10,10 +10,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 
 from service.errors import Code, Refusal
-from service.web.admission import MAX_LIGHT_INPUT_BYTES, heavy_work
-from service.web.body import JsonRequest, read_json, refuse_query, validate_body
-from service.web.client_address import address_of
-from service.web.schemas import RequestBody
+from service.runtime import clock
+from service.web.admission import MAX_LIGHT_INPUT_BYTES, computing_turn
+from service.web.body import JsonRequest, read_json, validate_body
+from service.web.schemas import FieldCode, RequestBody
 from service.web.validation import InvalidRequest
 
 BODY_METHODS = frozenset({"POST", "PUT", "PATCH"})
@@ -29,8 +29,8 @@ def provide(service: type[object]) -> Any:
 
 
 async def _arrival_time(request: Request) -> int:
-    arrived_at: int = request.scope["arrived_at"]
-    return arrived_at
+    # Only our own HTTP protocol knows it. A test client or another server does not.
+    return request.scope.get("arrived_at") or clock.now_ms()
 
 
 # When the last byte of a POST's body was read, in milliseconds since 1970.
@@ -67,7 +67,7 @@ class JsonRoute(APIRoute):
 
         async def check_and_handle(request: Request) -> Response:
             if len(request.scope["query_string"]) > MAX_LIGHT_INPUT_BYTES:
-                async with heavy_work(request.scope).computing.turn(address_of(request.scope)):
+                async with computing_turn(request.scope):
                     self._refuse_unknown_parameters(request)
             else:
                 self._refuse_unknown_parameters(request)
@@ -96,8 +96,10 @@ class JsonRoute(APIRoute):
             for name in request.query_params:
                 if name not in self.query_names:
                     raise InvalidRequest.unknown_parameter(name, self.query_names)
-        elif request.method in BODY_METHODS:
-            refuse_query(request.scope)
+        elif request.method in BODY_METHODS and request.scope["query_string"]:
+            # `POST /v1/games?preset=expert` must not silently give a beginner game.
+            detail = "This route takes no query. Its fields go in a JSON body."
+            raise InvalidRequest.at("/query", detail, FieldCode.UNKNOWN_FIELD)
 
     async def _validate(self, request: Request) -> None:
         errors = request_params_to_args(self.dependant.path_params, request.path_params)[1]

@@ -439,6 +439,21 @@ SOCKETS = {
     "silent sockets": lambda s: Attack([b""], "only_write", 2_000),
     "half a head": lambda s: Attack([HEAD], "only_write", 2_000),
     "half a body": lambda s: Attack([request("POST", "/v1/games", {})[:-1]], "only_write", 2_000),
-    "the spec": lambda s: get("/openapi.json"),
     "Swagger's script": lambda s: get("/docs/swagger-ui-bundle.js"),
+}
+_CHEAP_REQUESTS = {
+    "/v1/config": request("GET", "/v1/config"),
+    "/docs": request("GET", "/docs"),
+    "/openapi.json": request("GET", "/openapi.json"),
+    "404": request("GET", "/nothing"),
+    "404 of a game": request("GET", "/v1/games/x"),
+    "422 of a move": request("POST", "/v1/games/x/flag"),
+    "preflight": request("OPTIONS", "/v1/games").replace(
+        b"Host", b"Access-Control-Request-Method: POST\r\nHost"
+    ),
+}
+CHEAP = {
+    f"cheap {name} on {count}": lambda _, sent=sent, n=count: Attack([sent], connections=n)
+    for name, sent in _CHEAP_REQUESTS.items()
+    for count in (4, 32)
 }

@@ -65,7 +65,8 @@ def fill_entrants(connection, challenge_id, count, winners):
         f" FROM numbers, challenges WHERE id = '{challenge_id}'"
     )
     connection.exec_driver_sql(
-        f"UPDATE challenges SET revision = {count + 1} WHERE id = '{challenge_id}'"
+        f"UPDATE challenges SET revision = {count + 1}, entrant_count = {count}"
+        f" WHERE id = '{challenge_id}'"
     )
 
 

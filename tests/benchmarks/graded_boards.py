@@ -13,6 +13,7 @@ from service.engine.layout import Layout
 from service.engine.mine_placement import place_mines
 from service.engine.options import PRESETS, Difficulty, FirstClick, GameOptions
 from service.generator.no_guess import lay_no_guess
+from tests.benchmarks.harness import require_idle_machine
 
 BOARDS = 200
 
@@ -49,4 +50,5 @@ def main():
 
 
 if __name__ == "__main__":
+    require_idle_machine()
     sys.exit(main())

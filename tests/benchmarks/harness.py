@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import os
 import random
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +28,7 @@ from tests.support.server import wait_for
 CONNECTIONS = 64
 ROUND_S = 4
 ROUNDS = 5
+MAX_BUSY_CORES = 0.25
 
 
 class Run(NamedTuple):
@@ -40,13 +43,33 @@ class Run(NamedTuple):
         return self.count / self.seconds
 
 
+def busy_cores(seconds):
+    """How many cores' worth of work the whole machine does in that time."""
+
+    def idle_s():
+        idle, waiting_for_disk = Path("/proc/stat").read_text().split()[4:6]
+        return (int(idle) + int(waiting_for_disk)) / os.sysconf("SC_CLK_TCK")
+
+    before, started = idle_s(), time.monotonic()
+    time.sleep(seconds)
+    return os.cpu_count() - (idle_s() - before) / (time.monotonic() - started)
+
+
+def require_idle_machine():
+    """A busy core does not only slow a run. It changes how threads wake, and that hides faults."""
+    if (busy := busy_cores(1)) > MAX_BUSY_CORES:
+        sys.exit(f"Other programs keep {busy:.1f} cores busy. Run benchmarks on an idle machine.")
+
+
 @contextmanager
 def databases(description, parser=None):
     """Reads the command line, and gives a function that makes empty databases."""
     parser = parser or argparse.ArgumentParser()
     parser.description = description
     parser.add_argument("--postgres", action="store_true", help="on PostgreSQL, not SQLite")
-    if parser.parse_args().postgres:
+    on_postgres = parser.parse_args().postgres
+    require_idle_machine()
+    if on_postgres:
         with running_cluster() as cluster:
             yield cluster.new_database
     else:
@@ -110,6 +133,9 @@ class Table:
         # Moves in flight when wrk stops are logged and answered, but wrk does not count them.
         assert run.count <= logged <= run.count + connections
         return run
+
+    def read(self, connections=CONNECTIONS, seconds=ROUND_S):
+        return wrk(self.server.url, [game.path for game in self.games], connections, seconds)
 
     def next_moves(self, seconds):
         """More than wrk can send in that time, since it would start again from the top."""

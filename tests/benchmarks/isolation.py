@@ -10,15 +10,32 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.attacks import OPERATIONS, SOCKETS, Attack, Stock, request
-from tests.benchmarks.harness import Table, databases, meanwhile, peak_memory_mb
+from tests.benchmarks.attacks import CHEAP, OPERATIONS, SOCKETS, Attack, Stock, request
+from tests.benchmarks.harness import (
+    MAX_BUSY_CORES,
+    Table,
+    busy_cores,
+    databases,
+    meanwhile,
+    peak_memory_mb,
+)
 from tests.benchmarks.load_generator import attacking
 from tests.support.api import ADMIN_KEY
 from tests.support.provider import running_provider
-from tests.support.server import Server, wait_for
+from tests.support.server import Server, patched_command, wait_for
 
 SECONDS = 2
 ATTACKS_PER_BASELINE = 8
+BOUND = 3
+PROXY = "127.0.0.3"
+# Code that leaves one mechanism out of the server, to show that the bound needs it.
+MECHANISMS = {
+    "pacing": "import service.web.admission as a; a._STARTS_PER_CLIENT = 10**6",
+    "switch_interval": "import service.web.admission as a; a._SHORT_SWITCH_INTERVAL_S = 0.001",
+    "rest": "import service.runtime.fair_queue as q; q._REST_FACTOR = 0",
+    "large_boards": "import service.features.games.service as s; s._MAX_LIGHT_AREA = 10**6",
+    "parsing_turns": "import service.web.protocol as p; p._MAX_LIGHT_BACKLOG_BYTES = 10**9",
+}
 
 
 class NormalPlayer:
@@ -97,7 +114,7 @@ def wal_sizes(server, player, stock, database_url):
     ]
     table = Table(server)
     peaks = []
-    with attacking(player.port, Attack(forwarded, connections=9)):
+    with attacking(player.port, Attack(forwarded, connections=9), PROXY):
         for _ in range(6):
             with meanwhile(lambda: (time.sleep(0.05), wal.stat().st_size)[1]) as sizes:
                 table.play(seconds=10)
@@ -105,13 +122,15 @@ def wal_sizes(server, player, stock, database_url):
     print("the WAL's peak in each 10 s, MB:", ", ".join(f"{peak:.0f}" for peak in peaks))
 
 
-def main(database_url, wanted):
+def main(database_url, wanted, without):
     attacks = {
         name: prepare
-        for name, prepare in (OPERATIONS | SOCKETS).items()
+        for name, prepare in (CHEAP | OPERATIONS | SOCKETS).items()
         if not wanted or any(word in name for word in wanted)
     }
-    settings = {"rate_limits": False, "trusted_proxies": "127.0.0.1", "admin_key": ADMIN_KEY}
+    settings = {"rate_limits": False, "trusted_proxies": PROXY, "admin_key": ADMIN_KEY}
+    if without:
+        settings["command"] = patched_command(MECHANISMS[without])
     with (
         running_provider() as provider,
         Server(database_url, **settings, **provider.settings) as server,
@@ -127,7 +146,9 @@ def main(database_url, wanted):
             print(
                 f"{name:32} {move:7.1f} {move / usual_move:5.2f} | {read:7.1f}"
                 f" {read / usual_read:5.2f}  | {', '.join(map(str, health)):6} |"
-                f" {peak_memory_mb(server.process.pid):7.0f} | {statuses}",
+                f" {peak_memory_mb(server.process.pid):7.0f} | {statuses}"
+                + " OVER THE BOUND" * (max(move / usual_move, read / usual_read) > BOUND)
+                + " THE MACHINE IS BUSY" * (busy_cores(0.2) > MAX_BUSY_CORES),
                 flush=True,
             )
         if database_url.startswith("sqlite") and (not wanted or "WAL" in wanted):
@@ -137,5 +158,6 @@ def main(database_url, wanted):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--only", nargs="+", metavar="WORD", help="attacks with it in their name")
+    parser.add_argument("--without", choices=MECHANISMS, help="leave this out of the server")
     with databases(__doc__, parser) as new_database:
-        main(new_database(), parser.parse_args().only)
+        main(new_database(), parser.parse_args().only, parser.parse_args().without)

@@ -15,8 +15,9 @@ _MAX_SECONDS = 240
 
 
 class Client:
-    def __init__(self, port, attack):
+    def __init__(self, port, attack, source):
         self.port = port
+        self.source = source
         self.attack = attack
         self.statuses = Counter()
         watching = attack.manner == "watch_or_play"
@@ -24,7 +25,9 @@ class Client:
 
     async def connection(self, number):
         while True:
-            reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**20)
+            reader, writer = await asyncio.open_connection(
+                "127.0.0.1", self.port, limit=2**20, local_addr=(self.source, 0)
+            )
             try:
                 with suppress(OSError, asyncio.IncompleteReadError):
                     await getattr(self, self.attack.manner)(reader, writer, number)
@@ -64,8 +67,8 @@ class Client:
         await asyncio.sleep(_MAX_SECONDS)
 
 
-async def _attack(port, attack, pipe):
-    client = Client(port, attack)
+async def _attack(port, attack, source, pipe):
+    client = Client(port, attack, source)
     tasks = [asyncio.create_task(client.connection(n)) for n in range(attack.connections)]
     pipe.send("started")
     await asyncio.to_thread(pipe.poll, _MAX_SECONDS)
@@ -76,17 +79,17 @@ async def _attack(port, attack, pipe):
     pipe.send(dict(client.statuses))
 
 
-def _main(port, attack, pipe):
+def _main(port, attack, source, pipe):
     raise_descriptor_limit()
-    uvloop.run(_attack(port, attack, pipe))
+    uvloop.run(_attack(port, attack, source, pipe))
 
 
 @contextmanager
-def attacking(port, attack):
+def attacking(port, attack, source="127.0.0.1"):
     """Gives a dict that, after the block, holds how often each status came."""
     context = multiprocessing.get_context("fork")
     ours, theirs = context.Pipe()
-    process = context.Process(target=_main, args=(port, attack, theirs))
+    process = context.Process(target=_main, args=(port, attack, source, theirs))
     process.start()
     theirs.close()
     statuses = {}

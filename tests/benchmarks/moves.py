@@ -34,6 +34,7 @@ def main(database_url):
         table = Table(server)
         busy = [(empty(), table.play()) for _ in range(ROUNDS)]
         lone = [(empty(connections=1, seconds=2), table.play(1, 2)) for _ in range(ROUNDS)]
+        mixed = [(table.read(32, 1), table.play(32, 1)) for _ in range(2 * ROUNDS)]
         numbered = speed_ratios(Table(server, 200, numbered=True), Table(server, 200))
         memory = peak_memory_mb(server.process.pid)
     sync = disk_sync_ms()
@@ -53,6 +54,8 @@ def main(database_url):
     times = [(run.median_ms - sync) / base.median_ms for base, run in lone]
     report("latency of one move without fsync, as a multiple of an empty request's", times)
     report("numbered moves, as a share of plain ones", numbered)
+    print(f"game reads on 32 connections: {median(read.rate for read, _ in mixed):,.0f}/s")
+    report("game reads, over moves", [read.rate / move.rate for read, move in mixed])
     report("peak memory", [memory], unit=" MB")
 
 

@@ -1,10 +1,12 @@
--- Sends the requests of a file in order: one "PATH BODY" a line. Prints its figures as JSON.
+-- Sends the requests of a file in order: "PATH BODY" is a POST, and "PATH" a GET.
+-- Prints its figures as JSON.
 local requests, sent = {}, 0
 
 function init(args)
   for line in io.lines(args[1]) do
-    local path, body = line:match("(%S+) (.+)")
-    requests[#requests + 1] = wrk.format("POST", path, {["Content-Type"] = "application/json"}, body)
+    local path, body = line:match("(%S+) ?(.*)")
+    requests[#requests + 1] = body == "" and wrk.format("GET", path)
+      or wrk.format("POST", path, {["Content-Type"] = "application/json"}, body)
   end
 end
 

@@ -17,6 +17,7 @@ from service.errors import Refusal
 from service.generator.no_guess import lay_no_guess
 from service.solver.analysis import analyse
 from service.solver.hints import hint
+from tests.benchmarks.harness import require_idle_machine
 from tests.solver.games import EXPERT, expert_positions, for_toollib, scattered
 
 GAMES = 200
@@ -79,4 +80,5 @@ def main():
 
 
 if __name__ == "__main__":
+    require_idle_machine()
     sys.exit(main())

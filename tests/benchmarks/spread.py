@@ -2,7 +2,7 @@
 
 import time
 
-from tests.benchmarks.harness import report
+from tests.benchmarks.harness import report, require_idle_machine
 from tests.engine.boards import after, game_on, winding
 from tests.engine.naive import NaiveGame
 
@@ -14,6 +14,7 @@ def milliseconds(work, *arguments):
 
 
 if __name__ == "__main__":
+    require_idle_machine()
     across = winding()
     down = ["".join(column) for column in zip(*across, strict=True)]
     for name, layout in [("across", across), ("down", down)]:

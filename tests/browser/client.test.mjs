@@ -149,6 +149,25 @@ test("after a gap the service's game counts, even if its version is lower", asyn
   assert.equal(live.game.version, 0);
 });
 
+test("an event that a reply overtook is not taken for a database that went back", async () => {
+  await click("reveal");
+  await posts[0].confirm(1, { version: 3 });
+  await streams[0].write(event("game", { ...GAME, version: 2 }));
+  assert.deepEqual([live.game.version, errors], [3, []]);
+});
+
+for (const stream of [0, 1]) {
+  test(`a database that went back is followed on ${stream ? "a new" : "the"} stream`, async () => {
+    await click("reveal");
+    await posts[0].confirm(1, { version: 2, status: "lost" });
+    if (stream) await streams[0].cut().then(() => wait(2000));
+    else await streams[0].write(event("game", live.game));
+    await streams[stream].write(event("game", GAME));
+    await click("reveal");
+    assert.deepEqual([live.game.version, errors, posts[1].seq], [1, ["sequence_gap"], 1]);
+  });
+}
+
 test("a refused move is reported and not sent again", async () => {
   await click("flag");
   await posts[0].confirm(1, { refused: [{ seq: 1, code: "game_paused" }] });
@@ -290,11 +309,10 @@ test("the close of a challenge brings a lost game's mines, once and for good", a
   const sealed = { ...GAME, status: "lost", version: 2, board: ["1X**"], result: null };
   const closing = raceEvent({ status: "closed" });
   await streams[1].write(event("game", sealed) + closing);
+  await streams[1].write(event("game", { ...sealed, board: ["1X*M"], result: {} }));
+  await streams[1].write(event("game", sealed));
   await wait(50);
-  await streams[2].write(event("game", { ...sealed, board: ["1X*M"], result: {} }) + closing);
-  await streams[2].write(event("game", sealed));
-  await wait(50);
-  assert.deepEqual([live.game.board, streams.length], [["1X*M"], 3]);
+  assert.deepEqual([live.game.board, streams.length], [["1X*M"], 2]);
 });
 
 test("a removed challenge is reported, and the game is still followed", async () => {

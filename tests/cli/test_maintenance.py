@@ -4,13 +4,15 @@ import subprocess
 import time
 
 import pytest
+from sqlalchemy import update
 
-from service.db import deletion
-from service.db.connections import parse_url
+from service.cli.prune import prune_before
+from service.db.connections import operating_on, parse_url
 from service.db.migrate import migrate
-from service.db.prune import prune_before
+from service.db.tables import challenges
+from service.features.games import retention
 from service.runtime import clock
-from tests.support.api import bearer, ok
+from tests.support.api import bearer, ok, refused
 from tests.support.load import Load
 from tests.support.population import answers, populate
 from tests.support.server import Server, environment, patched_command, run_command, wait_for
@@ -170,10 +172,43 @@ def test_prune_removes_old_challenges_that_have_no_entrant_left(club):
     assert (hosted.read()["host_id"] is not None, entered.read()["entrants"]) == (True, 1)
 
 
+def test_prune_removes_owned_games_on_request_and_keeps_what_they_counted_for(club):
+    api = club.api
+    club.now = int(time.time() * 1000) - 40 * DAY_MS
+    named, idle, guest = club.join("kept"), club.join(), club.join()
+    closed, running = api.challenge(named), api.challenge(named, duration_s=30 * 86_400)
+    entry = closed.enter(named)
+    entry.do("reveal", **entry.created["start"])
+    doomed = [club.win(named, 900), club.start(named), entry, club.win(guest, 500)]
+    kept = [club.win(named, 800), running.enter(named)]
+    club.start(idle)
+    club.now = int(time.time() * 1000)
+    kept.append(api.game(token=guest))
+    # It stays open for longer than any real one, so that its game is old.
+    with operating_on(parse_url(api.database_url)) as connection:
+        prolonging = update(challenges).where(challenges.c.id == running.id)
+        connection.execute(prolonging, {"closes_at": club.now + DAY_MS})
+
+    def figures():
+        return club.stats(named), club.top(), closed.table("name", "safe_left"), running.standings()
+
+    def prune(*flags):
+        arguments = ("prune", "--older-than", "30d", "--owned-games", *flags)
+        return succeeds(*arguments, database_url=api.database_url)
+
+    before = figures()
+    said = "Removed 0 ownerless games and 1 idle guest.\nRemoved 4 owned games.\n"
+    assert prune("--dry-run") == said.replace("Removed", "Would remove")
+    assert prune() == said
+    assert [api.get(game.path).status_code for game in doomed + kept] == [404] * 4 + [200] * 3
+    assert figures() == before
+    refused(closed.send("games", named), 409, "already_entered")
+
+
 def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
     database_url, start_api, monkeypatch
 ):
-    monkeypatch.setattr(deletion, "_GAMES_PER_STEP", 2)
+    monkeypatch.setattr(retention, "_GAMES_PER_STEP", 2)
     api = start_api(database_url)
     games = [api.game() for _ in range(6)]
     time.sleep(0.01)
@@ -183,11 +218,7 @@ def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
         steps.append(done)
         games[-1].do("flag", 0, 0)
 
-    assert prune_before(parse_url(database_url), int(time.time() * 1000), False, report) == (
-        5,
-        0,
-        0,
-    )
+    assert prune_before(parse_url(database_url), int(time.time() * 1000), report) == (5, 0, 0, 0)
     assert steps == [2, 4, 5]
 
 

@@ -75,3 +75,24 @@ async def test_the_wal_levels_off_under_reads_that_always_overlap(sqlite_url, mo
         await asyncio.gather(write(), read(0.031), read(0.043), read(0.059))
     # Without a gap between the reads, it would grow past 8 MB.
     assert max(sizes) < 4_000_000
+
+
+async def test_lookups_share_a_query_that_starts_after_they_were_asked_for(sqlite_url):
+    migrate(parse_url(sqlite_url))
+    asked, is_running, may_end = [], threading.Event(), threading.Event()
+
+    def lookup(_connection, keys):
+        asked.append(sorted(keys))
+        is_running.set()
+        may_end.wait(30)
+        return dict.fromkeys(keys, len(asked))
+
+    async with aclosing(Database(sqlite_url)) as database:
+        first = asyncio.ensure_future(database.look_up(lookup, ["a"]))
+        await asyncio.to_thread(is_running.wait, 30)
+        later = [asyncio.ensure_future(database.look_up(lookup, [key])) for key in "abbc"]
+        await asyncio.sleep(0)
+        later.pop().cancel()
+        may_end.set()
+        assert [found["a"] for found in await asyncio.gather(first, *later)] == [1, 2, 2, 2]
+    assert asked == [["a"], ["a", "b", "c"]]

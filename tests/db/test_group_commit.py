@@ -16,6 +16,7 @@ from service.engine.log import Action, Move
 from service.engine.moves import play
 from service.errors import Code, Refusal
 from service.features.games import repository as games
+from service.features.games.rows import game_from
 from service.features.games.updates import UPDATES_PER_BATCH, GameUpdate, update_games
 from service.features.players import repository as players
 from service.features.players.repository import PlayerRow
@@ -37,7 +38,7 @@ async def database(database_url):
 
 def add(database, game_id, layout):
     game = game_on(layout)._replace(id=game_id)
-    return database.write(lambda connection: games.add(connection, game))
+    return database.write(lambda connection: games.add(connection, [game]))
 
 
 def update(database, rule, game_id="small"):
@@ -51,8 +52,12 @@ def flag(database, col, game_id="small"):
     return update(database, rule, game_id)
 
 
+async def load(database, game_id):
+    return game_from((await database.look_up(games.rows_by_id, [game_id]))[game_id])
+
+
 async def board(database):
-    return drawn(await database.read(games.get, "small"))
+    return drawn(await load(database, "small"))
 
 
 async def test_commits_are_synced_to_disk(database):
@@ -169,5 +174,27 @@ async def test_whatever_is_raised_fails_one_request_and_the_next_works(database,
     await flag(database, 1)
     with pytest.raises(RuntimeError, match=kind.__name__):
         await losing
-    assert (await database.read(games.get, "other")).version == 0
+    assert (await load(database, "other")).version == 0
     assert await board(database) == "*#***"
+
+
+async def test_a_listener_that_fails_for_one_game_spares_the_others_that_end_with_it(database):
+    def fail_for_b(_connection, finished):
+        assert "b" not in [game.id for game in finished]
+
+    def lose(game, now):
+        return play(game, Move(Action.REVEAL, 0, 1), now, bytes)
+
+    database.listeners.append(fail_for_b)
+    for game_id in "abc":
+        await add(database, game_id, "01")
+    await asyncio.gather(*(update(database, lose, each) for each in "abc"), return_exceptions=True)
+    assert [(await load(database, each)).version for each in "abc"] == [1, 0, 1]
+
+
+async def test_a_batch_of_jobs_ends_on_time_and_the_rest_follow_in_order(database, monkeypatch):
+    monkeypatch.setattr(group_commit, "_JOBS_TIME_S", -1)
+    happened = []
+    event.listen(database.engine, "commit", lambda _: happened.append("commit"))
+    await asyncio.gather(*(database.write(lambda _, n=n: happened.append(n)) for n in range(3)))
+    assert happened == [0, "commit", 1, "commit", 2, "commit"]

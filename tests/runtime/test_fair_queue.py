@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from service.errors import Code
-from service.runtime import fair_queue
+from service.runtime import accounts, fair_queue
+from service.runtime.accounts import charged, current_account, on_behalf_of
 from service.runtime.fair_queue import FairQueue
 
 pytestmark = pytest.mark.anyio
@@ -14,55 +15,104 @@ pytestmark = pytest.mark.anyio
 def cpu(monkeypatch):
     """The processor time, which only the test advances."""
     used = SimpleNamespace(seconds=0.0)
-    monkeypatch.setattr(fair_queue, "time", SimpleNamespace(process_time=lambda: used.seconds))
+    monkeypatch.setattr(accounts, "time", SimpleNamespace(thread_time=lambda: used.seconds))
+    monkeypatch.setattr(fair_queue, "_MAX_REST_S", 600)
     return used
+
+
+def start(client, work):
+    return asyncio.ensure_future(on_behalf_of(client, work))
 
 
 async def served(shared, clients):
     """The order in which these requests get a worker, and the codes of those that get none."""
     order = []
 
-    async def work(client):
-        async with shared.turn(client):
-            order.append(client)
+    async def work():
+        async with shared.turn():
+            order.append(current_account().client)
             await asyncio.sleep(0.02)
 
-    outcomes = await asyncio.gather(*map(work, clients), return_exceptions=True)
-    await asyncio.sleep(0)
+    requests = [start(client, work()) for client in clients]
+    outcomes = await asyncio.gather(*requests, return_exceptions=True)
     return "".join(order), [outcome.code for outcome in outcomes if outcome]
 
 
 async def test_a_backlog_does_not_shut_other_clients_out():
-    assert await served(FairQueue("It", 2, 2, 30), "aaaaaabc") == ("aabacaaa", [])
+    assert await served(FairQueue(2, per_client=2), "aaaaaabc") == ("aabcaaaa", [])
 
 
-@pytest.mark.parametrize(
-    ("bound", "value", "order"),
-    [("MAX_WAITING", 2, "aaa"), ("MAX_WAITING_PER_CLIENT", 1, "aab")],
-)
-async def test_a_full_queue_refuses_and_loses_no_worker(monkeypatch, bound, value, order):
-    shared = FairQueue("It", 1, 1, 30)
-    with monkeypatch.context() as patch:
-        patch.setattr(fair_queue, bound, value)
-        assert await served(shared, "aaaab") == (order, [Code.UNAVAILABLE] * (5 - len(order)))
+async def test_a_client_gets_no_more_than_its_share_of_free_slots():
+    assert await served(FairQueue(3), "aaabc") == ("abcaa", [])
+
+
+async def test_a_full_lane_refuses_only_its_own_client(monkeypatch):
+    monkeypatch.setattr(fair_queue, "MAX_WAITING_PER_CLIENT", 1)
+    shared = FairQueue(1)
+    assert await served(shared, "aaaab") == ("aba", [Code.UNAVAILABLE] * 2)
     assert await served(shared, "ab") == ("ab", [])
 
 
 async def test_a_slow_queue_refuses_and_loses_no_worker():
-    shared = FairQueue("It", 1, 1, 0)
+    shared = FairQueue(1, wait_s=1e-6)
     assert await served(shared, "aaaab") == ("a", [Code.UNAVAILABLE] * 4)
     assert await served(shared, "b") == ("b", [])
 
 
-async def test_a_client_gets_no_more_than_its_share_of_free_slots():
-    assert await served(FairQueue("It", 3, 1, 30), "aaabc") == ("abcaa", [])
+@pytest.mark.parametrize("rounds", range(1, 6))
+async def test_requests_that_are_cancelled_at_any_moment_free_their_places(rounds):
+    shared = FairQueue(1, wait_s=5)
+
+    async def work():
+        async with shared.turn():
+            await asyncio.sleep(0)
+
+    requests = [start(client, work()) for client in "aaabbb"]
+    for _ in range(rounds):
+        await asyncio.sleep(0)
+    for request in requests:
+        request.cancel()
+    await asyncio.wait(requests)
+    assert await served(shared, "ab") == ("ab", [])
 
 
-async def test_a_client_rests_after_heavy_work_and_others_do_not(cpu, monkeypatch):
-    monkeypatch.setattr(fair_queue, "_MAX_REST_S", 600)
-    shared = FairQueue("It", 1, 1, 0.1)
-    async with shared.turn("a"):
-        pass
-    # As when the reply is built, right after the turn.
-    cpu.seconds += 60
+async def test_a_request_with_a_turn_waits_in_no_second_queue():
+    first, second = FairQueue(1), FairQueue(0, wait_s=1e-6)
+
+    async def work():
+        async with first.turn(), second.turn():
+            return "done"
+
+    assert await start("a", work()) == "done"
+
+
+@pytest.mark.parametrize("where", ["in the turn", "on a thread", "right after the turn"])
+async def test_a_client_rests_after_its_own_heavy_work_and_others_do_not(cpu, where):
+    shared = FairQueue(1, wait_s=0.1)
+
+    def spend(place):
+        cpu.seconds += 60 * (place == where)
+
+    async def work():
+        async with shared.turn():
+            spend("in the turn")
+            thread_clock = iter([0, 60 * (where == "on a thread")]).__next__
+            await asyncio.to_thread(charged(lambda: None, thread_clock))
+        spend("right after the turn")
+
+    await start("a", work())
     assert await served(shared, "ab") == ("b", [Code.UNAVAILABLE])
+
+
+async def test_nobody_rests_for_the_work_of_others(cpu):
+    shared = FairQueue(1, wait_s=5)
+
+    async def others():
+        cpu.seconds += 60
+
+    async def work():
+        async with shared.turn():
+            await start("b", others())
+
+    await start("a", work())
+    assert await served(shared, "a") == ("a", [])

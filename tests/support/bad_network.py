@@ -15,13 +15,15 @@ _MESSAGE = re.compile(rb"[A-Z]+ /|HTTP/1|[0-9a-f]+\r\nevent: ")
 class BadNetwork:
     """Each message takes half a round trip, drawn anew, so connections overtake each other."""
 
-    def __init__(self, service_url, seed, cut_share):
+    def __init__(self, service_url, seed, cut_share, round_trip_ms):
         self.url = None
         self.cuts = 0
         self._service_port = urlsplit(str(service_url)).port
         self._random = random.Random(seed)
         self._cut_share = cut_share
         self._connections = set()
+        # If it is given, any protocol can be carried.
+        self.round_trip_ms = round_trip_ms
 
     async def open(self):
         self._server = await asyncio.start_server(self._connect, "127.0.0.1", 0)
@@ -57,7 +59,9 @@ class BadNetwork:
         delay_s, is_cut = 0, False
         with suppress(OSError):
             while not is_cut and (data := await reader.read(65536)):
-                if _MESSAGE.match(data):
+                if self.round_trip_ms is not None:
+                    delay_s = self.round_trip_ms / 2000
+                elif _MESSAGE.match(data):
                     delay_s = self._random.uniform(*ROUND_TRIP_MS) / 2000
                     is_cut = self._random.random() < self._cut_share
                 if is_cut:
@@ -80,9 +84,9 @@ async def _deliver(on_the_way, writer):
 
 
 @contextmanager
-def bad_network(service_url, seed, cut_share=0):
+def bad_network(service_url, seed, cut_share=0, round_trip_ms=None):
     """Runs a `BadNetwork` on a thread. Its `url` leads to the service."""
-    network = BadNetwork(service_url, seed, cut_share)
+    network = BadNetwork(service_url, seed, cut_share, round_trip_ms)
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever)
     thread.start()

@@ -1,6 +1,7 @@
 """A little of everything that a database can hold, and the reads that show all of it."""
 
 from tests.support.api import bearer, ok
+from tests.support.server import wait_for
 
 
 def populate(api):
@@ -47,6 +48,8 @@ def populate(api):
     ok(racing[1].batch(("reveal", 4, 4)))
     racing[1].do("resign")
     ok(racing.pop().delete(), 204)
+
+    wait_for(lambda: racing[0].id in [game["id"] for game in api.all_pages("/v1/games")])
 
     games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing]
     return [

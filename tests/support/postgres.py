@@ -46,6 +46,22 @@ class Cluster:
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
         self.running = False
 
+    def take_lagging_standby(self):
+        """A copy that receives nothing after this moment."""
+        source = ("-d", self.url("postgres"))
+        self._run("pg_basebackup", *source, "-D", "standby", "--checkpoint=fast", "--no-sync")
+        (self.folder / "standby/standby.signal").touch()
+
+    def fail_over_to_standby(self):
+        """It takes the primary's address, and is read-only until it is promoted."""
+        self.stop_hard()
+        (self.folder / "data").rename(self.folder / "old")
+        (self.folder / "standby").rename(self.folder / "data")
+        self.start()
+
+    def promote(self):
+        self._run("pg_ctl", "-D", "data", "promote")
+
     def process_ids(self):
         postmaster = int((self.folder / "data/postmaster.pid").read_text().split()[0])
         with psycopg.connect(self.url("postgres")) as connection:

@@ -1,17 +1,23 @@
 """Heavy work takes turns, and nothing light waits for it."""
 
+import asyncio
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
+from service.features.challenges import service as challenge_service
 from service.features.games import repository
 from service.features.games.store import GameStore
 from service.features.live import game_source
 from service.features.rankings import all_time
+from service.runtime import fair_queue, process_pool
+from service.runtime.accounts import on_behalf_of
 from service.web import admission
+from service.web.admission import PacingMiddleware
 from tests.support.api import ok, refused
+from tests.support.gate import Gate
 from tests.support.server import wait_for
 
 BOARD = "/v1/leaderboards/expert"
@@ -26,26 +32,6 @@ def address(number):
     return {"X-Forwarded-For": f"127.0.1.{number}"}
 
 
-class Gate:
-    """Holds the calls of a function until the block ends."""
-
-    def __init__(self, monkeypatch, owner, name):
-        self.calls, self._open, real = 0, threading.Event(), getattr(owner, name)
-
-        def held(*arguments):
-            self.calls += 1
-            self._open.wait(30)
-            return real(*arguments)
-
-        monkeypatch.setattr(owner, name, held)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._open.set()
-
-
 def test_reads_and_health_never_wait_behind_lists(server, monkeypatch):
     game = server.game()
     with ThreadPoolExecutor(40) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
@@ -57,20 +43,48 @@ def test_reads_and_health_never_wait_behind_lists(server, monkeypatch):
     assert {reply.result().status_code for reply in lists} == {200}
 
 
-def test_one_address_takes_one_turn_and_one_that_left_takes_none(server, monkeypatch):
-    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, all_time, "ranking") as gate:
-        first = client.submit(server.get, BOARD)
+def test_one_address_takes_one_turn_at_a_time(server, monkeypatch):
+    with ThreadPoolExecutor(3) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
+        lists = [clients.submit(server.get, BOARD) for _ in range(3)]
         wait_for(lambda: gate.calls)
-        with pytest.raises(httpx.ReadTimeout):
-            server.get(BOARD, timeout=0.1)
         ok(server.get(f"{server.game().path}/moves", headers=address(1)))
-    ok(first.result())
-    ok(server.get(BOARD))
-    assert gate.calls == 2
+        assert gate.calls == 1
+    assert {reply.result().status_code for reply in lists} == {200}
+
+
+def test_a_challenge_is_read_while_all_the_slow_readers_are_busy(server, monkeypatch):
+    token, daily = server.player()["token"], server.daily()
+    game = daily.enter(token)
+    with ThreadPoolExecutor(3) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
+        for number in range(3):
+            clients.submit(server.get, BOARD, headers=address(number))
+        wait_for(lambda: gate.calls == 3)
+        assert (daily.read(token)["game_id"], server.daily().created["entrants"]) == (game.id, 1)
+        with server.events(challenge=[daily.id]) as events:
+            assert next(events)[1]["challenge"]["id"] == daily.id
+
+
+def test_a_days_first_requests_hold_nothing_and_share_one_attempt(server, monkeypatch):
+    real, attempts, solver_is_free = challenge_service.lay_board, [], threading.Event()
+
+    async def lay_board(*arguments):
+        attempts.append(arguments)
+        await asyncio.to_thread(solver_is_free.wait, 30)
+        return await real(*arguments)
+
+    monkeypatch.setattr(challenge_service, "lay_board", lay_board)
+    with ThreadPoolExecutor(12) as clients:
+        path = "/v1/challenges/daily/beginner"
+        asked = [clients.submit(server.get, path, headers=address(n)) for n in range(12)]
+        wait_for(lambda: attempts)
+        for number in range(12):
+            ok(server.get(BOARD, headers=address(number)))
+        solver_is_free.set()
+    assert (len({ok(reply.result())["id"] for reply in asked}), len(attempts)) == (1, 1)
 
 
 def test_past_the_wait_it_is_a_503(start_api, sqlite_url, monkeypatch):
-    monkeypatch.setattr(admission, "_WAIT_S", 0.05)
+    monkeypatch.setattr(fair_queue, "WAIT_S", 0.05)
     api = start_api(sqlite_url)
     with ThreadPoolExecutor(1) as client, Gate(monkeypatch, all_time, "ranking") as gate:
         client.submit(api.get, BOARD)
@@ -81,12 +95,12 @@ def test_past_the_wait_it_is_a_503(start_api, sqlite_url, monkeypatch):
 def test_heavy_moves_take_turns_before_they_reach_the_writer(server, monkeypatch):
     real, running, most = GameStore.update, set(), []
 
-    async def counted(store, *arguments, **limits):
+    async def counted(store, *arguments, **keywords):
         ticket = object()
-        running.update([] if limits else [ticket])
+        running.update([] if "max_area" in keywords else [ticket])
         most.append(len(running))
         try:
-            return await real(store, *arguments, **limits)
+            return await real(store, *arguments, **keywords)
         finally:
             running.discard(ticket)
 
@@ -103,14 +117,14 @@ def test_heavy_moves_take_turns_before_they_reach_the_writer(server, monkeypatch
     assert [game.read()["version"] for game in games] == [1] * 8
 
 
-def test_a_review_loads_its_log_only_when_a_worker_is_free(server, monkeypatch):
-    game = server.game("001")
+def test_a_review_loads_its_log_only_when_a_worker_is_free(start_api, sqlite_url, monkeypatch):
+    monkeypatch.setattr(process_pool, "WORKERS", 0)
+    monkeypatch.setattr(process_pool, "_WAIT_S", 0.05)
+    api = start_api(sqlite_url)
+    game = api.game("001")
     game.do("reveal", 0, 0)
-    path = f"{game.path}/review"
-    ok(server.get(path))
-    monkeypatch.setattr("service.runtime.fair_queue.MAX_WAITING", 0)
     with Gate(monkeypatch, repository, "reveals_and_chords") as gate:
-        refused(server.get(path), 503, "unavailable")
+        refused(api.get(f"{game.path}/review"), 503, "unavailable")
     assert gate.calls == 0
 
 
@@ -125,22 +139,58 @@ def test_an_event_is_drawn_once_for_all_its_watchers(server, monkeypatch):
     assert drawn.calls == 1
 
 
-def test_after_a_move_that_opened_much_its_clients_moves_take_turns(server, monkeypatch):
-    monkeypatch.setattr("service.runtime.fair_queue._MARK_S", 600)
-    wide, small = server.game(rows=16, cols=30, mines=1, first_click="opening"), server.game()
-    wide.do("reveal", 0, 0)
-    monkeypatch.setattr("service.runtime.fair_queue.MAX_WAITING", 0)
-    refused(small.send("reveal", 0, 0), 503, "unavailable")
-    small.do("flag", 0, 1)
-    ok(server.post(f"{small.path}/reveal", json={"row": 0, "col": 0}, headers=address(1)))
+def paced(pacing, client, **scope):
+    """A request's task, whose result is its status."""
+
+    async def run():
+        sent = []
+
+        async def send(message):
+            sent.append(message)
+
+        await pacing({"type": "http", "client": client, **scope}, None, send)
+        return sent[0]["status"]
+
+    return asyncio.ensure_future(on_behalf_of(client, run()))
 
 
-def test_an_address_has_two_requests_worked_on_and_holds_up_no_other(server, monkeypatch):
-    monkeypatch.setattr(admission, "_MAX_ACTIVE_S", 600)
-    game = server.game()
-    with ThreadPoolExecutor(8) as clients, Gate(monkeypatch, repository, "get") as gate:
-        reads = [clients.submit(server.get, game.path) for _ in range(8)]
-        wait_for(lambda: gate.calls == 2)
-        ok(server.get("/health", headers=address(1)))
-        assert (game.do("flag", 0, 0)["version"], gate.calls) == (1, 2)
-    assert {reply.result().status_code for reply in reads} == {200}
+@pytest.fixture
+def started():
+    return []
+
+
+@pytest.fixture
+def pacing(started):
+    async def app(scope, _receive, send):
+        started.append((scope["client"], sys.getswitchinterval()))
+        await send({"status": 200})
+
+    return PacingMiddleware(app)
+
+
+@pytest.mark.anyio
+async def test_a_flood_starts_a_few_at_a_time_and_holds_up_no_other_client(pacing, started):
+    await asyncio.gather(*(paced(pacing, client) for client in "a" * 50 + "b"))
+    assert [client for client, _ in started].index("b") == admission._STARTS_PER_CLIENT
+
+
+@pytest.mark.anyio
+async def test_threads_get_the_interpreter_lock_sooner_only_during_a_flood(pacing, started):
+    await paced(pacing, "a")
+    assert started[0][1] < 0.0001
+    async with asyncio.timeout(30):
+        while sys.getswitchinterval() < 0.001:  # noqa: ASYNC110 (nothing signals it)
+            await asyncio.sleep(0.005)
+
+
+@pytest.mark.anyio
+async def test_the_wait_to_start_is_bounded_and_a_cancelled_one_leaks_nothing(pacing, monkeypatch):
+    flood = [paced(pacing, "a") for _ in range(50)]
+    await asyncio.sleep(0)
+    for request in flood:
+        request.cancel()
+    await asyncio.wait(flood)
+    monkeypatch.setattr(fair_queue, "MAX_WAITING_PER_CLIENT", 2)
+    await asyncio.sleep(0.01)
+    statuses = await asyncio.gather(*(paced(pacing, "a") for _ in range(50)))
+    assert (statuses.count(200), set(statuses)) == (admission._STARTS_PER_CLIENT + 2, {200, 503})

@@ -72,6 +72,7 @@ GOOD_BODIES = {
     "UTF-8 with a mark": MOVE.encode("utf-8-sig"),
     "UTF-16 LE": codecs.BOM_UTF16_LE + f"{MOVE}\r\n".encode("utf-16-le"),
     "UTF-16 BE": codecs.BOM_UTF16_BE + MOVE.encode("utf-16-be"),
+    "UTF-16 without a mark": MOVE.encode("utf-16-le"),
     "CRLF": b'\r\n{\r\n\t"row": 0,\r\n\t"col": 1,\r\n\t"expected_version": null\r\n}\r\n',
     "at the limit": MOVE.encode().ljust(256 * 1024),
 }
@@ -88,8 +89,7 @@ def test_bodies_as_people_save_them_work(api, body, content_type):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (MOVE.encode("utf-16-le"), "byte-order mark"),
-        (MOVE.encode("utf-32"), "UTF-8"),
+        (codecs.BOM_UTF16_LE + '"\ud800"'.encode("utf-16-le", "surrogatepass"), "UTF-8"),
         ('{"é": 0}'.encode("latin-1"), "UTF-8"),
         ("{\u201crow\u201d: 0}".encode(), "curly quotes"),
         (b"'{row: 0, col: 1}'", "double quotes"),
@@ -102,6 +102,13 @@ def test_bodies_as_people_save_them_work(api, body, content_type):
 )
 def test_a_refusal_names_the_cause(api, body, cause):
     assert cause in api.post(f"{api.game().path}/flag", content=body).json()["detail"]
+
+
+def test_colons_in_a_string_are_not_fields(api):
+    for name in (":" * 4_001, '\\":' * 4_001):
+        assert [at for at, _ in invalid(api.post("/v1/players", json={"name": name}))] == ["/name"]
+    crowded = api.post("/v1/players", json=dict.fromkeys(range(4_001), '"'))
+    assert invalid(crowded) == [("", "out_of_range")]
 
 
 def test_a_pointer_escapes_its_field(api):

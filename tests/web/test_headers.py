@@ -19,7 +19,7 @@ def test_a_preflight_allows_tokens_and_may_be_cached(api):
 def test_a_page_can_read_the_headers_that_it_needs(api):
     response = api.post("/v1/games", headers={"Origin": "https://game.example"})
     exposed = response.headers["access-control-expose-headers"]
-    assert exposed == "Location, Retry-After, X-Request-ID"
+    assert exposed == "Content-Disposition, Location, Retry-After, X-Request-ID"
 
 
 def test_only_listed_origins_are_allowed(start_api, sqlite_url):

@@ -5,6 +5,7 @@ import pytest
 from service.errors import Refusal
 from service.settings import Settings
 from service.web import rate_limits
+from service.web.client_address import client_of
 from service.web.rate_limits import RateLimit, RateLimiter
 from tests.support.api import ok, refused
 from tests.support.server import wait_for
@@ -64,6 +65,9 @@ def test_limits_are_published_and_can_be_turned_off(start_api, sqlite_url):
         ("127.0.0.0/8, 192.0.2.9", ["192.0.2.1, 192.0.2.9"], ["192.0.2.2, 192.0.2.9"], False),
         ("127.0.0.1", ["192.0.2.1:5000"], ["::ffff:192.0.2.1"], True),
         ("127.0.0.1", ["[2001:db8::1]:5000"], ["2001:DB8:0::1"], True),
+        ("127.0.0.1", ["2001:db8::1"], ["2001:db8::ffff:0:0:2"], True),
+        ("127.0.0.1", ["2001:db8::1"], ["2001:db8:0:1::1"], False),
+        ("127.0.0.1, 2001:db8::1", ["192.0.2.1, 2001:db8::2"], ["192.0.2.2, 2001:db8::3"], True),
         ("127.0.0.1", ["192.0.2.1, junk"], [], True),
     ],
 )
@@ -76,15 +80,25 @@ def test_who_counts_as_the_client(start_api, sqlite_url, proxies, first, second,
     assert statuses == [201, 429 if same_client else 201]
 
 
+def test_a_peers_ipv6_network_is_one_client_too():
+    peers = ["2001:db8::1", "2001:db8::2%eth0", "2001:db8:0:1::1", "::ffff:192.0.2.1"]
+    assert [client_of({"client": (peer, 1)}, ()) for peer in peers] == [
+        "2001:db8::/64",
+        "2001:db8::/64",
+        "2001:db8:0:1::/64",
+        "192.0.2.1",
+    ]
+
+
 def test_a_window_lasts_a_minute_whatever_the_wall_clock_does(monkeypatch):
     now = 100.0
     fake_time = SimpleNamespace(monotonic=lambda: now, time=lambda: 2e9 - 1e6 * now)
     monkeypatch.setattr(rate_limits, "time", fake_time)
     limiter = RateLimiter(Settings(games_per_minute=1))
-    limiter.hit(RateLimit.GAMES, "client")
+    limiter.hit(RateLimit.GAMES)
     now += 15
     with pytest.raises(Refusal) as refusal:
-        limiter.hit(RateLimit.GAMES, "client")
+        limiter.hit(RateLimit.GAMES)
     assert refusal.value.retry_after_s == 45
     now += 45
-    limiter.hit(RateLimit.GAMES, "client")
+    limiter.hit(RateLimit.GAMES)

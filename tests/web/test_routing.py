@@ -2,16 +2,20 @@
 
 from typing import Annotated
 
+import httpx
 import pytest
 from fastapi import APIRouter, Depends, Header, HTTPException, Path, Response
 from pydantic import BaseModel
+from starlette.testclient import TestClient
 
 from service import app
+from service.db.migrate import migrate
+from service.db.urls import parse_url
 from service.features.players.auth import CurrentCaller
 from service.settings import Settings
-from service.web.fast_path import FastRoute
+from service.web.fast_path import on_fast_path
 from service.web.routing import JsonRoute
-from tests.support.api import bearer, invalid, ok, refused
+from tests.support.api import RemoteGame, bearer, invalid, ok, refused
 
 
 class Note(BaseModel):
@@ -82,14 +86,48 @@ def test_an_http_exception_is_a_problem_with_its_status(
     assert response.headers["x-cause"] == "1"
 
 
+def test_a_fast_route_answers_as_it_would_without_the_fast_path(router, start_api, sqlite_url):
+    @router.get("/fast/{count}")
+    @on_fast_path
+    async def fast(count: Annotated[int, Path(le=3)], text: str = "a") -> Note:
+        return Note(text=text * count)
+
+    api = start_api(sqlite_url)
+    assert api.read("/fast/2") == {"text": "aa"}
+    assert api.read("/fast/2", text="b") == {"text": "bb"}
+    assert invalid(api.get("/fast/4")) == [("/path/count", "out_of_range")]
+    assert invalid(api.get("/fast/1?txt=")) == [("/query/txt", "unknown_field")]
+    assert (api.head("/fast/1").status_code, api.post("/fast/1").status_code) == (200, 405)
+
+
+def test_a_game_is_played_through_starlettes_test_client(sqlite_url):
+    migrate(parse_url(sqlite_url))
+    with TestClient(app.create_app(Settings(database_url=sqlite_url))) as client:
+        game = RemoteGame(client, ok(client.post("/v1/games", json={"layout": ["00100"]}), 201))
+        assert game.do("reveal", 0, 0)["status"] == "playing"
+        assert game.do("pause")["status"] == "paused"
+
+
+@pytest.mark.anyio
+async def test_a_game_is_played_through_httpxs_asgi_transport(sqlite_url):
+    migrate(parse_url(sqlite_url))
+    served = app.create_app(Settings(database_url=sqlite_url))
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(served), base_url="http://service")
+    async with served.router.lifespan_context(served), client:
+        created = await client.post("/v1/games", json={"layout": ["001"]})
+        played = await client.post(
+            f"{created.headers['location']}/reveal", json={"row": 0, "col": 0}
+        )
+    assert ok(played)["status"] == "won"
+
+
 async def plain(note: Note) -> Note: ...
 def not_async(note: Note) -> Note: ...
 async def no_body() -> Note: ...
 async def with_query(note: Note, skip: int) -> Note: ...
 async def with_header(note: Note, agent: Annotated[str, Header()]) -> Note: ...
 async def with_response(note: Note, response: Response) -> Note: ...
-async def with_typed_path(note: Note, name: Annotated[str, Path(max_length=3)]) -> Note: ...
-async def with_nested_dependency(note: Note, caller: CurrentCaller) -> Note: ...
+async def with_nested_dependency(note: Note, skip: Annotated[int, Depends(page)]) -> Note: ...
 async def returning_a_list(note: Note) -> list[Note]: ...
 
 
@@ -104,18 +142,16 @@ async def returning_a_list(note: Note) -> list[Note]: ...
         (with_query, {}),
         (with_header, {}),
         (with_response, {}),
-        (with_typed_path, {}),
         (with_nested_dependency, {}),
         (returning_a_list, {}),
     ],
 )
 @pytest.mark.slow
 def test_misusing_the_fast_path_fails_at_start_up(router, endpoint, options):
-    router.route_class = FastRoute
-    router.post("/fine")(plain)
+    router.post("/fine")(on_fast_path(plain))
     app.create_app(Settings())
-    router.post("/fast/{name}", **options)(endpoint)
-    with pytest.raises(TypeError, match=r"/fast/\{name} cannot use FastRoute"):
+    router.post("/fast/{name}", **options)(on_fast_path(endpoint))
+    with pytest.raises(TypeError, match=r"/fast/\{name} cannot be on the fast path"):
         app.create_app(Settings())
 
 

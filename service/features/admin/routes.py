@@ -15,9 +15,7 @@ from service.features.players.names import checked_name
 from service.features.players.routes import PlayerId
 from service.features.players.schemas import Player, Token
 from service.settings import Settings
-from service.web.admission import HEAVY_READ
-from service.web.client_address import ClientAddress
-from service.web.paging import CURSOR, cursor_matching, page_limit
+from service.web.paging import BIGINT, CURSOR, CursorFormat, page_limit
 from service.web.routing import JsonRoute, examples, problems, provide
 
 
@@ -61,7 +59,7 @@ router = APIRouter(
 _NamePrefix = Annotated[str, AfterValidator(lambda text: text.strip() and checked_name(text))]
 Admin = Annotated[AdminService, provide(AdminService)]
 
-_CURSOR = cursor_matching(r"p[0-9]{1,18}\.[A-Za-z0-9_-]{1,22}")
+_CURSORS = CursorFormat("p", tuple[int, str], BIGINT, "[A-Za-z0-9_-]{1,22}")
 _CHANGES = examples(
     {
         "No change": {},
@@ -74,9 +72,7 @@ _CHANGES = examples(
 )
 
 
-@router.get(
-    "/players", operation_id="adminListPlayers", summary="Find players", dependencies=[HEAVY_READ]
-)
+@router.get("/players", operation_id="adminListPlayers", summary="Find players")
 async def list_players(
     admin: Admin,
     name: Annotated[
@@ -84,18 +80,15 @@ async def list_players(
         Query(description="The start of a name, ignoring case. Default: all players."),
     ] = None,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
-    cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
+    cursor: Annotated[str | None, CURSOR, _CURSORS.validator] = None,
 ) -> PlayerPage:
     """Newest first, with guests and banned players."""
-    before = None
-    if cursor is not None:
-        created_at, _, player_id = cursor[1:].partition(".")
-        before = int(created_at), player_id
-    found = await admin.list_players(name or None, before, limit + 1)
+    found = await admin.list_players(name or None, _CURSORS.decode(cursor), limit + 1)
     page = found[:limit]
+    last = (page[-1].created_at, page[-1].id) if len(found) > limit else None
     return PlayerPage(
         items=[Player(**player._asdict()) for player in page],
-        next_cursor=f"p{page[-1].created_at}.{page[-1].id}" if len(found) > limit else None,
+        next_cursor=_CURSORS.encode(last),
     )
 
 
@@ -109,12 +102,11 @@ async def update_player(
     player_id: PlayerId,
     body: Annotated[AdminPlayerChanges, _CHANGES],
     admin: Admin,
-    client: ClientAddress,
 ) -> Player:
     """A ban removes the player from every leaderboard and public list, and stops their games at
     the next move. They can still read, export, sign in and out, and delete their account. Lifting
     the ban brings everything back."""
-    return Player(**(await admin.update_player(player_id, body, client))._asdict())
+    return Player(**(await admin.update_player(player_id, body))._asdict())
 
 
 @router.delete(
@@ -125,10 +117,10 @@ async def update_player(
     response_class=Response,
     responses=problems(Code.PLAYER_NOT_FOUND),
 )
-async def delete_player(player_id: PlayerId, admin: Admin, client: ClientAddress) -> None:
-    """Deletes the player permanently, with all their tokens, games and results. After a 503, send
-    the request again."""
-    await admin.delete_player(player_id, client)
+async def delete_player(player_id: PlayerId, admin: Admin) -> None:
+    """Deletes the player permanently, with all their tokens, games and results. Their tokens end
+    first, and from then on the server finishes the deletion whatever happens to this request."""
+    await admin.delete_player(player_id)
 
 
 @router.post(
@@ -154,8 +146,7 @@ async def create_token(player_id: PlayerId, admin: Admin) -> Token:
 async def void_record(
     record_id: Annotated[str, Path(description="The `record_id` of a leaderboard's entry.")],
     admin: Admin,
-    client: ClientAddress,
 ) -> None:
     """The win stops ranking, and the player's next best takes its place. Its game stays won, with
     the `unranked_reason` `voided`. This cannot be undone."""
-    await admin.void_record(record_id, client)
+    await admin.void_record(record_id)

@@ -6,47 +6,42 @@ import structlog
 from sqlalchemy import Connection
 
 from service.db.database import Database
-from service.errors import Code, Refusal
 from service.features.admin.schemas import AdminPlayerChanges
-from service.features.games import repository as games
 from service.features.players import repository, tokens
-from service.features.players.repository import PlayerRow
+from service.features.players.deletion import PlayerDeleter
+from service.features.players.repository import NO_IDENTITY, PlayerRow
 from service.features.players.service import PlayerService, player_not_found
-from service.features.rankings.results import void_record
-from service.features.sign_in.service import NO_IDENTITY
-from service.runtime.fair_queue import FairQueue
-from service.runtime.ids import is_id
+from service.features.rankings import results
+from service.runtime.ids import checked_id
 
 log = structlog.get_logger()
 
 
 class AdminService:
-    def __init__(self, database: Database, players: PlayerService, heavy_writes: FairQueue) -> None:
+    def __init__(self, database: Database, players: PlayerService, deleter: PlayerDeleter) -> None:
         self._database = database
         self._players = players
-        self._heavy_writes = heavy_writes
+        self._deleter = deleter
 
     async def list_players(
         self, name_prefix: str | None, before: tuple[int, str] | None, limit: int
     ) -> list[PlayerRow]:
         return await self._database.read_slowly(repository.page, name_prefix, before, limit)
 
-    async def update_player(
-        self, player_id: str, changes: AdminPlayerChanges, client: str
-    ) -> PlayerRow:
+    async def update_player(self, player_id: str, changes: AdminPlayerChanges) -> PlayerRow:
         given = changes.model_dump(exclude_none=True)
         values = {name: value for name, value in given.items() if name != "linked"}
         values |= NO_IDENTITY if "linked" in given else {}
-        player = await self._players.update(partial(_lock, player_id=player_id), values, client)
+        player = await self._players.update(partial(_lock, player_id=player_id), values)
         # No log line holds a name.
         logged = {name: True if name == "name" else value for name, value in given.items()}
         if logged:
             log.info("admin_updated_player", player_id=player_id, changes=logged)
         return player
 
-    async def delete_player(self, player_id: str, client: str) -> None:
-        await self._players.get(player_id)
-        await self._players.delete(player_id, client)
+    async def delete_player(self, player_id: str) -> None:
+        if not await self._deleter.delete(checked_id(player_id, player_not_found)):
+            raise player_not_found()
         log.info("admin_deleted_player", player_id=player_id)
 
     async def issue_token(self, player_id: str) -> str:
@@ -60,22 +55,15 @@ class AdminService:
         log.info("admin_issued_token", player_id=player_id, token_id=token_id)
         return token
 
-    async def void_record(self, record_id: str, client: str) -> None:
-        def void(connection: Connection) -> tuple[str, str]:
-            voided = void_record(connection, record_id)
-            if voided is None:
-                raise Refusal(Code.NOT_FOUND, "No ranked win has this record id.")
-            games.mark_voided(connection, voided[1])
-            return voided
-
+    async def void_record(self, record_id: str) -> None:
         # It reads all of the player's results.
-        async with self._heavy_writes.turn(client):
-            player_id, game_id = await self._database.write(void)
+        void = partial(results.void_record, record_id)
+        player_id, game_id = await self._database.write_slowly(void)
         log.info("admin_voided_record", record_id=record_id, player_id=player_id, game_id=game_id)
 
 
 def _lock(connection: Connection, player_id: str) -> PlayerRow:
-    player = repository.lock_by_id(connection, player_id) if is_id(player_id) else None
-    if player is None:
+    repository.lock(connection, [checked_id(player_id, player_not_found)])
+    if (player := repository.by_id(connection, player_id)) is None:
         raise player_not_found()
     return player

@@ -1,10 +1,13 @@
-"""Queries on challenges. Only `layout_of` reads the mines."""
+"""Queries on challenges. Only `layouts_of` reads the mines."""
 
 import datetime as dt
+from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, exc, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exc, insert, select, update
 
+from service.db.list_parameter import one_of
+from service.db.locks import locking
 from service.db.tables import challenges
 from service.engine.challenge import ChallengeStatus, Schedule
 from service.engine.grid import grid_of
@@ -32,6 +35,7 @@ class ChallengeRow(NamedTuple):
     closes_at: int
     closed_early: bool
     revision: int
+    entrant_count: int
 
     @property
     def options(self) -> GameOptions:
@@ -47,13 +51,19 @@ class ChallengeRow(NamedTuple):
         return self.schedule.status(now) is ChallengeStatus.CLOSED
 
 
+class Daily(NamedTuple):
+    preset: Preset
+    date: dt.date
+
+
 CHALLENGES = select(*challenges.c[ChallengeRow._fields])
-_BY_ID = CHALLENGES.where(challenges.c.id == bindparam("id"))
-_LOCKED = _BY_ID.with_for_update(key_share=True)
+_BY_IDS = CHALLENGES.where(one_of(challenges.c.id, "ids"))
 _DAILY = CHALLENGES.where(
     challenges.c.date == bindparam("date"), challenges.c.mines == bindparam("mines")
 )
-_LAYOUT = select(challenges.c.layout).where(challenges.c.key == bindparam("key"))
+_LAYOUTS = select(*challenges.c["id", "height", "width", "layout"]).where(
+    one_of(challenges.c.id, "ids")
+)
 _SAVE = update(challenges).where(challenges.c.key == bindparam("old_key"))
 
 
@@ -80,33 +90,37 @@ class DailyExists(Exception):
     """Another request made that day's board first."""
 
 
-def get(connection: Connection, challenge_id: str) -> ChallengeRow:
-    return _one(connection, _BY_ID, challenge_id)
+def by_ids(connection: Connection, ids: list[str]) -> dict[str, ChallengeRow]:
+    found = connection.execute(_BY_IDS, {"ids": ids}).all()
+    return {row.id: ChallengeRow._make(row) for row in found}
 
 
-def lock(connection: Connection, challenge_id: str) -> ChallengeRow:
-    """Every change to a challenge or its entrants holds this lock, and ends with `save`."""
-    return _one(connection, _LOCKED, challenge_id)
+def dailies(connection: Connection, wanted: list[Daily]) -> dict[Daily, ChallengeRow]:
+    found = {}
+    for preset, date in wanted:
+        if row := connection.execute(
+            _DAILY, {"date": date, "mines": PRESETS[preset].mines}
+        ).first():
+            found[Daily(preset, date)] = ChallengeRow._make(row)
+    return found
 
 
-def save(connection: Connection, challenge: ChallengeRow) -> None:
-    changed = {
-        "opens_at": challenge.opens_at,
-        "closes_at": challenge.closes_at,
-        "closed_early": challenge.closed_early,
-        "revision": challenge.revision + 1,
-    }
-    connection.execute(_SAVE, changed | {"old_key": challenge.key})
+def lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[str, ChallengeRow]:
+    found = connection.execute(locking(CHALLENGES.where(chosen), challenges)).all()
+    return {row.id: ChallengeRow._make(row) for row in found}
 
 
-def daily(connection: Connection, preset: Preset, date: dt.date) -> ChallengeRow | None:
-    row = connection.execute(_DAILY, {"date": date, "mines": PRESETS[preset].mines}).first()
-    return None if row is None else ChallengeRow._make(row)
+def save(connection: Connection, changed: Collection[ChallengeRow]) -> None:
+    names = ("opens_at", "closes_at", "closed_early", "revision", "entrant_count")
+    values = [
+        {name: getattr(each, name) for name in names} | {"old_key": each.key} for each in changed
+    ]
+    connection.execute(_SAVE, values)
 
 
-def layout_of(connection: Connection, challenge: ChallengeRow) -> Layout:
-    stored = connection.execute(_LAYOUT, {"key": challenge.key}).scalar_one()
-    return Layout(grid_of(challenge.height, challenge.width), unpack(stored))
+def layouts_of(connection: Connection, ids: list[str]) -> dict[str, Layout]:
+    found = connection.execute(_LAYOUTS, {"ids": ids}).all()
+    return {id_: Layout(grid_of(rows, cols), unpack(stored)) for id_, rows, cols, stored in found}
 
 
 def challenge_not_found() -> Refusal:
@@ -114,10 +128,3 @@ def challenge_not_found() -> Refusal:
         Code.CHALLENGE_NOT_FOUND,
         "No challenge has this id. For today's, read /v1/challenges/daily/beginner.",
     )
-
-
-def _one(connection: Connection, query: Executable, challenge_id: str) -> ChallengeRow:
-    row = connection.execute(query, {"id": challenge_id}).first()
-    if row is None:
-        raise challenge_not_found()
-    return ChallengeRow._make(row)

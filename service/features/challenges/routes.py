@@ -17,12 +17,11 @@ from service.features.challenges.schemas import (
     Standings,
 )
 from service.features.challenges.service import ChallengeService
-from service.features.challenges.standings import StandingKey, StandingsRequest
+from service.features.challenges.standings import CURSORS, StandingsRequest
 from service.features.games.schemas import Game, game_reply
 from service.features.players.auth import CurrentCaller, OptionalToken
-from service.web.admission import HEAVY_READ
-from service.web.client_address import ClientAddress
-from service.web.paging import CURSOR, cursor_matching, page_limit
+from service.web.fast_path import on_fast_path
+from service.web.paging import CURSOR, page_limit
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
 from service.web.schemas import any_case
@@ -33,7 +32,6 @@ Challenges = Annotated[ChallengeService, provide(ChallengeService)]
 ChallengeId = Annotated[str, Path(alias="id", description="The `id` of a challenge.")]
 
 _READ_ERRORS = (Code.CHALLENGE_NOT_FOUND, Code.UNAVAILABLE)
-_CURSOR = cursor_matching(r"s[0-9]{1,18}\.[0-9]{1,18}")
 _NEW_CHALLENGES = examples(
     {
         "A race": {"kind": "race", "preset": "beginner"},
@@ -61,15 +59,14 @@ async def create_challenge(
     caller: CurrentCaller,
     challenges: Challenges,
     limiter: Limiter,
-    client: ClientAddress,
     response: Response,
 ) -> Challenge:
     """Send its `id` to the other players. You are its host, and know no more of the board than
     they do: enter it as they will. It counts as a new game in the rate limit."""
     options = body.options()
-    limiter.hit(RateLimit.GAMES, client)
+    limiter.hit(RateLimit.GAMES)
     kind, duration_ms = body.kind_and_duration_ms()
-    challenge = await challenges.create(kind, options, duration_ms, caller, client)
+    challenge = await challenges.create(kind, options, duration_ms, caller)
     response.headers["Location"] = f"/v1/challenges/{challenge.id}"
     return challenge
 
@@ -78,9 +75,9 @@ async def create_challenge(
     "/daily/{preset}",
     operation_id="getDailyChallenge",
     summary="Read the daily challenge",
-    dependencies=[HEAVY_READ],
     responses=problems(*_READ_ERRORS),
 )
+@on_fast_path
 async def get_daily_challenge(
     challenges: Challenges,
     token: OptionalToken,
@@ -96,16 +93,16 @@ async def get_daily_challenge(
     ] = None,
 ) -> Challenge:
     """Each preset has one no-guess board for each day, from midnight to midnight UTC."""
-    return await challenges.get(await challenges.daily_id(preset, date), token)
+    return await challenges.daily(preset, date, token)
 
 
 @router.get(
     "/{id}",
     operation_id="getChallenge",
     summary="Read a challenge",
-    dependencies=[HEAVY_READ],
     responses=problems(*_READ_ERRORS),
 )
+@on_fast_path
 async def get_challenge(
     challenge_id: ChallengeId, challenges: Challenges, token: OptionalToken
 ) -> Challenge:
@@ -136,7 +133,6 @@ async def enter_challenge(
     caller: CurrentCaller,
     challenges: Challenges,
     limiter: Limiter,
-    client: ClientAddress,
     response: Response,
 ) -> Game:
     """Gives you your one game on the challenge's board. Play it as any other, from `start`.
@@ -145,7 +141,7 @@ async def enter_challenge(
     Keep the game's `id` to yourself: whoever has it sees your board. Until the challenge closes
     there is no pause, hint or analysis, and a loss shows no mines.
     """
-    limiter.hit(RateLimit.GAMES, client)
+    limiter.hit(RateLimit.GAMES)
     game, is_new = await challenges.enter(challenge_id, bool(body.protect_flags), caller)
     response.status_code = 201 if is_new else 200
     response.headers["Location"] = f"/v1/games/{game.id}"
@@ -173,7 +169,6 @@ async def start_race(
     "/{id}/standings",
     operation_id="getStandings",
     summary="Read the standings",
-    dependencies=[HEAVY_READ],
     responses=problems(*_READ_ERRORS),
 )
 async def get_standings(
@@ -188,9 +183,8 @@ async def get_standings(
         ),
     ] = None,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
-    cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
+    cursor: Annotated[str | None, CURSOR, CURSORS.validator] = None,
 ) -> Standings:
     """Every entrant with their progress, winners first. With a token, `me` is your own standing."""
-    after = None if cursor is None else StandingKey._make(map(int, cursor[1:].split(".")))
-    request = StandingsRequest(bots, after, limit, None)
+    request = StandingsRequest(bots, CURSORS.decode(cursor), limit, None)
     return await challenges.standings_page(challenge_id, request, token)

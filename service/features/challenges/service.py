@@ -1,18 +1,19 @@
 """Creates, starts, enters and reads challenges. Every method returns visible state only."""
 
 import datetime as dt
-from collections.abc import Set
 from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection
 
 from service.db.database import Database
-from service.db.steps import write_in_steps
+from service.db.tables import challenges
 from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
-from service.features.challenges import entrants, repository, standings
+from service.features.challenges import entering, repository, standings
+from service.features.challenges.locked import changing
+from service.features.challenges.repository import ChallengeRow, Daily, challenge_not_found
 from service.features.challenges.schemas import (
     DAY_S,
     Challenge,
@@ -23,35 +24,33 @@ from service.features.challenges.schemas import (
 from service.features.games.creation import lay_board
 from service.features.games.store import GameStore
 from service.features.players.auth import Caller, find_player, lock_player, refuse_if_banned
-from service.runtime import clock, ids, metrics
-from service.runtime.fair_queue import FairQueue
+from service.runtime import clock, metrics
+from service.runtime.background import SingleFlight
+from service.runtime.ids import checked_id, new_id
 from service.runtime.process_pool import ProcessPool
 
 _DAY_MS = 1000 * DAY_S
 _MAX_RACE_WAIT_MS = _DAY_MS
-_ENTRIES_PER_BATCH = 32
 _EPOCH = dt.date(1970, 1, 1)
 
 
 class ChallengeService:
-    def __init__(
-        self, database: Database, store: GameStore, pool: ProcessPool, heavy_writes: FairQueue
-    ) -> None:
+    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
         self._database = database
         self._store = store
         self._pool = pool
-        self._heavy_writes = heavy_writes
-        self._entries = database.writer.queue_for(entrants.enter_all, _ENTRIES_PER_BATCH)
+        self._entries = database.writer.queue_for(entering.enter_all, entering.ENTRIES_PER_BATCH)
+        self._new_dailies = SingleFlight[None]()
 
     async def create(
-        self, kind: Kind, options: GameOptions, duration_ms: int, caller: Caller, client: str
+        self, kind: Kind, options: GameOptions, duration_ms: int, caller: Caller
     ) -> Challenge:
         refuse_if_banned(caller.player.banned)
-        async with self._pool.turn(client):
+        async with self._pool.turn():
             layout = await lay_board(self._pool, options)
-        challenge_id = ids.new_id()
+        challenge_id = new_id()
 
-        def add(connection: Connection) -> Challenge:
+        def add(connection: Connection) -> None:
             host = lock_player(connection, caller.token_hash, shared=True)
             now, is_race = clock.now_ms(), kind is Kind.RACE
             repository.add(
@@ -65,64 +64,63 @@ class ChallengeService:
                 opens_at=None if is_race else now,
                 closes_at=now + (_MAX_RACE_WAIT_MS if is_race else duration_ms),
             )
-            return standings.describe(
-                connection, repository.get(connection, challenge_id), None, now
-            )
 
-        return await self._database.write(add)
+        await self._database.write(add)
+        return await self.get(challenge_id, None)
 
     async def get(self, challenge_id: str, token_hash: str | None) -> Challenge:
-        return await self._database.read_slowly(
-            standings.read_challenge, _checked_id(challenge_id), await self._player_id(token_hash)
-        )
+        checked_id(challenge_id, challenge_not_found)
+        found = await self._database.look_up(repository.by_ids, [challenge_id])
+        if challenge_id not in found:
+            raise challenge_not_found()
+        return await self._describe(found[challenge_id], token_hash)
 
-    async def daily_id(self, preset: Preset, date: dt.date | None) -> str:
+    async def daily(
+        self, preset: Preset, date: dt.date | None, token_hash: str | None
+    ) -> Challenge:
         today = _EPOCH + dt.timedelta(milliseconds=clock.now_ms())
-        date = date or today
-        find = partial(self._database.read, repository.daily, preset, date)
-        if challenge := await find():
-            return challenge.id
-        if date == today:
-            # At midnight a crowd asks at once. As one client it takes turns, and most find the
-            # board made when theirs comes.
-            async with self._pool.turn(f"daily {preset}"):
-                if not await find():
-                    await self._add_daily(preset, today)
-            if challenge := await find():
-                return challenge.id
-        raise Refusal(
-            Code.CHALLENGE_NOT_FOUND,
-            f"There is no daily for {date}. One is made only if somebody asks for it on its own "
-            f"day, and in UTC it is {today}.",
-        )
+        daily = Daily(preset, date or today)
+        find = partial(self._database.look_up, repository.dailies, [daily])
+        found = await find()
+        if daily not in found and daily.date == today:
+            # At midnight a crowd asks at once.
+            self._new_dailies.start(daily, "dailies", partial(self._add_daily, *daily))
+            await self._new_dailies.result(daily)
+            found = await find()
+        if daily not in found:
+            raise Refusal(
+                Code.CHALLENGE_NOT_FOUND,
+                f"There is no daily for {daily.date}. One is made only if somebody asks for it on "
+                f"its own day, and in UTC it is {today}.",
+            )
+        return await self._describe(found[daily], token_hash)
 
     async def start(self, challenge_id: str, countdown_ms: int, caller: Caller) -> Challenge:
-        _checked_id(challenge_id)
+        checked_id(challenge_id, challenge_not_found)
 
-        def start(connection: Connection) -> Challenge:
+        def start(connection: Connection) -> None:
             player = lock_player(connection, caller.token_hash, shared=True)
-            race = repository.lock(connection, challenge_id)
-            if race.kind != Kind.RACE:
-                raise Refusal(Code.FORBIDDEN, f"Only a race is started. This is a {race.kind}.")
-            if race.host_id != player.id:
-                raise Refusal(Code.FORBIDDEN, "Only its host may start a race.")
-            now = clock.now_ms()
-            if race.opens_at is None:
-                if race.is_closed(now):
-                    raise entrants.challenge_closed()
-                entrants.settle(connection, race._replace(opens_at=now + countdown_ms), now)
-                race = repository.get(connection, challenge_id)
-            return standings.describe(connection, race, player.id, now)
+            with changing(connection, challenges.c.id == challenge_id) as locked:
+                if (race := locked.by_id.get(challenge_id)) is None:
+                    raise challenge_not_found()
+                if race.kind != Kind.RACE:
+                    raise Refusal(Code.FORBIDDEN, f"Only a race is started. This is a {race.kind}.")
+                if race.host_id != player.id:
+                    raise Refusal(Code.FORBIDDEN, "Only its host may start a race.")
+                if race.opens_at is None:
+                    if race.is_closed(locked.now):
+                        raise entering.challenge_closed()
+                    locked.change(race._replace(opens_at=locked.now + countdown_ms))
 
-        return await self._database.write(start)
+        await self._database.write(start)
+        return await self.get(challenge_id, caller.token_hash)
 
     async def enter(
         self, challenge_id: str, protect_flags: bool, caller: Caller
     ) -> tuple[VisibleGame, bool]:
         """Also returns whether the game is new."""
-        request = entrants.EntryRequest(
-            _checked_id(challenge_id), caller.token_hash, protect_flags, ids.new_id()
-        )
+        checked_id(challenge_id, challenge_not_found)
+        request = entering.EntryRequest(challenge_id, caller.token_hash, protect_flags, new_id())
         game = await self._entries.submit(request)
         is_new = game.id == request.new_game_id
         if is_new:
@@ -132,24 +130,28 @@ class ChallengeService:
     async def standings_page(
         self, challenge_id: str, request: standings.StandingsRequest, token_hash: str | None
     ) -> Standings:
-        request = request._replace(player_id=await self._player_id(token_hash))
-        read = self._database.read_slowly
-        return await read(standings.read_page, _checked_id(challenge_id), request)
+        checked_id(challenge_id, challenge_not_found)
+        if player := await find_player(self._database, token_hash):
+            request = request._replace(player_id=player.id)
+        return await self._database.read_slowly(standings.read_page, challenge_id, request)
 
-    async def refresh_standings(self, player_id: str, columns: Set[str], client: str) -> None:
-        """After those columns of a player have been set."""
-        if columns & {"name", "bot", "public", "banned"}:
-            step = partial(entrants.refresh_some, player_id)
-            await write_in_steps(self._database, self._heavy_writes, client, step)
+    async def _describe(self, challenge: ChallengeRow, token_hash: str | None) -> Challenge:
+        own_game_id = None
+        if token_hash is not None:
+            entry = (challenge.key, token_hash)
+            own_game_id = (await self._database.look_up(standings.own_games, [entry])).get(entry)
+        return standings.describe(challenge, clock.now_ms(), own_game_id)
 
     async def _add_daily(self, preset: Preset, date: dt.date) -> None:
         options = challenge_options(PRESETS[preset], no_guess=True, difficulty=None)
+        async with self._pool.turn():
+            layout = await lay_board(self._pool, options)
         midnight = (date - _EPOCH).days * _DAY_MS
         add = partial(
             repository.add,
             options=options,
-            layout=await lay_board(self._pool, options),
-            id=ids.new_id(),
+            layout=layout,
+            id=new_id(),
             kind=Kind.DAILY.value,
             date=date,
             duration_ms=_DAY_MS,
@@ -158,13 +160,3 @@ class ChallengeService:
         )
         with suppress(repository.DailyExists):
             await self._database.write(add)
-
-    async def _player_id(self, token_hash: str | None) -> str | None:
-        player = await find_player(self._database, token_hash)
-        return player.id if player else None
-
-
-def _checked_id(challenge_id: str) -> str:
-    if not ids.is_id(challenge_id):
-        raise repository.challenge_not_found()
-    return challenge_id

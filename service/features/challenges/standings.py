@@ -1,42 +1,29 @@
 """Reads a challenge and its standings as a caller may see them. Nothing here reads a mine."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Row, bindparam, func, select, tuple_
+from sqlalchemy import BigInteger, Connection, Row, bindparam, select, tuple_
 
 from service.db.connections import read_snapshot
+from service.db.list_parameter import one_of
 from service.db.ranks import RankCounter
-from service.db.tables import entrants, games, players
+from service.db.tables import entrants, games, players, tokens
 from service.engine.status import Status
 from service.features.challenges import repository
 from service.features.challenges.repository import ChallengeRow
 from service.features.challenges.schemas import Challenge, Kind, Standing, Standings
 from service.features.games.rows import unpack
-from service.features.players.repository import PlayerRow
+from service.features.players.repository import League
 from service.runtime import clock
+from service.web.paging import BIGINT, CursorFormat
 
 # The `time_ms` of an entrant without a rank. It sorts after every real time, and unlike null it can
 # be compared in a cursor.
 NO_TIME = 10**17
 
 
-class Division(IntEnum):
-    """Which standings list a player. Each entrant has a copy, so counting reads one index only."""
-
-    PEOPLE = 0
-    BOTS = 1
-    BANNED = 2
-
-    @classmethod
-    def of(cls, player: PlayerRow) -> "Division":
-        if player.banned:
-            return cls.BANNED
-        return cls.BOTS if player.bot else cls.PEOPLE
-
-
-EVERYONE = (Division.PEOPLE, Division.BOTS)
+EVERYONE = (League.PEOPLE, League.BOTS)
 
 
 class StandingKey(NamedTuple):
@@ -54,6 +41,7 @@ class StandingsRequest(NamedTuple):
     player_id: str | None
 
 
+CURSORS = CursorFormat("s", StandingKey, BIGINT, BIGINT)
 _BEFORE_ALL = StandingKey(-1, 0)
 _AFTER_ALL = StandingKey(NO_TIME + 1, 0)
 
@@ -61,7 +49,6 @@ ORDER = [entrants.c[name] for name in StandingKey._fields]
 _OF_CHALLENGE = entrants.c.challenge_key == bindparam("challenge_key")
 _IN_DIVISION = _OF_CHALLENGE & (entrants.c.division == bindparam("division"))
 _RANKS = RankCounter(_IN_DIVISION, ORDER)
-_COUNT = select(func.count()).where(_OF_CHALLENGE, entrants.c.division < Division.BANNED.value)
 _ROWS = (
     select(
         *ORDER,
@@ -73,9 +60,13 @@ _ROWS = (
     # A game in progress is read as it is, so that a move writes nothing but the game.
     .outerjoin(games, (games.c.id == entrants.c.game_id) & entrants.c.outcome.is_(None))
 )
-_IS_PLAYER = _OF_CHALLENGE & (entrants.c.player_id == bindparam("player_id"))
-_OF_PLAYER = _ROWS.where(_IS_PLAYER)
-GAME_ID = select(entrants.c.game_id).where(_IS_PLAYER)
+_OF_PLAYER = _ROWS.where(_OF_CHALLENGE, entrants.c.player_id == bindparam("player_id"))
+_OWN_GAMES = (
+    select(entrants.c.challenge_key, tokens.c.hash, entrants.c.game_id)
+    .join_from(tokens, entrants, entrants.c.player_id == tokens.c.player_id)
+    .where(one_of(tokens.c.hash, "hashes"))
+    .where(entrants.c.challenge_key.in_(bindparam("keys", expanding=True)))
+)
 _AFTER = tuple_(*(bindparam(name, type_=BigInteger) for name in StandingKey._fields))
 _FOLLOWING = (
     _ROWS.where(_IN_DIVISION, tuple_(*ORDER) > _AFTER).order_by(*ORDER).limit(bindparam("count"))
@@ -84,12 +75,9 @@ _FOLLOWING = (
 _EntrantRow = Row[*tuple[Any, ...]]
 
 
-def describe(
-    connection: Connection, challenge: ChallengeRow, player_id: str | None, now: int
-) -> Challenge:
-    options, of_challenge = challenge.options, {"challenge_key": challenge.key}
+def describe(challenge: ChallengeRow, now: int, own_game_id: str | None = None) -> Challenge:
+    options = challenge.options
     is_unstarted = challenge.opens_at is None and not challenge.is_closed(now)
-    own_game = player_id and connection.scalar(GAME_ID, of_challenge | {"player_id": player_id})
     return Challenge.model_validate(
         challenge._asdict()
         | {
@@ -100,22 +88,26 @@ def describe(
             "start": options.grid.point(challenge.start)._asdict(),
             "closes_at": None if is_unstarted else challenge.closes_at,
             "now": now,
-            "entrants": connection.scalar(_COUNT, of_challenge),
-            "game_id": own_game,
+            "entrants": challenge.entrant_count,
+            "game_id": own_game_id,
         }
     )
 
 
-def read_challenge(connection: Connection, challenge_id: str, player_id: str | None) -> Challenge:
-    with read_snapshot(connection):
-        challenge = repository.get(connection, challenge_id)
-        return describe(connection, challenge, player_id, clock.now_ms())
+def own_games(
+    connection: Connection, wanted: list[tuple[int, str]]
+) -> dict[tuple[int, str], str | None]:
+    """The ids of the callers' games, by a challenge's key and a token's hash."""
+    keys, hashes = (list(set(each)) for each in zip(*wanted, strict=True))
+    found = connection.execute(_OWN_GAMES, {"keys": keys, "hashes": hashes})
+    return {(key, token_hash): game_id for key, token_hash, game_id in found}
 
 
 def read_page(connection: Connection, challenge_id: str, request: StandingsRequest) -> Standings:
     # One snapshot, so that the page, the total and the caller's rank agree.
     with read_snapshot(connection):
-        challenge = repository.get(connection, challenge_id)
+        if not (challenge := repository.by_ids(connection, [challenge_id]).get(challenge_id)):
+            raise repository.challenge_not_found()
         divisions = _divisions(challenge, request.bots)
         found = _following(connection, challenge, divisions, request.after, request.limit + 1)
         own = None
@@ -135,7 +127,7 @@ def read_page(connection: Connection, challenge_id: str, request: StandingsReque
         items=[reader.standing(row, rank) for rank, row in enumerate(page, first_rank)],
         total=ranks[_AFTER_ALL],
         me=own and reader.standing(own, ranks.get(_key(own), 0)),
-        next_cursor=last and f"s{last.time_ms}.{last.sequence}",
+        next_cursor=CURSORS.encode(last),
     )
 
 
@@ -148,16 +140,16 @@ def leaders(
     return [reader.standing(row, rank) for rank, row in enumerate(found, 1)]
 
 
-def _divisions(challenge: ChallengeRow, bots: bool | None) -> Sequence[Division]:
+def _divisions(challenge: ChallengeRow, bots: bool | None) -> Sequence[League]:
     if bots is None and challenge.kind != Kind.DAILY:
         return EVERYONE
-    return [Division.BOTS if bots else Division.PEOPLE]
+    return [League.BOTS if bots else League.PEOPLE]
 
 
 def _following(
     connection: Connection,
     challenge: ChallengeRow,
-    divisions: Sequence[Division],
+    divisions: Sequence[League],
     after: StandingKey | None,
     count: int,
 ) -> list[_EntrantRow]:
@@ -172,7 +164,7 @@ def _following(
 def _count_up_to(
     connection: Connection,
     challenge: ChallengeRow,
-    divisions: Sequence[Division],
+    divisions: Sequence[League],
     positions: list[StandingKey],
 ) -> dict[StandingKey, int]:
     counts = [

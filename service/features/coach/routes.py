@@ -18,7 +18,6 @@ from service.features.coach.service import CoachService
 from service.features.games.fields import Cell
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId
 from service.features.players.auth import OptionalToken
-from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
 
@@ -36,13 +35,11 @@ _POSITIONS = examples({"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}})
     summary="Get a hint",
     responses=problems(*_HINT_ERRORS),
 )
-async def get_hint(
-    game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter, client: ClientAddress
-) -> Hint:
+async def get_hint(game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter) -> Hint:
     """The best cell to reveal next, and why: a safe cell with its simplest proof or, when there
     is none, the guess most likely to win. It is logged, and makes the game unranked."""
-    limiter.hit(RateLimit.SOLVER_CALLS, client)
-    hint, version = await coach.hint(client, game_id, token)
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    hint, version = await coach.hint(game_id, token)
     return Hint(
         row=hint.point.row,
         col=hint.point.col,
@@ -62,12 +59,12 @@ async def get_hint(
     responses=problems(*_HINT_ERRORS, Code.GAME_NOT_STARTED),
 )
 async def analyze_game(
-    game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter, client: ClientAddress
+    game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter
 ) -> GameAnalysis:
     """The exact probability of a mine under each unopened cell, from the open cells and the mine
     count alone. It is logged as a hint, and makes the game unranked."""
-    limiter.hit(RateLimit.SOLVER_CALLS, client)
-    odds, version = await coach.analyse_game(client, game_id, token)
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    odds, version = await coach.analyse_game(game_id, token)
     return GameAnalysis(
         probabilities=odds.probabilities,
         safe=_cells(odds.safe),
@@ -85,11 +82,11 @@ async def analyze_game(
     ),
 )
 async def analyze_position(
-    body: Annotated[Position, _POSITIONS], coach: Coach, limiter: Limiter, client: ClientAddress
+    body: Annotated[Position, _POSITIONS], coach: Coach, limiter: Limiter
 ) -> Analysis:
     """The same odds for a board that you send. It needs no game and changes nothing."""
-    limiter.hit(RateLimit.SOLVER_CALLS, client)
-    odds = await coach.analyse_position(client, body.view())
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    odds = await coach.analyse_position(body.view())
     return Analysis(
         probabilities=odds.probabilities, safe=_cells(odds.safe), mines=_cells(odds.mines)
     )
@@ -101,13 +98,11 @@ async def analyze_position(
     summary="Review a finished game",
     responses=problems(*READ_ERRORS, Code.GAME_NOT_OVER, Code.RATE_LIMITED),
 )
-async def review_game(
-    game_id: GameId, coach: Coach, limiter: Limiter, client: ClientAddress
-) -> Review:
+async def review_game(game_id: GameId, coach: Coach, limiter: Limiter) -> Review:
     """Judges each reveal and chord by what could be known at that moment, and says whether a loss
     was bad luck or a mistake. Where the mines are shown, it gives the board's ZiNi and islands."""
-    limiter.hit(RateLimit.SOLVER_CALLS, client)
-    review, figures = await coach.review(client, game_id)
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    review, figures = await coach.review(game_id)
     moves = [
         ReviewedMove(
             row=move.point.row,

@@ -25,45 +25,41 @@ _MAX_ATTEMPTS = 5
 
 
 class CoachService:
-    """`client` is always the address that asks."""
-
     def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
         self._database = database
         self._store = store
         self._pool = pool
 
-    async def hint(
-        self, client: str, game_id: str, token_hash: str | None
-    ) -> tuple[SolverHint, int]:
+    async def hint(self, game_id: str, token_hash: str | None) -> tuple[SolverHint, int]:
         def solve(game: GameState) -> Awaitable[SolverHint]:
             return self._pool.run(hint, _view(game), game.options)
 
-        async with self._pool.turn(client):
+        async with self._pool.turn():
             answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
         # Flags may have changed while the solver worked, so read them from the logged version.
         flagged = game.flags >> game.options.grid.cell(*answer.point) & 1
         return answer.on_a_flag() if flagged else answer, game.version
 
     async def analyse_game(
-        self, client: str, game_id: str, token_hash: str | None
+        self, game_id: str, token_hash: str | None
     ) -> tuple[SolverAnalysis, int]:
         def solve(game: GameState) -> Awaitable[SolverAnalysis]:
             return self._pool.run(analyse, _view(game))
 
-        async with self._pool.turn(client):
+        async with self._pool.turn():
             answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
         return answer, game.version
 
-    async def analyse_position(self, client: str, view: View) -> SolverAnalysis:
-        async with self._pool.turn(client):
+    async def analyse_position(self, view: View) -> SolverAnalysis:
+        async with self._pool.turn():
             return await self._pool.run(analyse, view)
 
-    async def review(self, client: str, game_id: str) -> tuple[SolverReview, BoardFigures]:
+    async def review(self, game_id: str) -> tuple[SolverReview, BoardFigures]:
         game = await self._store.load(game_id)
         if game.status not in OVER:
             detail = "Only a finished game has a review. Finish it or resign."
             raise self._store.with_game(Refusal(Code.GAME_NOT_OVER, detail), game)
-        async with self._pool.turn(client):
+        async with self._pool.turn():
             entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
             verdicts = await self._pool.run(review, _view(game), game.options, entries)
             return verdicts, await self._figures(game)

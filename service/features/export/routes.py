@@ -10,8 +10,6 @@ from service.features.export.schemas import ExportedGame, ExportedPlayer, Export
 from service.features.export.service import ExportService
 from service.features.games.routes import MINE_ERRORS, GameId
 from service.features.players.auth import CurrentCaller
-from service.web.admission import HEAVY_READ
-from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
 from service.web.streaming import LimitedStream
@@ -43,12 +41,11 @@ async def export_me(
     caller: CurrentCaller,
     exports: Annotated[ExportService, provide(ExportService)],
     limiter: Limiter,
-    client: ClientAddress,
 ) -> Response:
     """The `player`, then each `result`, then each `game` with its log, as the `type` of each line
     says. It holds no hidden mine. It counts as an open stream while it runs. If the server fails
     midway it breaks the connection, so an export that ends normally is complete."""
-    return JsonLines(exports.lines(caller.player, client), limiter.stream(client))
+    return JsonLines(exports.lines(caller.player), limiter.stream())
 
 
 class Download(Response):
@@ -64,7 +61,6 @@ def _game_file(description: str) -> dict[str, Any]:
     return {
         "tags": ["Games"],
         "response_class": Download,
-        "dependencies": [HEAVY_READ],
         "responses": {200: {"description": description, "content": content}}
         | problems(*MINE_ERRORS),
     }

@@ -17,7 +17,6 @@ from service.features.games.move_schemas import LogEntry, entry_fields
 from service.features.games.schemas import game_fields
 from service.features.games.store import GameStore
 from service.features.players.repository import PlayerRow
-from service.runtime.fair_queue import FairQueue
 
 _RESULTS_PER_STEP = 500
 _GAMES_PER_STEP = 50
@@ -42,36 +41,37 @@ class _LogPart(NamedTuple):
 
 
 class ExportService:
-    def __init__(
-        self, database: Database, store: GameStore, heavy_reads: FairQueue, show_mines: bool
-    ) -> None:
+    def __init__(self, database: Database, store: GameStore, show_mines: bool) -> None:
         self._database = database
         self._store = store
-        self._heavy_reads = heavy_reads
         self._show_mines = show_mines
 
-    async def lines(self, player: PlayerRow, client: str) -> AsyncGenerator[bytes]:
+    async def lines(self, player: PlayerRow) -> AsyncGenerator[bytes]:
         """JSON lines, in chunks. The line of a game with a long log spans several chunks."""
         yield ExportedPlayer(**player._asdict(), type="player").model_dump_json().encode() + b"\n"
-        read, key = self._database.read_slowly, 0
-        while True:
-            async with self._heavy_reads.turn(client):
-                found = await read(_results_after, player.id, key)
-            if not found:
-                break
-            key = found[-1]["key"]
-            yield b"".join(map(self._result_line, found))
-        last = None
-        while True:
-            async with self._heavy_reads.turn(client):
-                parts = await read(_next_parts, player.id, last)
-            if not parts:
-                return
-            last = parts[-1]
-            yield b"".join(map(self._game_text, parts))
+        read, key, last = self._database.read_slowly, 0, None
+        while step := await read(self._next_results, player.id, key):
+            key, text = step
+            yield text
+        while game_step := await read(self._next_games, player.id, last):
+            last, text = game_step
+            yield text
+
+    def _next_results(
+        self, connection: Connection, player_id: str, key: int
+    ) -> tuple[int, bytes] | None:
+        found = _results_after(connection, player_id, key)
+        return (found[-1]["key"], b"".join(map(self._result_line, found))) if found else None
+
+    def _next_games(
+        self, connection: Connection, player_id: str, last: _LogPart | None
+    ) -> tuple[_LogPart, bytes] | None:
+        parts = _next_parts(connection, player_id, last)
+        return (parts[-1], b"".join(map(self._game_text, parts))) if parts else None
 
     def _result_line(self, result: RowMapping) -> bytes:
-        bbbv = result["bbbv"] if result["won"] or self._show_mines else None
+        shows_score = visibility.mines_are_visible(won=result["won"], show_mines=self._show_mines)
+        bbbv = result["bbbv"] if shows_score else None
         line = ExportedResult.model_validate({**result, "type": "result", "bbbv": bbbv})
         return line.model_dump_json().encode() + b"\n"
 

@@ -23,20 +23,16 @@ from service.features.players.auth import lock_player, refuse_if_banned, require
 from service.features.players.repository import PlayerRow
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
-from service.runtime.fair_queue import FairQueue
 from service.runtime.process_pool import ProcessPool
 from service.web.schemas import FieldCode
 from service.web.validation import InvalidRequest
 
 
 class GameFactory:
-    def __init__(
-        self, database: Database, store: GameStore, pool: ProcessPool, heavy_writes: FairQueue
-    ) -> None:
+    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
         self._database = database
         self._store = store
         self._pool = pool
-        self._heavy_writes = heavy_writes
 
     async def create(
         self,
@@ -44,25 +40,24 @@ class GameFactory:
         seed: int | None,
         layout_rows: Sequence[str] | None,
         token_hash: str | None,
-        client: str,
     ) -> VisibleGame:
         """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
         layout = None if layout_rows is None else Layout.of(layout_rows)
         if options.no_guess:
             await self._check_token_early(token_hash)
-            async with self._pool.turn(client):
+            async with self._pool.turn():
                 layout = await lay_board(self._pool, options)
         game_id = ids.new_id()
 
         def add(connection: Connection) -> GameState:
             player, owner = _lock_owner(connection, token_hash)
             game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
-            repository.add(connection, game, listing_of(options, player))
+            repository.add(connection, [game], listing_of(options, player))
             return game
 
         return self._created(await self._database.write(add))
 
-    async def replay(self, wanted: Replay, token_hash: str | None, client: str) -> VisibleGame:
+    async def replay(self, wanted: Replay, token_hash: str | None) -> VisibleGame:
         await self._check_token_early(token_hash)
         source = await self._store.load_with_visible_mines(wanted.game_id)
         up_to = wanted.at_version or 0
@@ -82,12 +77,12 @@ class GameFactory:
             player, owner = _lock_owner(connection, token_hash)
             game = new_game(game_id, options, clock.now_ms(), owner=owner, layout=source.layout)
             game = progress.applied_to(game)
-            repository.add(connection, game, listing_of(options, player))
+            repository.add(connection, [game], listing_of(options, player))
             repository.copy_cell_moves(connection, source.id, up_to, game)
             return game
 
         is_heavy = source.version > MAX_LIGHT_LOG_ENTRIES
-        async with self._heavy_writes.turn(client) if is_heavy else nullcontext():
+        async with self._database.heavy_writes.turn() if is_heavy else nullcontext():
             options, progress = await self._database.read_slowly(read)
             return self._created(await self._database.write(add))
 

@@ -11,16 +11,15 @@ from service.features.games.list_service import GameFilter, GameListService
 from service.features.games.schemas import GamePage, PublicGamePage, game_fields
 from service.features.players.auth import CurrentCaller, OptionalToken
 from service.features.players.routes import VISIBILITY_ERRORS, PlayerId, Players
-from service.web.admission import HEAVY_READ
-from service.web.paging import CURSOR, CursorFormat, page_limit
+from service.web.paging import BIGINT, CURSOR, CursorFormat, page_limit
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
 
-router = APIRouter(prefix="/v1", route_class=JsonRoute, dependencies=[HEAVY_READ])
+router = APIRouter(prefix="/v1", route_class=JsonRoute)
 
 GameLists = Annotated[GameListService, provide(GameListService)]
 
-_CURSORS = CursorFormat("g", max_digits=18)
+_CURSORS = CursorFormat("g", int, BIGINT)
 
 StatusFilter = Annotated[
     list[Annotated[Status, any_case]] | None,

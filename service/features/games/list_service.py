@@ -1,20 +1,15 @@
 """Lists of games. Every method returns visible state only."""
 
-from collections.abc import Collection, Set
-from contextlib import suppress
-from functools import partial
+from collections.abc import Collection
 from typing import NamedTuple
 
 from service.db.database import Database
-from service.db.steps import write_in_steps
 from service.engine.options import Preset
 from service.engine.status import Status
 from service.engine.view import VisibleGame
-from service.errors import Refusal
 from service.features.games import listing, repository
 from service.features.games.store import GameStore
 from service.runtime import clock
-from service.runtime.fair_queue import FairQueue
 
 
 class GameFilter(NamedTuple):
@@ -28,10 +23,9 @@ class GameFilter(NamedTuple):
 class GameListService:
     """A page comes with the key that the next one starts before."""
 
-    def __init__(self, database: Database, store: GameStore, heavy_writes: FairQueue) -> None:
+    def __init__(self, database: Database, store: GameStore) -> None:
         self._database = database
         self._store = store
-        self._heavy_writes = heavy_writes
 
     async def of_player(
         self, player_id: str, wanted: GameFilter, is_own: bool
@@ -46,16 +40,5 @@ class GameListService:
     async def public(
         self, wanted: GameFilter
     ) -> tuple[list[tuple[VisibleGame, str | None]], int | None]:
-        now = clock.now_ms()
-        if await self._database.read(listing.has_newly_unsealed, now):
-            # If writes fail, as on a full disk, the list is still worth reading.
-            with suppress(Refusal):
-                await self._database.write(partial(listing.list_some_unsealed, now=now))
         games, before = await self._database.read_slowly(listing.public_page, *wanted)
         return [(self._store.show(game), name) for game, name in games], before
-
-    async def relist(self, player_id: str, columns: Set[str], client: str) -> None:
-        """After those columns of a player have been set."""
-        if columns & {"public", "banned"}:
-            step = partial(listing.relist_some, player_id)
-            await write_in_steps(self._database, self._heavy_writes, client, step)

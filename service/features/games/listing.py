@@ -2,7 +2,6 @@
 
 A public player's games carry a `listing`, and only those are in its index. So a page takes the same
 time however many private games there are. A challenge's games join the list after it has closed.
-Nothing runs at that moment, so those who read the list add them, a step at a time.
 """
 
 from collections.abc import Collection
@@ -14,33 +13,24 @@ from sqlalchemy import (
     Executable,
     bindparam,
     case,
-    null,
     select,
     union_all,
     update,
 )
 
-from service.db.revisions import mark_changed
-from service.db.tables import challenges, entrants, games, players
+from service.db.locks import locking
+from service.db.tables import games, players
 from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.state import GameState
 from service.engine.status import Status
 from service.features.games import rows
-from service.features.players import repository as player_repository
 from service.features.players.repository import PlayerRow
+from service.features.players.service import FollowUp
 from service.runtime import clock
 
 _CUSTOM = "custom"
-_GAMES_PER_STEP = 500
-_CHALLENGES_PER_STEP = 20
+GAMES_PER_STEP = 500
 _AFTER_ALL_KEYS = 2**62
-
-_NEWLY_CLOSED = (
-    select(challenges.c.key, challenges.c.listed_to)
-    .where(challenges.c.listed_to.is_not(None), challenges.c.closes_at <= bindparam("now"))
-    .order_by(challenges.c.closes_at.desc())
-    .limit(_CHALLENGES_PER_STEP)
-)
 
 
 def has_size_of(preset: Preset) -> ColumnElement[bool]:
@@ -55,61 +45,37 @@ def is_unsealed(now: int) -> ColumnElement[bool]:
 
 
 def listing_of(options: GameOptions, owner: PlayerRow | None) -> str | None:
-    return str(options.preset or _CUSTOM) if _is_listed(owner) else None
+    is_listed = owner is not None and owner.public and not owner.banned
+    return str(options.preset or _CUSTOM) if is_listed else None
 
 
 def relist_some(player_id: str, connection: Connection, before: int | None) -> int | None:
     """Brings some of a player's games in line with their profile, newest first.
 
-    Returns the key to continue before, or None at the end. Each step reads the profile anew, so
-    two changes that overlap still end in the later one's state.
+    Returns the key to continue before, or None at the end.
     """
-    is_listed = _is_listed(player_repository.lock_by_id(connection, player_id, shared=True))
     owned = select(games.c.key).where(
         games.c.player_id == player_id, games.c.key < (before or _AFTER_ALL_KEYS)
     )
-    keys = list(connection.scalars(owned.order_by(games.c.key.desc()).limit(_GAMES_PER_STEP)))
-    chosen = games.c.key.in_(keys)
-    _set_listed(
-        connection, chosen & is_unsealed(clock.now_ms()) if is_listed else chosen, is_listed
+    keys = list(connection.scalars(owned.order_by(games.c.key.desc()).limit(GAMES_PER_STEP)))
+    relist(connection, games.c.key.in_(keys))
+    return keys[-1] if len(keys) == GAMES_PER_STEP else None
+
+
+def relist(connection: Connection, chosen: ColumnElement[bool]) -> None:
+    """Lists or unlists those games, as their owners' profiles and their challenges say.
+
+    The profiles are read after the games are locked, so of two overlapping changes the later wins.
+    """
+    keys = connection.scalars(locking(select(games.c.key).where(chosen), games)).all()
+    is_public = select(players.c.public & ~players.c.banned).where(
+        players.c.id == games.c.player_id
     )
-    return keys[-1] if len(keys) == _GAMES_PER_STEP else None
-
-
-def has_newly_unsealed(connection: Connection, now: int) -> bool:
-    return connection.execute(_NEWLY_CLOSED, {"now": now}).first() is not None
-
-
-def list_some_unsealed(connection: Connection, now: int) -> None:
-    """Lists some games of challenges that have closed. Two nodes may take the same step."""
-    room, public_ids = _GAMES_PER_STEP, []
-    progress: dict[int, str | None] = {}
-    for key, listed_to in connection.execute(_NEWLY_CLOSED, {"now": now}).all():
-        found = connection.execute(
-            select(entrants.c.player_id, entrants.c.game_id, players.c.public & ~players.c.banned)
-            .join(players)
-            .where(entrants.c.challenge_key == key, entrants.c.player_id > listed_to)
-            .order_by(entrants.c.player_id)
-            .limit(room)
-        ).all()
-        public_ids += [game_id for _, game_id, is_listed in found if is_listed]
-        room -= len(found)
-        progress[key] = None if room else found[-1].player_id
-        if not room:
-            break
-    if progress:
-        _set_listed(connection, games.c.id.in_(public_ids), True)
-        listed_to = case(progress, value=challenges.c.key)
-        mark_changed(connection, challenges.c.key.in_(progress), listed_to=listed_to)
-
-
-def _set_listed(connection: Connection, chosen: ColumnElement[bool], is_listed: bool) -> None:
+    is_listed = is_public.scalar_subquery() & is_unsealed(clock.now_ms())
     listing = case(*((has_size_of(each), each.value) for each in Preset), else_=_CUSTOM)
-    wrong = games.c.listing.is_(None) if is_listed else games.c.listing.is_not(None)
-    locked = select(games.c.key).where(chosen, wrong)
-    locked = locked.order_by(games.c.id).with_for_update(key_share=True)
-    relisting = update(games).where(games.c.key.in_(locked))
-    connection.execute(relisting.values(listing=listing if is_listed else null()))
+    wanted = case((is_listed, listing))
+    wrong = update(games).where(games.c.key.in_(keys), games.c.listing.is_distinct_from(wanted))
+    connection.execute(wrong.values(listing=wanted))
 
 
 def public_page(
@@ -154,5 +120,4 @@ def _page_query(statuses: frozenset[Status], preset: Preset | None) -> Executabl
     )
 
 
-def _is_listed(owner: PlayerRow | None) -> bool:
-    return owner is not None and owner.public and not owner.banned
+RELISTING = FollowUp({"public", "banned"}, relist_some)

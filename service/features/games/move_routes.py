@@ -20,18 +20,15 @@ from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId, Game
 from service.features.games.schemas import game_fields
 from service.features.games.service import GameRequest
 from service.features.players.auth import OptionalToken
-from service.web.admission import HEAVY_READ
-from service.web.client_address import ClientAddress
-from service.web.fast_path import FastRoute
+from service.web.fast_path import on_fast_path
 from service.web.paging import CURSOR, CursorFormat, page_limit
 from service.web.routing import ArrivalTime, JsonRoute, examples, problems
 
-router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=FastRoute)
-log_router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=JsonRoute)
+router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=JsonRoute)
 
 _MOVE_ERRORS = (*PLAY_ERRORS, Code.OUT_OF_BOUNDS, Code.VERSION_CONFLICT, Code.CHALLENGE_NOT_OPEN)
 _ACTIONS = {action: Action(action) for action in MoveAction}
-_CURSORS = CursorFormat("m", max_digits=9)
+_CURSORS = CursorFormat("m", int, "[0-9]{1,9}")
 _BATCHES = examples(
     {
         "A flag and a reveal": {
@@ -62,17 +59,17 @@ def _add_move_route(
         description=description,
         responses=problems(*_MOVE_ERRORS, *codes),
     )
+    @on_fast_path
     async def play(
         game_id: GameId,
         body: Annotated[CellMove, bodies],
         games: Games,
         token: OptionalToken,
-        client: ClientAddress,
         time: ArrivalTime,
     ) -> MoveResult:
         move = Move(action, body.row, body.col)
         game, changed = await games.play(
-            GameRequest(game_id, token, client, time), move, body.expected_version
+            GameRequest(game_id, token, time), move, body.expected_version
         )
         fields = game_fields(game)
         fields["changed"] = change_fields(changed)
@@ -117,12 +114,12 @@ _add_move_route(
     summary="Play numbered moves, or a batch",
     responses=problems(*_MOVE_ERRORS, Code.START_REQUIRED, Code.SEQUENCE_GAP),
 )
+@on_fast_path
 async def play_moves(
     game_id: GameId,
     body: Annotated[Batch, _BATCHES],
     games: Games,
     token: OptionalToken,
-    client: ClientAddress,
     time: ArrivalTime,
 ) -> BatchResult:
     """Plays moves in order, in one transaction, and stops when the game ends.
@@ -136,7 +133,7 @@ async def play_moves(
     **Without them** it is a batch of up to 1,000 moves. If one is refused none is played, and the
     error has its `move_index`. A batch makes the game unranked, unless its owner is a bot.
     """
-    request = GameRequest(game_id, token, client, time)
+    request = GameRequest(game_id, token, time)
     moves = [Move(_ACTIONS[move.action], move.row, move.col) for move in body.moves]
     if numbering := body.numbering():
         played, receipt = await games.play_numbered(request, *numbering, moves)
@@ -149,11 +146,10 @@ async def play_moves(
     return BatchResult.model_validate(fields)
 
 
-@log_router.get(
+@router.get(
     "/{id}/moves",
     operation_id="listMoves",
     summary="Read the log",
-    dependencies=[HEAVY_READ],
     responses=problems(*READ_ERRORS),
 )
 async def list_moves(

@@ -15,41 +15,35 @@ from sqlalchemy import (
     update,
 )
 
-from service.db.one_of import one_of
+from service.db.list_parameter import one_of
+from service.db.locks import locking
 from service.db.tables import games, moves
 from service.engine.grid import CellIndex
 from service.engine.log import Action, Entry
 from service.engine.options import Preset
 from service.engine.state import GameState
-from service.engine.status import OVER, Status, UnrankedReason
+from service.engine.status import Status, UnrankedReason
 from service.features.games import rows
 from service.features.games.listing import has_size_of, is_unsealed
 from service.features.games.schemas import game_not_found
-from service.features.players.repository import PlayerRow
 
 _GAMES = select(*rows.GAME_COLUMNS)
 _BY_ID = _GAMES.where(games.c.id == bindparam("id"))
 _BY_IDS = _GAMES.where(one_of(games.c.id, "ids"))
-_VERSIONS = select(games.c.id, games.c.version).where(one_of(games.c.id, "ids"))
 _ENTRIES = select(*moves.c[rows.EntryColumns._fields]).order_by(moves.c.version)
 _INSERT = insert(games).inline()
 
 
-def add(connection: Connection, game: GameState, listing: str | None = None) -> None:
-    values = rows.fixed_columns(game)._asdict() | rows.changing_columns(game)._asdict()
-    connection.execute(_INSERT, values | {"listing": listing})
+def add(connection: Connection, new: Sequence[GameState], listing: str | None = None) -> None:
+    values = [
+        rows.fixed_columns(game)._asdict() | rows.changing_columns(game)._asdict() for game in new
+    ]
+    connection.execute(_INSERT, [each | {"listing": listing} for each in values])
 
 
-def get(connection: Connection, game_id: str) -> GameState:
-    return rows.game_from(_row(connection, game_id))
-
-
-def get_many(connection: Connection, ids: list[str]) -> list[GameState]:
-    return [rows.game_from(row) for row in connection.execute(_BY_IDS, {"ids": ids}).all()]
-
-
-def versions(connection: Connection, ids: list[str]) -> dict[str, int]:
-    return dict(connection.execute(_VERSIONS, {"ids": ids}).all())
+def rows_by_id(connection: Connection, ids: list[str]) -> dict[str, Sequence[Any]]:
+    """Each row is for `rows.game_from`."""
+    return {rows.id_of(row): row for row in connection.execute(_BY_IDS, {"ids": ids}).all()}
 
 
 def log_page(
@@ -97,7 +91,7 @@ def copy_cell_moves(connection: Connection, source_id: str, up_to: int, game: Ga
     )
     connection.execute(copying)
     # If the source was deleted after it was read, the log is not the one that `game` was made from.
-    if not versions(connection, [source_id]):
+    if not rows_by_id(connection, [source_id]):
         raise game_not_found()
 
 
@@ -129,27 +123,16 @@ def page_of_player(
     return [rows.game_from(row) for row in page], next_before
 
 
-def remove(connection: Connection, game_id: str) -> GameState:
-    """Returns the game as it was when it was deleted."""
-    row = connection.execute(_BY_ID.with_for_update(), {"id": game_id}).first()
-    if row is None:
-        raise game_not_found()
-    connection.execute(delete(games).where(games.c.id == game_id))
-    return rows.game_from(row)
+def remove(connection: Connection, chosen: ColumnElement[bool]) -> list[GameState]:
+    """Returns the games as they were when they were deleted."""
+    found = connection.execute(locking(_GAMES.where(chosen), games)).all()
+    connection.execute(delete(games).where(games.c.key.in_([rows.key_of(row) for row in found])))
+    return [rows.game_from(row) for row in found]
 
 
 def mark_voided(connection: Connection, game_id: str) -> None:
     voiding = update(games).where(games.c.id == game_id)
     connection.execute(voiding, {"unranked_reason": UnrankedReason.VOIDED.value})
-
-
-def update_bot_flag(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
-    """Each game has a copy of its owner's flag, which decides whether a batch unranks it."""
-    if before.bot != after.bot:
-        unfinished = games.c.status.not_in([status.value for status in OVER])
-        connection.execute(
-            update(games).where(games.c.player_id == after.id, unfinished), {"bot": after.bot}
-        )
 
 
 def _row(connection: Connection, game_id: str) -> Sequence[Any]:

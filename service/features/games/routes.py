@@ -12,8 +12,8 @@ from service.features.games.schemas import Game, game_reply
 from service.features.games.service import GameRequest, GameService
 from service.features.players.auth import OptionalToken
 from service.formats.board_text import board_text
-from service.web.admission import HEAVY_COMPUTING
-from service.web.client_address import ClientAddress
+from service.web.admission import HeavyComputing
+from service.web.fast_path import on_fast_path
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import ArrivalTime, JsonRoute, examples, problems, provide
 
@@ -65,7 +65,6 @@ async def create_game(
     factory: Annotated[GameFactory, provide(GameFactory)],
     token: OptionalToken,
     limiter: Limiter,
-    client: ClientAddress,
     response: Response,
 ) -> Game:
     """Without a token, anyone who has the game's `id` may play it. With one, the game belongs to
@@ -74,12 +73,12 @@ async def create_game(
     The clock starts at the first reveal, which is also when random mines are placed.
     """
     if replay := body.replay():
-        limiter.hit(RateLimit.GAMES, client, replay.cost_in_games)
-        game = await factory.replay(replay, token, client)
+        limiter.hit(RateLimit.GAMES, replay.cost_in_games)
+        game = await factory.replay(replay, token)
     else:
         options = body.options()
-        limiter.hit(RateLimit.GAMES, client)
-        game = await factory.create(options, body.seed, body.layout, token, client)
+        limiter.hit(RateLimit.GAMES)
+        game = await factory.create(options, body.seed, body.layout, token)
     response.headers["Location"] = f"/v1/games/{game.id}"
     return game_reply(game)
 
@@ -87,6 +86,7 @@ async def create_game(
 @router.get(
     "/{id}", operation_id="getGame", summary="Read a game", responses=problems(*READ_ERRORS)
 )
+@on_fast_path
 async def get_game(game_id: GameId, games: Games) -> Game:
     """The visible board, the status and the clock. Anyone with the id may read them."""
     return game_reply(await games.get(game_id))
@@ -97,16 +97,18 @@ async def get_game(game_id: GameId, games: Games) -> Game:
     operation_id="getBoardText",
     summary="Read the board as text",
     response_class=PlainTextResponse,
-    dependencies=[HEAVY_COMPUTING],
     responses=problems(*READ_ERRORS),
 )
-async def get_board_text(game_id: GameId, games: Games) -> str:
+async def get_board_text(
+    game_id: GameId, games: Games, computing: Annotated[HeavyComputing, provide(HeavyComputing)]
+) -> str:
     """The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank.
 
     `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. After
     a loss, `X` is the mine that was opened, `M` another mine, and `!` a flag on a safe cell.
     """
-    return board_text((await games.get(game_id)).view.board)
+    async with computing.turn():
+        return board_text((await games.get(game_id)).view.board)
 
 
 @router.post(
@@ -115,12 +117,10 @@ async def get_board_text(game_id: GameId, games: Games) -> str:
     summary="Pause",
     responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT, Code.CHALLENGE_OPEN),
 )
-async def pause(
-    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime
-) -> Game:
+async def pause(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
     """Stops the clock, and makes the game unranked. Until it is resumed it can only be read,
     resigned or deleted. Pausing a paused game changes nothing."""
-    return game_reply(await games.pause(GameRequest(game_id, token, client, time)))
+    return game_reply(await games.pause(GameRequest(game_id, token, time)))
 
 
 @router.post(
@@ -129,21 +129,17 @@ async def pause(
     summary="Resume",
     responses=problems(*_CONTROL_ERRORS, Code.MOVE_LIMIT),
 )
-async def resume(
-    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime
-) -> Game:
+async def resume(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
     """Starts the clock again. Resuming a running game changes nothing."""
-    return game_reply(await games.resume(GameRequest(game_id, token, client, time)))
+    return game_reply(await games.resume(GameRequest(game_id, token, time)))
 
 
 @router.post(
     "/{id}/resign", operation_id="resign", summary="Resign", responses=problems(*_CONTROL_ERRORS)
 )
-async def resign(
-    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress, time: ArrivalTime
-) -> Game:
+async def resign(game_id: GameId, games: Games, token: OptionalToken, time: ArrivalTime) -> Game:
     """Ends a running or paused game. It counts as a loss, and shows the mines as a loss does."""
-    return game_reply(await games.resign(GameRequest(game_id, token, client, time)))
+    return game_reply(await games.resign(GameRequest(game_id, token, time)))
 
 
 @router.delete(
@@ -154,8 +150,7 @@ async def resign(
     response_class=Response,
     responses=problems(*CHANGE_ERRORS),
 )
-async def delete_game(
-    game_id: GameId, games: Games, token: OptionalToken, client: ClientAddress
-) -> None:
-    """Deletes the game and its log, and closes its streams. No statistic or ranking changes."""
-    await games.delete(game_id, token, client)
+async def delete_game(game_id: GameId, games: Games, token: OptionalToken) -> None:
+    """Deletes the game and its log, and closes its streams. No statistic or ranking changes.
+    In a race that has not opened, it frees your seat, and you may enter again."""
+    await games.delete(game_id, token)

@@ -1,6 +1,7 @@
 """Reads, plays and deletes games. Every method returns visible state only."""
 
 import secrets
+import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -13,15 +14,15 @@ from service.engine.numbered_moves import Receipt, play_numbered
 from service.engine.state import GameState, Transition
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.features.games import repository
-from service.features.games.store import GameStore, checked_id
+from service.features.games.schemas import game_not_found
+from service.features.games.store import GameStore
 from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
-from service.runtime.fair_queue import FairQueue
+from service.runtime.accounts import charged
+from service.runtime.ids import checked_id
 
 # An update with more moves than this is heavy. So is one on a larger board, unless it is one mark.
 _MAX_LIGHT_MOVES = 8
 _MAX_LIGHT_AREA = 1_000
-# After a move that changed more cells than this, its client's next moves count as heavy too.
-_MAX_LIGHT_CHANGES = 200
 MAX_LIGHT_LOG_ENTRIES = 500
 _OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
@@ -31,7 +32,6 @@ class GameRequest(NamedTuple):
 
     game_id: str
     token_hash: str | None
-    client: str
     time: int
 
 
@@ -41,10 +41,9 @@ class Played(NamedTuple):
 
 
 class GameService:
-    def __init__(self, database: Database, store: GameStore, heavy_writes: FairQueue) -> None:
+    def __init__(self, database: Database, store: GameStore) -> None:
         self._database = database
         self._store = store
-        self._heavy_writes = heavy_writes
 
     async def get(self, game_id: str) -> VisibleGame:
         return self._store.show(await self._store.load(game_id))
@@ -53,15 +52,15 @@ class GameService:
         self, game_id: str, after: int, limit: int
     ) -> tuple[list[VisibleEntry], int | None]:
         """Also returns the version that the next page starts after."""
-        read = self._database.read_slowly
-        game, entries = await read(repository.log_page, checked_id(game_id), after, limit)
+        checked_id(game_id, game_not_found)
+        game, entries = await self._database.read_slowly(repository.log_page, game_id, after, limit)
         visible = visibility.show_log(game, entries, self._store.policy.shows_mines(game))
         return visible, after + limit if after + limit < game.version else None
 
-    async def delete(self, game_id: str, token_hash: str | None, client: str) -> None:
+    async def delete(self, game_id: str, token_hash: str | None) -> None:
         game = await self._store.load_as_owner(game_id, token_hash)
         is_heavy = game.version > MAX_LIGHT_LOG_ENTRIES
-        async with self._heavy_writes.turn(client) if is_heavy else nullcontext():
+        async with self._database.heavy_writes.turn() if is_heavy else nullcontext():
             await self._store.delete(game_id)
 
     async def play(self, request: GameRequest, move: Move, expected_version: int | None) -> Played:
@@ -69,7 +68,7 @@ class GameService:
             return moves.play(game, move, now, secrets.token_bytes, expected_version)
 
         return self._played(
-            request, await self._update(request, rule, 1, move.action in _OPENING_ACTIONS)
+            await self._update(request, rule, opens_cells=move.action in _OPENING_ACTIONS)
         )
 
     async def play_batch(
@@ -101,24 +100,22 @@ class GameService:
         return self._store.show(result.after)
 
     async def _update(
-        self, request: GameRequest, rule: Rule, count: int = 1, opens_cells: bool = False
+        self, request: GameRequest, rule: Rule, *, count: int = 1, opens_cells: bool = False
     ) -> UpdateResult:
         """Runs a rule of `count` moves at once if it is light, or else in its client's turn.
 
         That depends only on what the player knows. If it depended on what a move opens, a 503
         from the queue would tell something of a cell without playing it.
         """
-        update = partial(
-            self._store.update, request.game_id, request.token_hash, rule, request.time
-        )
+        update = partial(self._store.update, request.game_id, request.token_hash, time=request.time)
         if count == 1 and not opens_cells:
-            return await update()
-        if count <= _MAX_LIGHT_MOVES and not self._heavy_writes.is_marked(request.client):
+            return await update(rule)
+        if count <= _MAX_LIGHT_MOVES:
             # The board's size is known only once the game is loaded.
             with suppress(BoardTooLarge):
-                return await update(max_area=_MAX_LIGHT_AREA)
-        async with self._heavy_writes.turn(request.client):
-            return await update()
+                return await update(rule, max_area=_MAX_LIGHT_AREA)
+        async with self._database.heavy_writes.turn():
+            return await update(charged(rule, time.thread_time))
 
     async def _play_many(
         self,
@@ -133,14 +130,13 @@ class GameService:
             receipts.append(receipt)
             return transition
 
-        result = await self._update(request, rule, len(batch), batch[0].action in _OPENING_ACTIONS)
+        opens_cells = batch[0].action in _OPENING_ACTIONS
+        result = await self._update(request, rule, count=len(batch), opens_cells=opens_cells)
         # The writer may run a rule twice. The last run is the one that was committed.
-        return self._played(request, result), receipts[-1]
+        return self._played(result), receipts[-1]
 
-    def _played(self, request: GameRequest, result: UpdateResult) -> Played:
+    def _played(self, result: UpdateResult) -> Played:
         shown = self._store.show(result.after)
         show_mines = self._store.policy.shows_mines(result.after)
         changed = visibility.changes(result.before, result.after, shown.view, show_mines)
-        if len(changed) > _MAX_LIGHT_CHANGES:
-            self._heavy_writes.mark(request.client)
         return Played(shown, changed)

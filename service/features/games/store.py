@@ -1,23 +1,23 @@
 """Loads and changes the secret state of games, for services. Routes must not use it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection
-
 from service.db.database import Database
+from service.db.tables import games
 from service.engine import visibility
 from service.engine.options import MAX_SIDE
 from service.engine.state import GameState
 from service.engine.status import OVER, Status
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
-from service.features.games import repository
+from service.features.games import repository, rows
+from service.features.games.retention import RetentionRules, delete_games
 from service.features.games.schemas import game_not_found, game_reply
 from service.features.games.updates import (
     UPDATES_PER_BATCH,
-    FinishListener,
+    GamesListener,
     GameUpdate,
     Rule,
     UpdateResult,
@@ -26,7 +26,7 @@ from service.features.games.updates import (
 )
 from service.features.players.auth import find_player
 from service.runtime import clock, metrics
-from service.runtime.ids import is_id
+from service.runtime.ids import checked_id
 
 
 class GamePolicy(NamedTuple):
@@ -39,31 +39,42 @@ class GamePolicy(NamedTuple):
 
 
 class GameStore:
-    def __init__(self, database: Database, policy: GamePolicy) -> None:
+    def __init__(
+        self,
+        database: Database,
+        policy: GamePolicy,
+        *,
+        finish_listeners: Sequence[GamesListener],
+        retention: Sequence[RetentionRules],
+    ) -> None:
         self.policy = policy
-        self.finish_listeners: list[FinishListener] = []
-        # Called with a game that is being deleted, inside that transaction.
-        self.deletion_listeners: list[Callable[[Connection, GameState], None]] = []
         # Called on the event loop, once a change is on disk.
         self.change_listeners: list[Callable[[GameState], None]] = []
         self._database = database
-        command = partial(update_games, self.finish_listeners, policy.max_human_speed)
+        self._retention = retention
+        command = partial(update_games, finish_listeners, policy.max_human_speed)
         self._updates = database.writer.queue_for(command, UPDATES_PER_BATCH)
 
     def show(self, game: GameState) -> VisibleGame:
         return visibility.show(game, clock.now_ms(), self.policy.shows_mines(game))
 
     def has_visible_mines(self, finished: GameState) -> bool:
-        return finished.status is Status.WON or self.policy.shows_mines(finished)
+        return visibility.mines_are_visible(
+            won=finished.status is Status.WON, show_mines=self.policy.shows_mines(finished)
+        )
 
     async def load(self, game_id: str) -> GameState:
-        return await self._database.read(repository.get, checked_id(game_id))
+        found = await self._database.look_up(
+            repository.rows_by_id, [checked_id(game_id, game_not_found)]
+        )
+        if game_id not in found:
+            raise game_not_found()
+        return rows.game_from(found[game_id])
 
     async def load_as_owner(self, game_id: str, token_hash: str | None) -> GameState:
         """The game, if the caller may change it."""
         game = await self.load(game_id)
-        caller = await find_player(self._database, token_hash)
-        require_owner(game, (caller.id, caller.banned) if caller else None)
+        require_owner(game, await find_player(self._database, token_hash))
         return game
 
     async def load_with_visible_mines(self, game_id: str) -> GameState:
@@ -80,12 +91,9 @@ class GameStore:
         return game
 
     async def delete(self, game_id: str) -> None:
-        def delete(connection: Connection) -> None:
-            game = repository.remove(connection, game_id)
-            for listener in self.deletion_listeners:
-                listener(connection, game)
-
-        await self._database.write(delete)
+        delete = partial(delete_games, chosen=games.c.id == game_id, rules=self._retention)
+        if not await self._database.write(delete):
+            raise game_not_found()
 
     async def update(
         self,
@@ -95,8 +103,8 @@ class GameStore:
         time: int,
         max_area: int = MAX_SIDE**2,
     ) -> UpdateResult:
-        """The only way in which a game changes. It checks that the caller may change it."""
-        update = GameUpdate(checked_id(game_id), token_hash, rule, time, max_area)
+        """Plays a rule, if the caller may change the game. Every log entry is made this way."""
+        update = GameUpdate(checked_id(game_id, game_not_found), token_hash, rule, time, max_area)
         result = await self._updates.submit(update)
         before, after, refusal = result
         if refusal:
@@ -113,10 +121,3 @@ class GameStore:
         if refusal.code.status == 409:
             refusal.extra["game"] = game_reply(self.show(game))
         return refusal
-
-
-def checked_id(game_id: str) -> str:
-    """Keeps text that is not an id, and that a database might reject, out of queries."""
-    if not is_id(game_id):
-        raise game_not_found()
-    return game_id

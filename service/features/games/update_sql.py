@@ -26,20 +26,15 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 
 from service.db.connections import driver_cursor
-from service.db.one_of import one_of
+from service.db.list_parameter import one_of
+from service.db.locks import locking
 from service.db.tables import games, moves
 from service.features.games.rows import GAME_COLUMNS, ChangingColumns, EntryColumns
 
 _SQLITE = sqlite.dialect()
 _POSTGRESQL = postgresql.psycopg.dialect()  # type: ignore[no-untyped-call]
 
-# Every transaction locks games in the order of their ids, so they cannot deadlock.
-_LOCK = (
-    select(*GAME_COLUMNS)
-    .where(one_of(games.c.id, "ids"))
-    .order_by(games.c.id)
-    .with_for_update(key_share=True)
-)
+_LOCK = locking(select(*GAME_COLUMNS).where(one_of(games.c.id, "ids")), games)
 _LOCK_ON_SQLITE = str(_LOCK.compile(dialect=_SQLITE))
 _LOCK_ON_POSTGRESQL = str(_LOCK.compile(dialect=_POSTGRESQL))
 

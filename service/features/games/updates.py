@@ -1,7 +1,6 @@
 """The group-commit command that changes games: lock them, apply each rule, save them."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
@@ -9,6 +8,7 @@ from sqlalchemy import Connection
 from service.db.group_commit import in_savepoint
 from service.engine.state import (
     GameState,
+    Owner,
     Transition,
     unrank_if_clock_went_back,
     unrank_if_too_fast,
@@ -19,15 +19,16 @@ from service.features.games import rows, update_sql
 from service.features.games.schemas import game_not_found
 from service.features.players import repository as players
 from service.features.players.auth import refuse_if_banned, unauthorized
+from service.features.players.repository import PlayerRow
 from service.runtime import clock
 
 UPDATES_PER_BATCH = 256
 
 # A pure function of the game and the time of the request.
 Rule: TypeAlias = Callable[[GameState, int], Transition]
-# Called with a game that has just ended, in the transaction that will then save it. If it raises,
-# the requests for that game fail and change nothing.
-FinishListener: TypeAlias = Callable[[Connection, GameState], None]
+# Called inside the transaction, with games that it has locked. See `db/locks.py` for what a
+# listener may lock then.
+GamesListener: TypeAlias = Callable[[Connection, Sequence[GameState]], None]
 
 
 class GameUpdate(NamedTuple):
@@ -53,7 +54,7 @@ Outcome: TypeAlias = UpdateResult | BaseException
 
 
 def update_games(
-    finish_listeners: Sequence[FinishListener],
+    finish_listeners: Sequence[GamesListener],
     max_human_speed: float | None,
     connection: Connection,
     updates: list[GameUpdate],
@@ -66,41 +67,43 @@ def update_games(
         # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
         except BaseException as error:
             outcomes.append(error)
-    # So that two nodes lock the owners' rows, and then the challenges', in the same order.
-    for game in sorted(batch.finished, key=_lock_order):
-        failure = in_savepoint(connection, partial(_report_finish, finish_listeners, game))
-        if isinstance(failure, BaseException):
-            batch.discard(game.id)
-            outcomes = [
-                failure if update.game_id == game.id else outcome
-                for update, outcome in zip(updates, outcomes, strict=True)
-            ]
+    for game_id, failure in _report(finish_listeners, batch.finished, connection).items():
+        batch.discard(game_id)
+        outcomes = [
+            failure if update.game_id == game_id else outcome
+            for update, outcome in zip(updates, outcomes, strict=True)
+        ]
     if batch.states:
         update_sql.save(connection, batch.states, batch.entries)
     return outcomes
 
 
-def _lock_order(game: GameState) -> tuple[str, str]:
-    return (
-        game.challenge.challenge_id if game.challenge else "",
-        game.owner.id if game.owner else "",
-    )
+def _report(
+    listeners: Sequence[GamesListener], finished: list[GameState], connection: Connection
+) -> dict[str, BaseException]:
+    """Tells the listeners of all the games at once. Returns the games for which one raised."""
+
+    def tell(connection: Connection) -> None:
+        for listener in listeners:
+            listener(connection, finished)
+
+    if not finished or (failure := in_savepoint(connection, tell)) is None:
+        return {}
+    if len(finished) == 1:
+        return {finished[0].id: failure}
+    # A bug. One game at a time, so that the others are still saved.
+    failures: dict[str, BaseException] = {}
+    for game in finished:
+        failures |= _report(listeners, [game], connection)
+    return failures
 
 
-def _report_finish(
-    listeners: Sequence[FinishListener], game: GameState, connection: Connection
-) -> None:
-    for listener in listeners:
-        listener(connection, game)
-
-
-def require_owner(game: GameState, caller: tuple[str, bool] | None) -> None:
-    """`caller` is a player's id and whether they are banned, or None without a valid token."""
-    caller_id, is_banned = caller or (None, False)
-    refuse_if_banned(is_banned)
-    if game.owner is None or game.owner.id == caller_id:
+def require_owner(game: GameState, caller: PlayerRow | None) -> None:
+    """`caller` is None without a valid token."""
+    refuse_if_banned(caller is not None and caller.banned)
+    if game.owner is None or (caller and caller.id == game.owner.id):
         return
-    if caller_id is None:
+    if caller is None:
         raise unauthorized()
     raise Refusal(Code.FORBIDDEN, "This game belongs to another player. You may only watch it.")
 
@@ -115,7 +118,7 @@ class _Batch:
         locked = update_sql.lock(connection, list({update.game_id for update in updates}))
         self._rows = {rows.id_of(row): row for row in locked}
         hashes = list({update.token_hash for update in updates if update.token_hash})
-        self._callers = players.token_owners(connection, hashes) if hashes else {}
+        self._callers = players.by_tokens(connection, hashes) if hashes else {}
         self._locked_at = clock.now_ms()
         self._changed: dict[str, GameState] = {}
         self.states: dict[int, rows.ChangingColumns] = {}
@@ -127,7 +130,11 @@ class _Batch:
         if row is None:
             return game_not_found()
         game = self._changed.get(update.game_id) or rows.game_from(row)
-        require_owner(game, self._callers.get(update.token_hash or ""))
+        caller = self._callers.get(update.token_hash or "")
+        require_owner(game, caller)
+        if caller and game.owner and caller.bot != game.owner.bot:
+            # A moderator has changed it since the game was created.
+            game = game._replace(owner=Owner(caller.id, caller.bot))
         if game.options.grid.area > update.max_area:
             return BoardTooLarge()
         try:

@@ -11,9 +11,13 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeAlias
 
 import structlog
+from sqlalchemy import Connection
 
+from service.db.database import Database
 from service.errors import Refusal
+from service.runtime.accounts import current_account
 from service.runtime.clock import YIELD_S
+from service.runtime.ids import is_id
 
 # The names of the sources.
 GAME = "game"
@@ -39,10 +43,12 @@ class Topic(NamedTuple):
 
 class Snapshot(NamedTuple):
     topic: Topic
-    version: int
-    # No later version can follow.
-    is_final: bool
+    # Rises whenever the event would look different.
+    stamp: int
     render: Callable[[], str]
+    # For a game's own stream: the event's id, and whether the game is over.
+    version: int = 0
+    is_final: bool = False
 
 
 # A new state, or a bare topic for something that is unknown or deleted.
@@ -55,24 +61,25 @@ class EventSource(Protocol):
     # How many of the topics that one address follows are checked in one poll.
     poll_limit: int
 
-    async def versions(self, ids: list[str]) -> Mapping[str, int]: ...
+    def stamps(self, connection: Connection, ids: list[str]) -> Mapping[str, int]: ...
 
-    async def snapshots(self, ids: list[str]) -> Sequence[Snapshot]: ...
+    def snapshots(self, connection: Connection, ids: list[str]) -> Mapping[str, Snapshot]: ...
 
 
 class _Subscription:
     """Holds only the latest state of each topic, so a slow reader costs no extra memory."""
 
-    def __init__(self, first: Sequence[Change], client: str) -> None:
-        self.client = client
-        self.versions = {each.topic: each.version for each in first if isinstance(each, Snapshot)}
+    def __init__(self, first: Sequence[Change]) -> None:
+        self.client = current_account().client
+        self.stamps = {each.topic: each.stamp for each in first if isinstance(each, Snapshot)}
         self.unsent = {each.topic if isinstance(each, Snapshot) else each: each for each in first}
         self.wake_up = asyncio.Event()
 
 
 class Feed:
-    def __init__(self, sources: Mapping[str, EventSource]) -> None:
-        self.sources = sources
+    def __init__(self, database: Database, sources: Mapping[str, EventSource]) -> None:
+        self._database = database
+        self._sources = sources
         self._subscriptions: set[_Subscription] = set()
         self._by_topic: dict[Topic, set[_Subscription]] = {}
         # Those that have an event to send, in the order of their turns. A dict as an ordered set.
@@ -80,11 +87,18 @@ class Feed:
         self._is_waking = False
         self._poller = asyncio.create_task(self._poll_sources())
 
-    async def follow(self, first: Sequence[Change], client: str) -> AsyncGenerator[Change | None]:
+    async def current(self, source: str, ids: Sequence[str]) -> list[Change]:
+        """The first events of a new stream."""
+        wanted = list(filter(is_id, ids))
+        snapshots = self._sources[source].snapshots
+        found = await self._database.look_up(snapshots, wanted) if wanted else {}
+        return [found.get(id_) or Topic(source, id_) for id_ in dict.fromkeys(ids)]
+
+    async def follow(self, first: Sequence[Change]) -> AsyncGenerator[Change | None]:
         """Yields `first`, then later changes, with None as a heartbeat, until the feed closes."""
         now = asyncio.get_running_loop().time
         next_heartbeat = now() + HEARTBEAT_S
-        subscription = self._subscribe(first, client)
+        subscription = self._subscribe(first)
         unsent = subscription.unsent
         try:
             while unsent or not self._poller.cancelling():
@@ -108,8 +122,8 @@ class Feed:
     def publish(self, snapshot: Snapshot) -> None:
         topic = snapshot.topic
         for subscription in self._by_topic.get(topic, ()):
-            if snapshot.version > subscription.versions[topic]:
-                subscription.versions[topic] = snapshot.version
+            if snapshot.stamp > subscription.stamps[topic]:
+                subscription.stamps[topic] = snapshot.stamp
                 subscription.unsent[topic] = snapshot
                 self._schedule(subscription)
 
@@ -130,31 +144,31 @@ class Feed:
                 self._ready.popitem(last=False)[0].wake_up.set()
             asyncio.get_running_loop().call_later(YIELD_S, self._wake_some)
 
-    def _subscribe(self, first: Sequence[Change], client: str) -> _Subscription:
-        subscription = _Subscription(first, client)
+    def _subscribe(self, first: Sequence[Change]) -> _Subscription:
+        subscription = _Subscription(first)
         self._subscriptions.add(subscription)
-        for topic in subscription.versions:
+        for topic in subscription.stamps:
             self._by_topic.setdefault(topic, set()).add(subscription)
         return subscription
 
     def _unsubscribe(self, subscription: _Subscription) -> None:
         self._subscriptions.remove(subscription)
         self._ready.pop(subscription, None)
-        for topic in subscription.versions:
+        for topic in subscription.stamps:
             self._by_topic[topic].remove(subscription)
             if not self._by_topic[topic]:
                 del self._by_topic[topic]
 
     def _publish_deletion(self, topic: Topic) -> None:
         for subscription in self._by_topic.pop(topic, ()):
-            del subscription.versions[topic]
+            del subscription.stamps[topic]
             subscription.unsent[topic] = topic
             self._schedule(subscription)
 
     async def _poll_sources(self) -> None:
         # Each at its own pace, so that a slow source does not delay the events of another.
         async with asyncio.TaskGroup() as pollers:
-            for name, source in self.sources.items():
+            for name, source in self._sources.items():
                 pollers.create_task(self._poll_forever(name, source))
 
     async def _poll_forever(self, name: str, source: EventSource) -> None:
@@ -190,14 +204,23 @@ class Feed:
         topics = self._next_to_poll(name, source.poll_limit)
         if not topics:
             return
-        versions = await source.versions([topic.id for topic in topics])
+        # These were on disk before the query began.
+        sent = {
+            topic: max(each.stamps[topic] for each in self._by_topic[topic]) for topic in topics
+        }
+        stamps = await self._database.read(source.stamps, [topic.id for topic in topics])
         outdated = []
         for topic in topics:
-            version = versions.get(topic.id)
-            if version is None:
+            if (stamp := stamps.get(topic.id)) is None:
                 self._publish_deletion(topic)
-            elif any(each.versions[topic] < version for each in self._by_topic.get(topic, ())):
+                continue
+            subscriptions = self._by_topic.get(topic, ())
+            if stamp < sent[topic]:
+                # The database went back, as when a replica that lagged is promoted.
+                for each in subscriptions:
+                    each.stamps[topic] = -1
+            if any(each.stamps[topic] < stamp for each in subscriptions):
                 outdated.append(topic.id)
         if outdated:
-            for snapshot in await source.snapshots(outdated):
+            for snapshot in (await self._database.read(source.snapshots, outdated)).values():
                 self.publish(snapshot)

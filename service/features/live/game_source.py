@@ -2,33 +2,47 @@
 
 from functools import cache
 
-from service.db.database import Database
+from sqlalchemy import Connection, select
+
+from service.db.list_parameter import one_of
+from service.db.tables import games
 from service.engine.state import GameState
-from service.engine.status import OVER
-from service.features.games import repository
+from service.engine.status import OVER, Status
+from service.features.games import repository, rows
 from service.features.games.schemas import game_reply
 from service.features.games.store import GameStore
 from service.features.live.feed import GAME, Feed, Snapshot, Topic
-from service.runtime.ids import is_id
+from service.runtime import clock
+
+_STAMPS = select(*games.c["id", "version", "status"], rows.SEALED_UNTIL).where(
+    one_of(games.c.id, "ids")
+)
+_UNWON = OVER - {Status.WON}
 
 
 class GameSource:
     poll_limit = 1_000
 
-    def __init__(self, database: Database, store: GameStore) -> None:
-        self._database = database
+    def __init__(self, store: GameStore, show_mines: bool) -> None:
         self._store = store
+        self._show_mines = show_mines
 
-    async def versions(self, ids: list[str]) -> dict[str, int]:
-        return await self._database.read(repository.versions, ids)
+    def stamps(self, connection: Connection, ids: list[str]) -> dict[str, int]:
+        found = connection.execute(_STAMPS, {"ids": ids})
+        return {game_id: self._stamp(*columns) for game_id, *columns in found}
 
-    async def snapshots(self, ids: list[str]) -> list[Snapshot]:
-        games = await self._database.read(repository.get_many, list(filter(is_id, ids)))
-        return [self._snapshot(game) for game in games]
+    def snapshots(self, connection: Connection, ids: list[str]) -> dict[str, Snapshot]:
+        found = repository.rows_by_id(connection, ids)
+        return {game_id: self._snapshot(rows.game_from(row)) for game_id, row in found.items()}
 
     def publish(self, feed: Feed, game: GameState) -> None:
         if feed.is_followed(Topic(GAME, game.id)):
             feed.publish(self._snapshot(game))
+
+    def _stamp(self, version: int, status: str, sealed_until: int) -> int:
+        """It rises once more, at the same version, when a challenge's close shows the mines."""
+        shows_mines = self._show_mines and status in _UNWON and clock.now_ms() >= sealed_until
+        return 2 * version + shows_mines
 
     def _snapshot(self, game: GameState) -> Snapshot:
         # Drawn once, however many streams send it.
@@ -36,4 +50,6 @@ class GameSource:
         def render() -> str:
             return game_reply(self._store.show(game)).model_dump_json()
 
-        return Snapshot(Topic(GAME, game.id), game.version, game.status in OVER, render)
+        sealed_until = game.challenge.sealed_until if game.challenge else 0
+        stamp = self._stamp(game.version, game.status, sealed_until)
+        return Snapshot(Topic(GAME, game.id), stamp, render, game.version, game.status in OVER)

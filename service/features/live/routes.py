@@ -1,7 +1,7 @@
 """Streams of server-sent events."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, nullcontext
+from contextlib import aclosing
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Response
@@ -9,10 +9,8 @@ from fastapi import APIRouter, Header, Query, Response
 from service.errors import Code
 from service.features.games.routes import READ_ERRORS, GameId
 from service.features.games.schemas import Game, game_not_found
-from service.features.live.feed import CHALLENGE, GAME, Change, Feed, Snapshot, Topic
+from service.features.live.feed import CHALLENGE, GAME, Change, Feed, Snapshot
 from service.features.live.schemas import Gone
-from service.web.admission import HeavyWork
-from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import FieldCode
@@ -24,7 +22,6 @@ router = APIRouter(prefix="/v1", tags=["Live games"], route_class=JsonRoute)
 LiveFeed = Annotated[Feed, provide(Feed)]
 
 MAX_FOLLOWED = 50
-_MAX_LIGHT_IDS = 4
 _HEARTBEAT = ": still here\n\n"
 
 
@@ -49,7 +46,6 @@ async def watch_game(
     game_id: GameId,
     feed: LiveFeed,
     limiter: Limiter,
-    client: ClientAddress,
     last_event_id: Annotated[
         str | None,
         Header(alias="Last-Event-ID", description="`EventSource` sends it when it reconnects."),
@@ -61,12 +57,12 @@ async def watch_game(
 
     Use `EventSource` or `curl -N`. Swagger UI shows nothing until the stream closes.
     """
-    found = await feed.sources[GAME].snapshots([game_id])
-    if not found:
+    [first] = await feed.current(GAME, [game_id])
+    if not isinstance(first, Snapshot):
         raise game_not_found()
-    if found[0].is_final and last_event_id == str(found[0].version):
+    if first.is_final and last_event_id == str(first.version):
         return Response(status_code=204)
-    return EventStream(_until_the_end(feed, found[0], client), limiter.stream(client))
+    return EventStream(_until_the_end(feed, first), limiter.stream())
 
 
 def page_router(event_data: object) -> APIRouter:
@@ -92,42 +88,34 @@ def _ids_of(name: str) -> Any:
 
 async def watch_events(
     feed: LiveFeed,
-    heavy: Annotated[HeavyWork, provide(HeavyWork)],
     limiter: Limiter,
-    client: ClientAddress,
     game: Annotated[list[str] | None, _ids_of(GAME)] = None,
     challenge: Annotated[list[str] | None, _ids_of(CHALLENGE)] = None,
 ) -> Response:
     """One stream for a whole page: a browser allows only six connections to a host. It follows 1
     to 50 ids in all, and sends an event for each at once and after each change:
 
-    - `game`: a Game, as the game's own stream sends it but without an event id.
+    - `game`: a Game, as the game's own stream sends it but without an event id. A lost game comes
+      again, at the same `version`, when its challenge's close shows its mines.
     - `challenge`: a ChallengeEvent, within a second of the change.
     - `gone`: for an id that is unknown or deleted.
 
     A comment comes every 15 seconds, and the stream stays open until you close it. Use
     `EventSource` or `curl -N`. Swagger UI cannot show a stream that stays open.
     """
-    wanted = {GAME: game or [], CHALLENGE: challenge or []}
-    topics = [Topic(source, id_) for source, ids in wanted.items() for id_ in ids]
-    if not 1 <= len(topics) <= MAX_FOLLOWED:
+    game, challenge = game or [], challenge or []
+    if not 1 <= len(game + challenge) <= MAX_FOLLOWED:
         raise InvalidRequest.at(
             "/query/game",
             f"Give 1 to {MAX_FOLLOWED} ids in all, as `game` or `challenge`.",
-            FieldCode.OUT_OF_RANGE if topics else FieldCode.MISSING,
+            FieldCode.OUT_OF_RANGE if game + challenge else FieldCode.MISSING,
         )
-    is_heavy = challenge or len(topics) > _MAX_LIGHT_IDS
-    found: dict[Topic, Snapshot] = {}
-    async with heavy.computing.turn(client) if is_heavy else nullcontext():
-        for source, ids in wanted.items():
-            if ids:
-                found |= {each.topic: each for each in await feed.sources[source].snapshots(ids)}
-    first = [found.get(topic, topic) for topic in dict.fromkeys(topics)]
-    return EventStream(_until_closed(feed, first, client), limiter.stream(client))
+    first = await feed.current(GAME, game) + await feed.current(CHALLENGE, challenge)
+    return EventStream(_until_closed(feed, first), limiter.stream())
 
 
-async def _until_closed(feed: Feed, first: list[Change], client: str) -> AsyncGenerator[str]:
-    async with aclosing(feed.follow(first, client)) as changes:
+async def _until_closed(feed: Feed, first: list[Change]) -> AsyncGenerator[str]:
+    async with aclosing(feed.follow(first)) as changes:
         async for change in changes:
             if change is None:
                 yield _HEARTBEAT
@@ -139,8 +127,8 @@ async def _until_closed(feed: Feed, first: list[Change], client: str) -> AsyncGe
                 yield f"event: gone\ndata: {data}\n\n"
 
 
-async def _until_the_end(feed: Feed, first: Snapshot, client: str) -> AsyncGenerator[str]:
-    async with aclosing(feed.follow([first], client)) as changes:
+async def _until_the_end(feed: Feed, first: Snapshot) -> AsyncGenerator[str]:
+    async with aclosing(feed.follow([first])) as changes:
         async for change in changes:
             if change is None:
                 yield _HEARTBEAT

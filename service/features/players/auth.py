@@ -48,28 +48,27 @@ class _TokenHeader(HTTPBearer):
         return None
 
 
-def _token_header(required: bool) -> _TokenHeader:
-    description = "A player's token, from *Sign up* or *Sign in*. It starts with `mst_`."
-    return _TokenHeader(scheme_name="bearer", description=description, auto_error=required)
+class _CallerHeader(_TokenHeader):
+    async def __call__(self, request: Request) -> Caller:  # type: ignore[override]
+        token_hash = await super().__call__(request) or ""
+        database = request.app.state.services[Database]
+        return Caller(await require_player(database, token_hash), token_hash)
 
 
-async def _authenticate(
-    request: Request, token_hash: Annotated[str, Depends(_token_header(required=True))]
-) -> Caller:
-    return Caller(
-        await require_player(request.app.state.services[Database], token_hash), token_hash
-    )
-
-
+_ABOUT = "A player's token, from *Sign up* or *Sign in*. It starts with `mst_`."
 # A route with this parameter answers 401 unless the token is valid.
-CurrentCaller = Annotated[Caller, Depends(_authenticate)]
+CurrentCaller = Annotated[Caller, Depends(_CallerHeader(scheme_name="bearer", description=_ABOUT))]
 # The hash of the token if one was sent, not checked yet. For routes where the game decides
 # whether a token is needed.
-OptionalToken = Annotated[str | None, Depends(_token_header(required=False))]
+OptionalToken = Annotated[
+    str | None, Depends(_TokenHeader(scheme_name="bearer", description=_ABOUT, auto_error=False))
+]
 
 
 async def find_player(database: Database, token_hash: str | None) -> PlayerRow | None:
-    return None if token_hash is None else await database.read(repository.by_token, token_hash)
+    if token_hash is None:
+        return None
+    return (await database.look_up(repository.by_tokens, [token_hash])).get(token_hash)
 
 
 async def require_player(database: Database, token_hash: str | None) -> PlayerRow:
@@ -80,10 +79,10 @@ async def require_player(database: Database, token_hash: str | None) -> PlayerRo
 
 
 def lock_player(
-    connection: Connection, token_hash: str, shared: bool = False, even_if_banned: bool = False
+    connection: Connection, token_hash: str, *, shared: bool = False, even_if_banned: bool = False
 ) -> PlayerRow:
     """Checks a token inside a write. It then stays valid until the write is committed."""
-    player = repository.lock_by_token(connection, token_hash, shared)
+    player = repository.lock_by_tokens(connection, [token_hash], shared=shared).get(token_hash)
     if player is None:
         raise unauthorized()
     refuse_if_banned(player.banned and not even_if_banned)

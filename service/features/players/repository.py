@@ -1,6 +1,7 @@
 """Queries on players and their tokens. Only a token's hash ever gets here."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -15,10 +16,13 @@ from sqlalchemy import (
     update,
 )
 
-from service.db.one_of import one_of
+from service.db.list_parameter import one_of
+from service.db.locks import locking
 from service.db.tables import players, tokens
 from service.errors import Code, Refusal
 from service.features.players.names import folded
+
+NO_IDENTITY = {"issuer": None, "subject": None}
 
 
 class PlayerRow(NamedTuple):
@@ -31,6 +35,20 @@ class PlayerRow(NamedTuple):
     linked: bool = False
 
 
+class League(IntEnum):
+    """Which lists show a player. Each win and entrant has a copy, so a list reads one index."""
+
+    PEOPLE = 0
+    BOTS = 1
+    UNLISTED = 2
+
+    @classmethod
+    def of(cls, player: PlayerRow, *, lists_guests: bool) -> "League":
+        if player.banned or (player.name is None and not lists_guests):
+            return cls.UNLISTED
+        return cls.BOTS if player.bot else cls.PEOPLE
+
+
 class TokenRow(NamedTuple):
     hash: str
     # None for a token from before this was stored.
@@ -41,13 +59,16 @@ PLAYERS = select(
     *players.c["id", "name", "bot", "created_at", "public", "banned"],
     players.c.subject.is_not(None),
 )
-_BY_ID = PLAYERS.where(players.c.id == bindparam("id"))
-_BY_TOKEN = PLAYERS.join(tokens).where(tokens.c.hash == bindparam("hash"))
-_TOKEN_OWNERS = (
-    select(tokens.c.hash, players.c.id, players.c.banned)
-    .join(players)
-    .where(one_of(tokens.c.hash, "hashes"))
+_EXISTING = PLAYERS.where(players.c.deleted_at.is_(None))
+_BY_ID = _EXISTING.where(players.c.id == bindparam("id"))
+_BY_IDS = PLAYERS.where(one_of(players.c.id, "ids"))
+_BY_TOKENS = PLAYERS.add_columns(tokens.c.hash).join(tokens).where(one_of(tokens.c.hash, "hashes"))
+# By whether the lock is shared.
+_LOCK_BY_IDS, _LOCK_BY_TOKENS = (
+    {shared: locking(query, players, shared=shared) for shared in (False, True)}
+    for query in (_BY_IDS, _BY_TOKENS)
 )
+_BEING_DELETED = select(players.c.id).where(players.c.deleted_at.is_not(None))
 
 
 def add(connection: Connection, player: PlayerRow) -> None:
@@ -57,15 +78,22 @@ def add(connection: Connection, player: PlayerRow) -> None:
 
 
 def change(connection: Connection, player_id: str, values: Mapping[str, object]) -> None:
+    # Asked first: left to the unique index, two players who swap names would wait for each other.
+    if isinstance(name := values.get("name"), str):
+        holder = connection.scalar(select(players.c.id).filter_by(folded_name=folded(name)))
+        if holder not in (None, player_id):
+            raise _name_taken()
     _write(connection, update(players).where(players.c.id == player_id), values)
 
 
 def by_id(connection: Connection, player_id: str) -> PlayerRow | None:
+    """None also for a player who is being deleted."""
     return first(connection, _BY_ID, id=player_id)
 
 
-def by_token(connection: Connection, token_hash: str) -> PlayerRow | None:
-    return first(connection, _BY_TOKEN, hash=token_hash)
+def by_tokens(connection: Connection, token_hashes: list[str]) -> dict[str, PlayerRow]:
+    found = connection.execute(_BY_TOKENS, {"hashes": token_hashes}).all()
+    return {row[-1]: PlayerRow._make(row[:-1]) for row in found}
 
 
 def first(connection: Connection, query: Executable, **parameters: str) -> PlayerRow | None:
@@ -74,36 +102,47 @@ def first(connection: Connection, query: Executable, **parameters: str) -> Playe
     return None if row is None else PlayerRow._make(row)
 
 
-def lock_by_id(connection: Connection, player_id: str, shared: bool = False) -> PlayerRow | None:
-    """The player stays as they are until the transaction ends.
+def lock(
+    connection: Connection, ids: Collection[str], *, shared: bool = False
+) -> dict[str, PlayerRow]:
+    """These players stay as they are until the transaction ends.
 
-    A shared lock is enough to add a game or a result, and lets other nodes add theirs meanwhile.
+    A shared lock is enough to add a game, and lets other nodes add theirs meanwhile.
     """
-    return first(
-        connection, _BY_ID.with_for_update(read=shared, key_share=not shared), id=player_id
-    )
+    found = connection.execute(_LOCK_BY_IDS[shared], {"ids": list(ids)}).all() if ids else []
+    return {row.id: PlayerRow._make(row) for row in found}
 
 
-def lock_by_token(connection: Connection, token_hash: str, shared: bool) -> PlayerRow | None:
-    """As `lock_by_id`. The token stays valid too."""
+def lock_by_tokens(
+    connection: Connection, token_hashes: list[str], *, shared: bool
+) -> dict[str, PlayerRow]:
+    """As `lock`. The tokens stay valid too."""
     if connection.dialect.name != "sqlite":
-        # The token is read again after the wait, in which another device may have revoked it.
-        locked = _BY_TOKEN.with_for_update(of=players, read=shared, key_share=not shared)
-        connection.execute(locked, {"hash": token_hash}).close()
-    return by_token(connection, token_hash)
+        # The tokens are read again after the wait, in which another device may have revoked one.
+        connection.execute(_LOCK_BY_TOKENS[shared], {"hashes": token_hashes}).close()
+    return by_tokens(connection, token_hashes)
 
 
-def token_owners(connection: Connection, token_hashes: list[str]) -> dict[str, tuple[str, bool]]:
-    """For each hash that is valid: its player's id, and whether they are banned."""
-    found = connection.execute(_TOKEN_OWNERS, {"hashes": token_hashes}).all()
-    return {token_hash: (player_id, banned) for token_hash, player_id, banned in found}
+def mark_deleted(connection: Connection, player_id: str, now: int) -> None:
+    """After this nobody can act as the player, so their data only shrinks."""
+    change(connection, player_id, {"deleted_at": now, **NO_IDENTITY})
+    connection.execute(delete(tokens).where(tokens.c.player_id == player_id))
+
+
+def being_deleted(connection: Connection) -> list[str]:
+    return list(connection.scalars(_BEING_DELETED.limit(100)))
+
+
+def remove(connection: Connection, player_id: str) -> bool:
+    """False if another node was first."""
+    return bool(connection.execute(delete(players).where(players.c.id == player_id)).rowcount)
 
 
 def page(
     connection: Connection, name_prefix: str | None, before: tuple[int, str] | None, limit: int
 ) -> list[PlayerRow]:
     """Newest first. `before` is a time of creation and an id."""
-    query = PLAYERS.order_by(players.c.created_at.desc(), players.c.id.desc()).limit(limit)
+    query = _EXISTING.order_by(players.c.created_at.desc(), players.c.id.desc()).limit(limit)
     if name_prefix is not None:
         query = query.where(players.c.folded_name.startswith(folded(name_prefix), autoescape=True))
     if before is not None:
@@ -134,5 +173,8 @@ def _write(connection: Connection, statement: Executable, values: Mapping[str, o
     except exc.IntegrityError:
         if name is None:
             raise
-        detail = "Another player has this name, or one that looks the same."
-        raise Refusal(Code.NAME_TAKEN, detail) from None
+        raise _name_taken() from None
+
+
+def _name_taken() -> Refusal:
+    return Refusal(Code.NAME_TAKEN, "Another player has this name, or one that looks the same.")

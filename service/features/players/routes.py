@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Response
 
 from service.errors import Code
 from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.players.deletion import PlayerDeleter
 from service.features.players.schemas import (
     DeviceList,
     NewPlayer,
@@ -17,13 +18,14 @@ from service.features.players.schemas import (
 )
 from service.features.players.service import PlayerService
 from service.features.players.tokens import token_id
-from service.web.client_address import ClientAddress
+from service.web.fast_path import on_fast_path
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
 
 router = APIRouter(prefix="/v1/players", tags=["Players"], route_class=JsonRoute)
 
 Players = Annotated[PlayerService, provide(PlayerService)]
+Deleter = Annotated[PlayerDeleter, provide(PlayerDeleter)]
 PlayerId = Annotated[str, Path(alias="id", description="The `id` of a player.")]
 
 # The error codes of a route that calls `require_visible`.
@@ -47,19 +49,19 @@ async def create_player(
     players: Players,
     old_token: OptionalToken,
     limiter: Limiter,
-    client: ClientAddress,
     response: Response,
 ) -> PlayerWithToken:
     """Creates a player and returns its token. Keep the token: it is never shown again, and until
     you link an identity with *Sign in* it is the whole account. In Swagger UI, paste it under
     Authorize."""
-    limiter.hit(RateLimit.PLAYERS, client)
+    limiter.hit(RateLimit.PLAYERS)
     player, token = await players.sign_up(body.name, bool(body.bot), bool(body.public), old_token)
     response.headers["Location"] = "/v1/players/me"
     return PlayerWithToken(**player._asdict(), token=token)
 
 
 @router.get("/me", operation_id="getMe", summary="Read your player")
+@on_fast_path
 async def get_me(caller: CurrentCaller) -> Player:
     """The player that the token belongs to."""
     return Player(**caller.player._asdict())
@@ -75,10 +77,9 @@ async def update_me(
     body: Annotated[PlayerChanges, _CHANGES],
     caller: CurrentCaller,
     players: Players,
-    client: ClientAddress,
 ) -> Player:
     """A guest who takes a name appears on the leaderboards, with their earlier wins too."""
-    player = await players.update_own(caller, body.model_dump(exclude_none=True), client)
+    player = await players.update_own(caller, body.model_dump(exclude_none=True))
     return Player(**player._asdict())
 
 
@@ -89,10 +90,11 @@ async def update_me(
     status_code=204,
     response_class=Response,
 )
-async def delete_me(caller: CurrentCaller, players: Players, client: ClientAddress) -> None:
-    """Deletes the player permanently, with all their tokens, games and results. After a 503 some
-    of these may be gone already: send the request again."""
-    await players.delete(caller.player.id, client)
+async def delete_me(caller: CurrentCaller, deleter: Deleter) -> None:
+    """Deletes the player permanently, with all their tokens, games and results. The tokens end
+    first, and from then on the server finishes the deletion whatever happens to this request. After
+    a 503, send it again: a 401 then means that the deletion has begun."""
+    await deleter.delete(caller.player.id)
 
 
 @router.post(

@@ -1,35 +1,42 @@
-"""Signing up, changing and deleting players, and managing their tokens."""
+"""Signing up and changing players, and managing their tokens."""
 
-from collections.abc import Awaitable, Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
+from functools import partial
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from service.db.database import Database
-from service.db.deletion import WithdrawalListener, delete_part_of_player
 from service.errors import Code, Refusal
 from service.features.players import auth, repository, tokens
 from service.features.players.auth import Caller
 from service.features.players.names import BlockedNames
 from service.features.players.repository import PlayerRow, TokenRow
 from service.runtime import clock, ids
-from service.runtime.fair_queue import FairQueue
+
+
+class FollowUp(NamedTuple):
+    """Updates a feature's copies of a player's columns, after their change is committed."""
+
+    columns: Set[str]
+    # Takes the player's id, and then is a step for `Database.write_in_steps`.
+    step: Callable[[str, Connection, int | None], int | None]
 
 
 class PlayerService:
-    """`client` is always the address that asks."""
-
     def __init__(
-        self, database: Database, heavy_writes: FairQueue, blocked_names: BlockedNames
+        self,
+        database: Database,
+        blocked_names: BlockedNames,
+        *,
+        change_listeners: Sequence[Callable[[Connection, PlayerRow, PlayerRow], None]],
+        follow_ups: Sequence[FollowUp],
     ) -> None:
-        # Called with a player before and after a change, inside its transaction.
-        self.change_listeners: list[Callable[[Connection, PlayerRow, PlayerRow], None]] = []
-        # Called after that, with the player's id, the columns that were set and the client. They
-        # may take many transactions.
-        self.follow_ups: list[Callable[[str, Set[str], str], Awaitable[None]]] = []
-        self.withdrawal_listeners: list[WithdrawalListener] = []
+        """A listener gets the player before and after a change, inside its transaction."""
         self._database = database
-        self._heavy_writes = heavy_writes
         self._blocked_names = blocked_names
+        self._change_listeners = change_listeners
+        self._follow_ups = follow_ups
 
     async def sign_up(
         self, name: str | None, bot: bool, public: bool, token_hash: str | None
@@ -43,22 +50,16 @@ class PlayerService:
 
         def add(connection: Connection) -> None:
             repository.add(connection, player)
-            tokens.issue_token(connection, player.id, token)
+            first = TokenRow(tokens.hash_token(token), player.created_at)
+            repository.add_token(connection, player.id, first)
 
         await self._database.write(add)
         return player, token
 
-    async def get(self, player_id: str) -> PlayerRow:
-        player = (
-            await self._database.read(repository.by_id, player_id) if ids.is_id(player_id) else None
-        )
-        if player is None:
-            raise player_not_found()
-        return player
-
     async def profile(self, player_id: str) -> PlayerRow:
-        player = await self.get(player_id)
-        if player.banned:
+        player_id = ids.checked_id(player_id, player_not_found)
+        player = await self._database.read(repository.by_id, player_id)
+        if player is None or player.banned:
             raise player_not_found()
         return player
 
@@ -73,17 +74,15 @@ class PlayerService:
             raise Refusal(Code.FORBIDDEN, "This player has not made their profile public.")
         return is_own
 
-    async def update_own(
-        self, caller: Caller, values: Mapping[str, object], client: str
-    ) -> PlayerRow:
+    async def update_own(self, caller: Caller, values: Mapping[str, object]) -> PlayerRow:
         if isinstance(name := values.get("name"), str):
             self._blocked_names.check(name)
         return await self.update(
-            lambda connection: auth.lock_player(connection, caller.token_hash), values, client
+            lambda connection: auth.lock_player(connection, caller.token_hash), values
         )
 
     async def update(
-        self, lock: Callable[[Connection], PlayerRow], values: Mapping[str, object], client: str
+        self, lock: Callable[[Connection], PlayerRow], values: Mapping[str, object]
     ) -> PlayerRow:
         """Sets columns of the player that `lock` finds."""
 
@@ -92,27 +91,17 @@ class PlayerService:
             if values:
                 repository.change(connection, before.id, values)
             after = repository.by_id(connection, before.id) or before
-            for listener in self.change_listeners:
+            for listener in self._change_listeners:
                 listener(connection, before, after)
             return after
 
         # A listener may rewrite all of the player's wins.
-        async with self._heavy_writes.turn(client):
-            player = await self._database.write(change)
+        player = await self._database.write_slowly(change)
         # Also if the value is the same, so that sending it again finishes what a 503 cut short.
-        for follow_up in self.follow_ups:
-            await follow_up(player.id, values.keys(), client)
+        for columns, step in self._follow_ups:
+            if columns & values.keys():
+                await self._database.write_in_steps(partial(step, player.id))
         return player
-
-    async def delete(self, player_id: str, client: str) -> None:
-        def delete_part(connection: Connection) -> bool:
-            return delete_part_of_player(connection, player_id, self.withdrawal_listeners)
-
-        # In small steps, with other players' moves in between.
-        is_gone = False
-        while not is_gone:
-            async with self._heavy_writes.turn(client):
-                is_gone = await self._database.write(delete_part)
 
     async def tokens_of(self, player_id: str) -> list[TokenRow]:
         return await self._database.read(repository.tokens_of, player_id)

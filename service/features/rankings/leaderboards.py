@@ -7,7 +7,8 @@ from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 
 from service.db.tables import games, players, results
 from service.engine.options import FirstClick, Preset
-from service.features.rankings.results import League, record_id
+from service.features.players.repository import League
+from service.features.rankings.results import record_id
 
 
 class Category(NamedTuple):

@@ -4,16 +4,16 @@ No index can hold each player's best of a period that keeps moving. So the whole
 from the period's wins, and this process keeps it for as long as it is valid.
 """
 
-import threading
 import time
 from array import array
 from bisect import bisect_right
-from collections import defaultdict
 from contextlib import suppress
+from functools import partial
 
 from sqlalchemy import Connection, bindparam, func, select
 
 from service.db.connections import read_snapshot
+from service.db.database import Database
 from service.db.tables import results
 from service.engine.state import MAX_CLOCK_SKEW_MS
 from service.features.rankings.leaderboards import (
@@ -25,11 +25,15 @@ from service.features.rankings.leaderboards import (
     in_category,
 )
 from service.runtime import clock
+from service.runtime.background import SingleFlight
 
 # Up to this many wins, each request checks that they are still the same. With more, the order is
-# used without a check until it is `MAX_AGE_S` old.
+# used without a check until it is `MAX_AGE_S` old, and after that while the next is computed.
 MAX_CHECKED_WINS = 10_000
 MAX_AGE_S = 10.0
+_MAX_STALE_S = 60.0
+# Far more than a request may wait: however long it takes, the order must get into the cache.
+_COMPUTE_DEADLINE_S = 120
 _DAY_MS = 86_400_000
 
 _IN_PERIOD = (
@@ -60,8 +64,8 @@ _BESTS = (
 class _Order:
     """Each player's best win, fastest first. As arrays, 100,000 players take 3 MB."""
 
-    def __init__(self, fingerprint: tuple[int, ...]) -> None:
-        self.fingerprint = fingerprint
+    def __init__(self) -> None:
+        self.fingerprint: tuple[int, ...] = ()
         self.read_at = time.monotonic()
         self._numbers = array("q")
         self._player_hashes = array("q")
@@ -83,45 +87,70 @@ class _Order:
 
 
 class PeriodLeaderboards:
-    """Its method runs on the reading threads."""
-
-    def __init__(self) -> None:
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._orders: dict[tuple[Category, int], _Order] = {}
-        self._locks: defaultdict[tuple[Category, int], threading.Lock] = defaultdict(threading.Lock)
+        self._computing = SingleFlight[None]()
 
-    def ranking(
-        self, connection: Connection, category: Category, days: int, request: PageRequest
-    ) -> Ranking:
-        # Requests that need the same order wait for one computation of it.
-        with self._locks[category, days]:
-            order = self._current_order(connection, category, days)
-        mine, start = order.index_of(request.player_id), 0
-        if request.after is not None:
-            start = bisect_right(order, request.after)
-        elif request.around_player and mine is not None:
-            start = mine // request.limit * request.limit
-        page = [order[index] for index in range(start, min(start + request.limit, len(order)))]
-        my_place = None if mine is None else (mine + 1, order[mine])
-        return describe_page(connection, category, page, start + 1, len(order), my_place)
+    async def ranking(self, category: Category, days: int, request: PageRequest) -> Ranking:
+        order = await self._current_order(category, days)
+        return await self._database.read_slowly(_page, category, order, request)
 
-    def _current_order(self, connection: Connection, category: Category, days: int) -> _Order:
-        # It ends now: a result from a clock that was wrong must not stay on the list for months.
-        now = clock.now_ms()
-        period = {"first": now - days * _DAY_MS + 1, "last": now + MAX_CLOCK_SKEW_MS}
-        parameters = category.parameters | period
-        with read_snapshot(connection):
-            counted = connection.execute(_FINGERPRINT, parameters | {"count": MAX_CHECKED_WINS + 1})
-            fingerprint = tuple(counted.one())
-            order = self._orders.get((category, days))
-            if order is None or not _is_valid(order, fingerprint):
-                order = _Order(fingerprint)
-                for row in connection.execute(_BESTS, parameters):
-                    order.append(*row)
-                self._orders[category, days] = order
-        return order
+    async def _current_order(self, category: Category, days: int) -> _Order:
+        key, asked_at = (category, days), time.monotonic()
+        fingerprint = await self._database.read_slowly(_fingerprint, category, days)
+        is_large = fingerprint[0] > MAX_CHECKED_WINS
+        # Large orders queue as one client, so together they take one slow reader.
+        client = "large leaderboards" if is_large else f"leaderboard {key}"
+        compute = partial(self._computing.start, key, client, partial(self._compute, *key))
+        while True:
+            if (order := self._orders.get(key)) is not None:
+                age_s = asked_at - order.read_at
+                if age_s <= 0 or (not is_large and order.fingerprint == fingerprint):
+                    return order
+                if is_large and age_s < _MAX_STALE_S:
+                    if age_s >= MAX_AGE_S:
+                        compute()
+                    return order
+            compute()
+            await self._computing.result(key)
+
+    async def _compute(self, category: Category, days: int) -> None:
+        self._orders[category, days] = await self._database.read_slowly(
+            _read_order, category, days, deadline_s=_COMPUTE_DEADLINE_S
+        )
 
 
-def _is_valid(order: _Order, fingerprint: tuple[int, ...]) -> bool:
-    if fingerprint[0] > MAX_CHECKED_WINS:
-        return time.monotonic() < order.read_at + MAX_AGE_S
-    return fingerprint == order.fingerprint
+def _wins_of(category: Category, days: int) -> dict[str, object]:
+    # It ends now: a result from a clock that was wrong must not stay on the list for months.
+    now = clock.now_ms()
+    period = {"first": now - days * _DAY_MS + 1, "last": now + MAX_CLOCK_SKEW_MS}
+    return category.parameters | period | {"count": MAX_CHECKED_WINS + 1}
+
+
+def _fingerprint(connection: Connection, category: Category, days: int) -> tuple[int, ...]:
+    return tuple(connection.execute(_FINGERPRINT, _wins_of(category, days)).one())
+
+
+def _read_order(connection: Connection, category: Category, days: int) -> _Order:
+    order, wins = _Order(), _wins_of(category, days)
+    with read_snapshot(connection):
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+        order.fingerprint = tuple(connection.execute(_FINGERPRINT, wins).one())
+        for row in connection.execute(_BESTS, wins):
+            order.append(*row)
+    return order
+
+
+def _page(
+    connection: Connection, category: Category, order: _Order, request: PageRequest
+) -> Ranking:
+    mine, start = order.index_of(request.player_id), 0
+    if request.after is not None:
+        start = bisect_right(order, request.after)
+    elif request.around_player and mine is not None:
+        start = mine // request.limit * request.limit
+    page = [order[index] for index in range(start, min(start + request.limit, len(order)))]
+    my_place = None if mine is None else (mine + 1, order[mine])
+    return describe_page(connection, category, page, start + 1, len(order), my_place)

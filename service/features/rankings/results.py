@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from enum import IntEnum
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, insert, select, tuple_, update
@@ -12,62 +12,47 @@ from service.db.tables import abandoned, bests, results
 from service.engine.options import BoardSource
 from service.engine.state import GameState
 from service.engine.status import Status
+from service.errors import Code, Refusal
+from service.features.games import repository as game_repository
 from service.features.players import repository as players
-from service.features.players.repository import PlayerRow
+from service.features.players.repository import League, PlayerRow
 
 _RECORD_ID = re.compile(r"([0-9]{1,18})-[0-9a-f]+")
 _CATEGORY = ("preset", "no_guess", "first_click")
+_ADD_RESULTS = insert(results).returning(
+    *results.c[("player_id", *_CATEGORY, "league", "ranked_ms", "finished_at")],
+    results.c.key.label("result_key"),
+)
 
 
-class League(IntEnum):
-    """Where a player's wins are listed. Each win has a copy, so a ranking reads one index only."""
-
-    PEOPLE = 0
-    BOTS = 1
-    UNLISTED = 2
-
-    @classmethod
-    def of(cls, player: PlayerRow) -> "League":
-        if player.name is None or player.banned:
-            return cls.UNLISTED
-        return cls.BOTS if player.bot else cls.PEOPLE
+def record_results(connection: Connection, games: Sequence[GameState]) -> None:
+    counted = [(game, kind) for game in games if (kind := _counted_kind(game))]
+    # The lock keeps a ban or a rename on another node from missing a win.
+    owners = players.lock(connection, {kind["player_id"] for _, kind in counted})
+    if new := [kind | _result(game, owners[kind["player_id"]]) for game, kind in counted]:
+        added = connection.execute(_ADD_RESULTS, new).all()
+        if wins := [row._asdict() for row in added if row.ranked_ms is not None]:
+            _keep_if_faster(connection, wins)
 
 
-def record_result(connection: Connection, game: GameState) -> None:
-    kind = _counted_kind(game)
-    if kind is None or game.score is None:
-        return
-    won = game.status is Status.WON
-    ranked_ms = game.elapsed_ms if won and game.unranked_reason is None else None
-    best = kind | {"ranked_ms": ranked_ms, "finished_at": game.finished_at}
-    # The lock keeps a ban or a rename on another node from missing this win.
-    if ranked_ms is not None and (
-        player := players.lock_by_id(connection, kind["player_id"], True)
-    ):
-        best["league"] = League.of(player).value
-    result = best | {"game_id": game.id, "won": won, "bbbv": game.score.value.bbbv}
-    key = connection.execute(insert(results), result).inserted_primary_key
-    if key and ranked_ms is not None:
-        _keep_if_faster(connection, best | {"result_key": key[0]})
-
-
-def record_deletion(connection: Connection, game: GameState) -> None:
+def record_deletions(connection: Connection, games: Sequence[GameState]) -> None:
     """Deleting a game that is going badly must leave a trace in the statistics."""
-    kind = _counted_kind(game)
-    if kind is not None and game.status in (Status.PLAYING, Status.PAUSED):
+    unfinished = [game for game in games if game.status in (Status.PLAYING, Status.PAUSED)]
+    if kinds := [kind for game in unfinished if (kind := _counted_kind(game))]:
+        players.lock(connection, {kind["player_id"] for kind in kinds})
         counting = _upsert(connection, abandoned).on_conflict_do_update(
             index_elements=abandoned.primary_key, set_={"games": abandoned.c.games + 1}
         )
-        connection.execute(counting, kind | {"games": 1})
+        connection.execute(counting, [kind | {"games": 1} for kind in kinds])
 
 
 def update_league(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
-    if League.of(before) is not League.of(after):
+    if _league(before) != _league(after):
         for table in (results, bests):
             wins = update(table).where(
                 table.c.player_id == after.id, table.c.ranked_ms.is_not(None)
             )
-            connection.execute(wins, {"league": League.of(after).value})
+            connection.execute(wins, {"league": _league(after)})
 
 
 def record_id(result_key: int, game_id: str) -> str:
@@ -75,19 +60,20 @@ def record_id(result_key: int, game_id: str) -> str:
     return f"{result_key}-{hashlib.sha256(game_id.encode()).hexdigest()[:16]}"
 
 
-def void_record(connection: Connection, wanted_id: str) -> tuple[str, str] | None:
-    """Stops a win from ranking. Returns its player's and its game's ids, or None without one."""
-    match = _RECORD_ID.fullmatch(wanted_id)
-    if match is None:
-        return None
+def void_record(wanted_id: str, connection: Connection) -> tuple[str, str]:
+    """Stops a win from ranking, and returns its player's and its game's ids."""
+    not_found = Refusal(Code.NOT_FOUND, "No ranked win has this record id.")
+    if (match := _RECORD_ID.fullmatch(wanted_id)) is None:
+        raise not_found
     is_the_win = (results.c.key == int(match[1])) & results.c.ranked_ms.is_not(None)
     win = connection.execute(select(results).where(is_the_win)).first()
     if win is None or record_id(win.key, win.game_id) != wanted_id:
-        return None
+        raise not_found
+    game_repository.mark_voided(connection, win.game_id)
     # The player's new wins wait, so the next best that is found below stays the best.
-    players.lock_by_id(connection, win.player_id)
+    players.lock(connection, [win.player_id])
     if not connection.execute(update(results).where(is_the_win), {"ranked_ms": None}).rowcount:
-        return None
+        raise not_found
     kind = {name: win._mapping[name] for name in ("player_id", *_CATEGORY)}
     connection.execute(delete(bests).filter_by(**kind))
     order = results.c["ranked_ms", "finished_at", "key"]
@@ -117,7 +103,24 @@ def _counted_kind(game: GameState) -> dict[str, Any] | None:
     }
 
 
-def _keep_if_faster(connection: Connection, best: dict[str, object]) -> None:
+def _league(player: PlayerRow) -> int:
+    return League.of(player, lists_guests=False).value
+
+
+def _result(game: GameState, owner: PlayerRow) -> dict[str, object]:
+    assert game.score is not None
+    won = game.status is Status.WON
+    return {
+        "game_id": game.id,
+        "won": won,
+        "ranked_ms": game.elapsed_ms if won and game.unranked_reason is None else None,
+        "bbbv": game.score.value.bbbv,
+        "finished_at": game.finished_at,
+        "league": _league(owner),
+    }
+
+
+def _keep_if_faster(connection: Connection, wins: list[dict[str, Any]]) -> None:
     upsert = _upsert(connection, bests)
     order = ("ranked_ms", "finished_at", "result_key")
     upsert = upsert.on_conflict_do_update(
@@ -125,7 +128,7 @@ def _keep_if_faster(connection: Connection, best: dict[str, object]) -> None:
         set_={name: upsert.excluded[name] for name in order},
         where=tuple_(*upsert.excluded[order]) < tuple_(*bests.c[order]),
     )
-    connection.execute(upsert, best)
+    connection.execute(upsert, wins)
 
 
 def _upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -7,25 +7,22 @@ from fastapi import APIRouter, Path, Query
 from service.engine.options import FirstClick, Preset
 from service.errors import Code
 from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.players.repository import League
 from service.features.players.routes import VISIBILITY_ERRORS, PlayerId, Players
 from service.features.rankings.leaderboards import Category, PageRequest, SortKey
-from service.features.rankings.results import League
 from service.features.rankings.schemas import Around, Leaderboard, Period, PresetStats, Stats
 from service.features.rankings.service import RankingService
 from service.features.rankings.statistics import Totals
-from service.web.admission import HEAVY_READ
-from service.web.paging import CURSOR, cursor_matching, page_limit
+from service.web.paging import BIGINT, CURSOR, CursorFormat, page_limit
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
 
-router = APIRouter(
-    prefix="/v1", tags=["Rankings"], route_class=JsonRoute, dependencies=[HEAVY_READ]
-)
+router = APIRouter(prefix="/v1", tags=["Rankings"], route_class=JsonRoute)
 
 Rankings = Annotated[RankingService, provide(RankingService)]
 
 _DAYS = {Period.ALL: None, Period.MONTH: 30, Period.WEEK: 7, Period.DAY: 1}
-_CURSOR = cursor_matching(r"r[0-9]{1,18}(\.[0-9]{1,18}){2}")
+_CURSORS = CursorFormat("r", SortKey, BIGINT, BIGINT, BIGINT)
 
 FirstClickFilter = Annotated[
     FirstClick | None,
@@ -90,7 +87,7 @@ async def get_leaderboard(
     ] = None,
     period: Annotated[Period, any_case, Query(description="Default: `all`.")] = Period.ALL,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
-    cursor: Annotated[str | None, CURSOR, _CURSOR] = None,
+    cursor: Annotated[str | None, CURSOR, _CURSORS.validator] = None,
     around: Annotated[
         Around | None,
         any_case,
@@ -100,15 +97,13 @@ async def get_leaderboard(
     ] = None,
 ) -> Leaderboard:
     """Each named player's fastest ranked win. With a token, `me` is the caller's own place. A win
-    shows at once, but a period with over 10,000 wins may be 10 seconds old.
+    shows at once, but a period with over 10,000 wins may be up to a minute old.
 
     The server measures the time, but it cannot tell a person from a script.
     """
     first_click = first_click or (FirstClick.OPENING if no_guess else FirstClick.SAFE)
     category = Category(preset, no_guess, first_click, League.BOTS if bots else League.PEOPLE)
-    after = None if cursor is None else SortKey._make(map(int, cursor[1:].split(".")))
-    page = PageRequest(limit, after, None, around is Around.ME)
+    page = PageRequest(limit, _CURSORS.decode(cursor), None, around_player=around is Around.ME)
     ranking = await rankings.leaderboard(category, _DAYS[period], page, token)
-    last = ranking.next_after
-    fields = ranking._asdict() | {"next_cursor": last and "r" + ".".join(map(str, last))}
+    fields = ranking._asdict() | {"next_cursor": _CURSORS.encode(ranking.next_after)}
     return Leaderboard.model_validate(fields, from_attributes=True)

@@ -12,7 +12,7 @@ from service.features.rankings.statistics import Totals
 class RankingService:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._periods = PeriodLeaderboards()
+        self._periods = PeriodLeaderboards(database)
 
     async def statistics(self, player_id: str, first_click: FirstClick | None) -> list[Totals]:
         return await self._database.read_slowly(statistics.totals_of, player_id, first_click)
@@ -24,4 +24,4 @@ class RankingService:
             page = page._replace(player_id=player.id)
         if days is None:
             return await self._database.read_slowly(all_time.ranking, category, page)
-        return await self._database.read_slowly(self._periods.ranking, category, days, page)
+        return await self._periods.ranking(category, days, page)

@@ -1,5 +1,7 @@
 """The server's configuration, health and metrics."""
 
+import asyncio
+import time
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -19,8 +21,9 @@ from service.features.server.schemas import (
     SignInProvider,
 )
 from service.runtime import metrics
+from service.runtime.accounts import charged
 from service.settings import Settings
-from service.web.admission import HEAVY_COMPUTING
+from service.web.admission import HeavyComputing
 from service.web.body import MAX_BODY_BYTES
 from service.web.routing import JsonRoute, problems, provide
 
@@ -53,7 +56,7 @@ async def get_config(settings: Annotated[Settings, provide(Settings)]) -> Config
 )
 async def get_health(database: Annotated[Database, provide(Database)]) -> Health:
     """200 when the database answers and this process can write to it. Otherwise 503, within five
-    seconds. A full disk is still 200."""
+    seconds, also for a read-only standby. A full disk is still 200."""
     await database.check_health()
     return Health(status="ok")
 
@@ -62,10 +65,11 @@ async def get_health(database: Annotated[Database, provide(Database)]) -> Health
     "/metrics",
     operation_id="getMetrics",
     summary="Read metrics",
-    dependencies=[HEAVY_COMPUTING],
     responses=problems(Code.UNAVAILABLE),
     response_class=PlainTextResponse,
 )
-def get_metrics() -> Response:
+async def get_metrics(computing: Annotated[HeavyComputing, provide(HeavyComputing)]) -> Response:
     """Counts and timings over all of this server's workers, in Prometheus's text format."""
-    return PlainTextResponse(metrics.exposition(), media_type="text/plain; version=0.0.4")
+    async with computing.turn():
+        text = await asyncio.to_thread(charged(metrics.exposition, time.thread_time))
+    return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -8,7 +8,6 @@ from service.errors import Code
 from service.features.players.auth import CurrentCaller, OptionalToken
 from service.features.sign_in.schemas import SignedIn, SignIn
 from service.features.sign_in.service import SignInService
-from service.web.client_address import ClientAddress
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
 
@@ -46,12 +45,11 @@ async def sign_in(
     sign_ins: SignIns,
     token: OptionalToken,
     limiter: Limiter,
-    client: ClientAddress,
 ) -> SignedIn:
     """Exchanges an ID token of the server's OpenID Connect provider for a token of this API. A
     known identity signs in as its player, and a new one gets a new guest. If the player has 20
     tokens, the oldest is revoked. A server without a provider answers 404."""
-    limiter.hit(RateLimit.PLAYERS, client)
+    limiter.hit(RateLimit.PLAYERS)
     player, new_token, created = await sign_ins.sign_in(body.id_token, bool(body.link), token)
     return SignedIn(**player._asdict(), token=new_token, created=created)
 

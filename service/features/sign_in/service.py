@@ -1,17 +1,18 @@
 """Finds, creates or links the player of an identity."""
 
-from sqlalchemy import Connection, exc
+from typing import Any
+
+from sqlalchemy import Connection, Select, exc
 
 from service.db.database import Database
+from service.db.locks import locking
 from service.db.tables import players
 from service.errors import Code, Refusal
 from service.features.players import auth, repository, tokens
 from service.features.players.auth import Caller
-from service.features.players.repository import PlayerRow
+from service.features.players.repository import NO_IDENTITY, PlayerRow
 from service.features.sign_in.provider import Identity, IdentityProvider
 from service.runtime import clock, ids
-
-NO_IDENTITY = {"issuer": None, "subject": None}
 
 
 class SignInService:
@@ -56,7 +57,7 @@ class SignInService:
 
 
 def _find_or_create(connection: Connection, identity: Identity) -> tuple[PlayerRow, bool]:
-    if player := _lock_owner(connection, identity):
+    if player := repository.first(connection, locking(_owner_of(identity), players)):
         return player, False
     player = PlayerRow(ids.new_id(), None, False, clock.now_ms())
     repository.add(connection, player)
@@ -65,7 +66,9 @@ def _find_or_create(connection: Connection, identity: Identity) -> tuple[PlayerR
 
 
 def _link(connection: Connection, identity: Identity, token_hash: str) -> PlayerRow:
-    caller, owner = auth.lock_player(connection, token_hash), _lock_owner(connection, identity)
+    caller = auth.lock_player(connection, token_hash)
+    # Not locked: two players who each link the other's identity would wait for each other.
+    owner = repository.first(connection, _owner_of(identity))
     if owner is not None and owner.id != caller.id:
         detail = "This identity belongs to another player. Sign in without `link` to become them."
         raise Refusal(Code.ALREADY_LINKED, detail)
@@ -76,8 +79,5 @@ def _link(connection: Connection, identity: Identity, token_hash: str) -> Player
     return caller
 
 
-def _lock_owner(connection: Connection, identity: Identity) -> PlayerRow | None:
-    query = repository.PLAYERS.where(
-        players.c.issuer == identity.issuer, players.c.subject == identity.subject
-    )
-    return repository.first(connection, query.with_for_update(key_share=True))
+def _owner_of(identity: Identity) -> Select[*tuple[Any, ...]]:
+    return repository.PLAYERS.filter_by(**identity._asdict())

@@ -2,11 +2,12 @@
 
 import pytest
 
-from service.db import deletion
-from service.features.challenges import entrants
+from service.features.challenges import entrants, retention
 from service.features.games import listing
+from service.features.games import retention as game_retention
 from tests.support.api import bearer, invalid, ok, refused
 from tests.support.club import DAY_MS
+from tests.support.server import wait_for
 
 # The club's clock starts at 08:00 UTC on this day.
 TODAY = "2027-01-15"
@@ -125,7 +126,7 @@ def test_its_games_count_in_no_statistic(club):
 
 
 def test_a_public_players_games_are_listed_only_after_the_close(contest, monkeypatch):
-    monkeypatch.setattr(listing, "_GAMES_PER_STEP", 2)
+    monkeypatch.setattr(listing, "GAMES_PER_STEP", 2)
     api, trial = contest.api, contest.create(duration_s=10)
     public = [contest.begin(trial, public=True) for _ in range(3)]
     private, late = contest.begin(trial), contest.begin(trial)
@@ -140,10 +141,37 @@ def test_a_public_players_games_are_listed_only_after_the_close(contest, monkeyp
     assert listed(owned, public[0].token) == listed("/v1/players/me/games", public[0].token) == own
     contest.club.now += 10_000
     assert listed(owned) == own
-    # Each read adds a step's worth.
-    seen = [listed("/v1/games") for _ in range(3)]
-    assert len(seen[0]) <= 2
-    assert seen[-1] == {game.id for game in (*public, late)}
+    wait_for(lambda: listed("/v1/games") == {game.id for game in (*public, late)})
+
+
+def test_a_stream_sends_a_lost_game_again_when_the_close_shows_its_mines(contest):
+    trial = contest.create(duration_s=10)
+    won, lost = contest.win(contest.begin(trial)), contest.lose(contest.begin(trial))
+    with contest.api.events(won.id, lost.id) as events:
+        sealed = [next(events)[1] for _ in range(2)][1]
+        contest.club.now += 10_000
+        _, shown = next(events)
+        assert (shown, shown["version"]) == (lost.read(), sealed["version"])
+        assert ["M" in "".join(each["board"]) for each in (sealed, shown)] == [False, True]
+        ok(won.delete(), 204)
+        assert next(events) == ("gone", {"id": won.id})
+
+
+def test_the_count_of_entrants_follows_bans_and_deletions(contest):
+    api, trial = contest.api, contest.create()
+    players = [api.player() for _ in range(3)]
+    games = [trial.enter(player["token"]) for player in players]
+    for change, count in [
+        (lambda: api.moderate(players[0], banned=True), 2),
+        (lambda: api.moderate(players[0], banned=True, bot=True), 2),
+        (lambda: api.moderate(players[1], banned=True), 1),
+        (lambda: api.moderate(players[1], banned=False), 2),
+        (lambda: api.admin("DELETE", f"/players/{players[0]['id']}"), 2),
+        (games[2].delete, 2),
+        (lambda: api.admin("DELETE", f"/players/{players[2]['id']}"), 1),
+    ]:
+        change()
+        assert trial.read()["entrants"] == trial.standings()["total"] == count
 
 
 def test_the_daily_changes_at_midnight_utc(club):
@@ -194,9 +222,9 @@ def test_two_databases_get_different_boards_for_one_date(start_api, new_database
 
 def test_a_player_with_many_races_is_banned_and_deleted_in_steps(contest, monkeypatch):
     for module, name in [
-        (deletion, "_GAMES_PER_STEP"),
-        (deletion, "_CHALLENGES_PER_STEP"),
-        (entrants, "_CHALLENGES_PER_STEP"),
+        (game_retention, "_GAMES_PER_STEP"),
+        (retention, "CHALLENGES_PER_STEP"),
+        (entrants, "CHALLENGES_PER_STEP"),
     ]:
         monkeypatch.setattr(module, name, 2)
     api, races = contest.api, [contest.create(kind="race") for _ in range(6)]

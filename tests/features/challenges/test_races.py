@@ -1,6 +1,6 @@
 import pytest
 
-from service.features.challenges import entrants
+from service.features.challenges import entering
 from tests.support.api import RemoteGame, bearer, invalid, ok, refused
 from tests.support.club import DAY_MS
 
@@ -76,8 +76,8 @@ def test_a_race_that_closed_early_stays_closed_if_the_clock_is_behind(contest):
 
 
 def test_a_race_is_full_at_fifty(contest, monkeypatch):
-    assert entrants.MAX_RACE_ENTRANTS == 50
-    monkeypatch.setattr(entrants, "MAX_RACE_ENTRANTS", 2)
+    assert entering.MAX_RACE_ENTRANTS == 50
+    monkeypatch.setattr(entering, "MAX_RACE_ENTRANTS", 2)
     race, trial = contest.create(kind="race"), contest.create()
     tokens = [contest.club.join() for _ in range(3)]
     games = [race.enter(token) for token in tokens[:2]]
@@ -110,10 +110,36 @@ def test_leaving_during_the_countdown_does_not_lock_out_a_latecomer(contest):
     gone = race.enter(contest.host)
     race.start(10)
     ok(gone.delete(), 204)
-    assert times(race) == ("waiting", "08:00:10", "08:00:10")
+    assert times(race) == ("waiting", "08:00:10", "08:10:10")
     race.enter(contest.club.join())
     contest.club.now += 10_000
     assert times(race) == ("open", "08:00:10", "08:10:10")
+
+
+@pytest.mark.parametrize("countdown_s", [None, 10])
+def test_leaving_a_race_that_waits_frees_the_seat(contest, monkeypatch, countdown_s):
+    monkeypatch.setattr(entering, "MAX_RACE_ENTRANTS", 1)
+    race, visitor = contest.create(kind="race"), contest.club.join()
+    if countdown_s:
+        race.start(countdown_s)
+    for _ in range(2):
+        game = race.enter(visitor)
+        refused(race.send("games", contest.host), 409, "challenge_full")
+        ok(game.delete(), 204)
+        assert (race.read(visitor)["entrants"], race.standings()["items"]) == (0, [])
+    race.enter(contest.host)
+    assert race.table("name") == [("host",)]
+
+
+def test_a_game_that_was_played_gives_no_second_try_on_a_node_whose_clock_is_behind(contest):
+    race = contest.create(kind="race")
+    race.start()
+    game = contest.begin(race)
+    race.enter(contest.host)
+    contest.club.now -= 500
+    assert race.read()["status"] == "waiting"
+    ok(game.delete(), 204)
+    refused(race.send("games", game.token), 409, "already_entered")
 
 
 def test_a_removed_host_leaves_a_race_that_runs_on_or_never_starts(contest):

@@ -1,12 +1,11 @@
 """Requests that meet, through two processes on one database."""
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
 
 from tests.support.api import RemoteGame, ok, refused
+from tests.support.concurrency import at_once
 from tests.support.server import Server
 
 pytestmark = pytest.mark.process
@@ -22,17 +21,6 @@ def nodes(database_url):
         assert [
             line for each in (first, second) for line in each.log() if "exception" in line
         ] == []
-
-
-def at_once(function, arguments):
-    barrier = threading.Barrier(len(arguments))
-
-    def run(argument):
-        barrier.wait()
-        return function(argument)
-
-    with ThreadPoolExecutor(len(arguments)) as threads:
-        return list(threads.map(run, arguments))
 
 
 def test_a_crowd_gets_one_daily_and_each_player_one_game(nodes):

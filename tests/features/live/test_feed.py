@@ -5,15 +5,21 @@ import pytest
 
 from service.features.live import feed as feed_module
 from service.features.live.feed import Feed, Snapshot, Topic
+from service.runtime.accounts import on_behalf_of
 
 
 class Unchanging:
+    """A source, and its own database."""
+
     poll_limit = 2
 
     def __init__(self):
         self.polls = asyncio.Queue()
 
-    async def versions(self, ids):
+    async def read(self, query, ids):
+        return query(None, ids)
+
+    def stamps(self, _connection, ids):
         self.polls.put_nowait("".join(ids))
         return dict.fromkeys(ids, 0)
 
@@ -23,10 +29,11 @@ async def test_an_address_that_follows_much_delays_only_itself(monkeypatch):
     monkeypatch.setattr(feed_module, "_POLL_S", 0.001)
     source = Unchanging()
     async with AsyncExitStack() as stack:
-        feed = stack.enter_context(closing(Feed({"thing": source})))
+        feed = stack.enter_context(closing(Feed(source, {"thing": source})))
         for client, ids in ("greedy", "abcx"), ("greedy", "def"), ("modest", "x"):
-            first = [Snapshot(Topic("thing", each), 0, False, str) for each in ids]
-            await anext(await stack.enter_async_context(aclosing(feed.follow(first, client))))
+            first = [Snapshot(Topic("thing", each), 0, str) for each in ids]
+            changes = await stack.enter_async_context(aclosing(feed.follow(first)))
+            await asyncio.create_task(on_behalf_of(client, anext(changes)))
         while not source.polls.empty():
             source.polls.get_nowait()
         polls = [await source.polls.get() for _ in range(6)]

@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from service.db import deletion
 from service.db.connections import operating_on, parse_url
 from service.db.tables import metadata
+from service.features.games import retention as game_retention
+from service.features.rankings import retention as ranking_retention
 from tests.contract.tour import first_example
 from tests.support.api import bearer, invalid, ok, refused
 from tests.support.server import Server
@@ -155,8 +156,8 @@ def test_every_operation_that_changes_an_owned_game_needs_its_owner(api):
 
 
 def test_removing_a_player_removes_all_their_data(start_api, database_url, monkeypatch):
-    monkeypatch.setattr(deletion, "_GAMES_PER_STEP", 2)
-    monkeypatch.setattr(deletion, "_RESULTS_PER_STEP", 2)
+    monkeypatch.setattr(game_retention, "_GAMES_PER_STEP", 2)
+    monkeypatch.setattr(ranking_retention, "_RESULTS_PER_STEP", 2)
     api = start_api(database_url)
     token = api.player(name="leaver")["token"]
     for _ in range(5):

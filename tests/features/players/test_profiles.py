@@ -50,7 +50,7 @@ def test_no_route_but_a_leaderboard_gives_a_stranger_a_private_players_game(club
 
 @pytest.mark.slow
 def test_the_public_list_filters_pages_and_follows_a_players_choice(club, monkeypatch):
-    monkeypatch.setattr(listing, "_GAMES_PER_STEP", 2)
+    monkeypatch.setattr(listing, "GAMES_PER_STEP", 2)
     api = club.api
     late, early = api.player(name="late"), api.player(public=True)
     made = []
@@ -93,7 +93,7 @@ def test_going_private_hides_games_even_if_the_rest_of_the_change_fails(
     api = start_api(sqlite_url)
     player = api.player(public=True)
     api.game(token=player["token"])
-    monkeypatch.setattr(listing, "relist_some", lambda *_, **__: None)
+    monkeypatch.setattr(listing, "relist", lambda *_, **__: None)
     api.change(player, public=False)
     assert api.read("/v1/games")["items"] == []
 

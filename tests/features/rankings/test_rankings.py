@@ -1,8 +1,13 @@
+import time
+
 import pytest
 
 from service.features.rankings import periods
 from tests.support.api import bearer, invalid, ok
 from tests.support.club import DAY_MS, ONE_CLICK, TWO_CLICKS
+from tests.support.concurrency import at_once
+from tests.support.gate import Gate
+from tests.support.server import wait_for
 
 
 @pytest.mark.parametrize(
@@ -220,7 +225,20 @@ def test_a_large_period_may_be_old_but_a_ban_shows_at_once(club, monkeypatch):
     stale = club.api.read("/v1/leaderboards/beginner", period="day")["items"]
     assert [item["name"] for item in stale] == ["first"]
     monkeypatch.setattr(periods, "MAX_AGE_S", 0)
-    assert club.top(period="day") == [("second", 2_000), ("first", 3_000)]
+
+    def names():
+        items = club.api.read("/v1/leaderboards/beginner", period="day")["items"]
+        return [item["name"] for item in items]
+
+    # One task computes the next order, and it may take longer than any request waits.
+    monkeypatch.setattr("service.db.database.DEADLINE_S", 2)
+    with Gate(monkeypatch, periods, "_read_order") as gate:
+        wait_for(lambda: names() == ["first"] and gate.calls)
+        assert (at_once(lambda _: names(), range(3)), gate.calls) == ([["first"]] * 3, 1)
+        monkeypatch.setattr(periods, "MAX_AGE_S", 600)
+        time.sleep(2.1)
+    wait_for(lambda: names() == ["second", "first"])
+    assert gate.calls == 1
 
 
 @pytest.mark.parametrize("cursor", ["", "g1", "r1.2", "r1.2.-3", "r1.2." + "9" * 19])

@@ -18,8 +18,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from structlog.testing import CapturingLogger
 
+from service.cli.prune import prune_before
 from service.db.connections import parse_url
-from service.db.prune import prune_before
 from service.features.sign_in import provider as provider_module
 from service.features.sign_in import service
 from tests.support.api import ADMIN_KEY, bearer, invalid, ok, refused
@@ -149,7 +149,7 @@ def test_at_twenty_tokens_the_oldest_goes(sqlite_site, provider):
 
 def test_a_linked_guest_is_never_pruned(site, provider):
     linked, unlinked = ok(sign_in(site, provider.id_token("a"))), site.player()
-    prune_before(parse_url(site.database_url), 2**50, False, lambda *_: None)
+    prune_before(parse_url(site.database_url), 2**50, lambda *_: None)
     statuses = [
         site.get(ME, headers=bearer(each["token"])).status_code for each in (linked, unlinked)
     ]
@@ -370,9 +370,9 @@ def test_an_environment_that_cannot_be_used_is_a_503_and_a_log_line(
 
 
 def test_first_sign_ins_racing_on_two_nodes_make_one_player(site, provider, start_api, monkeypatch):
-    real = service._lock_owner
+    real = service.repository.add
     # Makes it likely that both nodes find no player before either has stored one.
-    monkeypatch.setattr(service, "_lock_owner", lambda *a: (real(*a), time.sleep(0.01))[0])
+    monkeypatch.setattr(service.repository, "add", lambda *a: (time.sleep(0.01), real(*a)))
     nodes = [site, start_api(site.database_url, **provider.settings)]
     with ThreadPoolExecutor(2) as clients:
         for _ in range(5):

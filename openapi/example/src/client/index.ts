@@ -24,7 +24,11 @@ export class Connection {
 
   constructor(options: Options) {
     this.transport = new Transport(options);
-    this.stream = new EventStream(this.transport, (data) => this.dispatch(data));
+    this.stream = new EventStream(
+      this.transport,
+      () => this.games.forEach((live) => live.streamConnects()),
+      (data) => this.dispatch(data),
+    );
   }
 
   /** False while the stream, a move or a call has waited two seconds or more for an answer. */
@@ -89,13 +93,9 @@ export class Connection {
 
   private dispatch(data: EventData) {
     if ("board" in data) {
-      for (const live of withId(this.games, data.id)) live.accept(data);
+      for (const live of withId(this.games, data.id)) live.acceptEvent(data);
     } else if ("standings" in data) {
-      for (const live of withId(this.challenges, data.challenge.id)) {
-        // The close shows a lost game's mines, with no event. A new stream reads each game again.
-        if (data.challenge.status === "closed" && live.status !== "closed") this.reopenStream();
-        live.accept(data);
-      }
+      for (const live of withId(this.challenges, data.challenge.id)) live.accept(data);
     } else {
       for (const live of withId(this.followed, data.id)) live.vanish();
     }

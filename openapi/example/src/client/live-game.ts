@@ -31,6 +31,8 @@ export class LiveGame {
   closed = false;
   private latest?: Game;
   private receivedAt = performance.now();
+  // The stream's next event has at least this version, unless the database went back.
+  private streamedVersion = 0;
 
   // What no reply has confirmed, oldest first: moves, and commands that have no number.
   private queue: (BatchMove | (() => Promise<void>))[] = [];
@@ -117,6 +119,17 @@ export class LiveGame {
   /** Replies and events arrive in any order, and each is the whole game: the newest wins. */
   accept(game: Game) {
     if (this.keepIfNewer(game)) this.changed();
+  }
+
+  streamConnects() {
+    this.streamedVersion = this.latest?.version ?? 0;
+  }
+
+  acceptEvent(game: Game) {
+    const wentBack = game.version < this.streamedVersion;
+    this.streamedVersion = game.version;
+    if (!wentBack) return this.accept(game);
+    this.giveUp(new ApiError("", "sequence_gap", game));
   }
 
   /** The game is unknown to the service, or was deleted. */

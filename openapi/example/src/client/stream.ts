@@ -15,6 +15,7 @@ export class EventStream {
 
   constructor(
     private readonly transport: Transport,
+    private readonly onConnect: () => void,
     private readonly onEvent: (data: EventData) => void,
   ) {}
 
@@ -45,6 +46,7 @@ export class EventStream {
       this.timer = setTimeout(() => request.abort(), ms);
     };
     let waitMs = 0;
+    this.onConnect();
     try {
       allowSilence(CALL_TIMEOUT_MS);
       const { data, response } = await this.transport.api.GET("/v1/events", {

@@ -1,0 +1,132 @@
+"""Removes what nobody has used for long, in transactions too small for moves to notice."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from sqlalchemy import URL, ColumnElement, Connection, Table, delete, false, func, or_, select
+
+from service.app import RETENTION
+from service.db.connections import Report, operating_on, prepare_for_writing, transaction
+from service.db.locks import locking
+from service.db.migrate import require_current, require_file
+from service.db.tables import challenges, games, players
+from service.features.challenges.retention import is_empty
+from service.features.games.retention import delete_games, next_games
+from service.features.players import repository as player_repository
+from service.features.players.deletion import erase_some
+from service.runtime import clock
+
+_IDS_PER_STEP = 1_000
+_LOCK_WAIT_S = 60
+
+
+class Pruned(NamedTuple):
+    ownerless_games: int
+    idle_guests: int
+    owned_games: int
+    empty_challenges: int
+
+
+def prune_before(
+    url: URL, cutoff: int, report: Report, *, owned_games: bool = False, dry_run: bool = False
+) -> Pruned:
+    """Returns how much was removed, or would be."""
+    is_old = games.c.updated_at < cutoff
+    ownerless = is_old & games.c.player_id.is_(None)
+    idle_guest = (
+        players.c.name.is_(None)
+        & players.c.subject.is_(None)
+        & (players.c.created_at < cutoff)
+        & ~or_(*(rules.was_active(cutoff) for rules in RETENTION))
+    )
+    is_kept = or_(*(rules.keeps_game(clock.now_ms()) for rules in RETENTION))
+    owned = is_old & games.c.player_id.is_not(None) & ~is_kept if owned_games else false()
+    require_file(url)
+    with operating_on(url) as connection:
+        require_current(connection)
+        of_others = games.c.player_id.not_in(select(players.c.id).where(idle_guest))
+        found = Pruned(
+            _count(connection, games, ownerless),
+            _count(connection, players, idle_guest),
+            _count(connection, games, owned & of_others),
+            _count(connection, challenges, is_empty(cutoff, leaving=idle_guest)),
+        )
+        if dry_run:
+            return found
+        prepare_for_writing(connection)
+
+        def total(stage: str, steps: Iterator[int], expected: int) -> int:
+            done = 0
+            for count in steps:
+                done += count
+                report(stage, done, expected)
+            return done
+
+        empty = is_empty(cutoff, leaving=false())
+        return Pruned(
+            total("games", _remove_games(connection, ownerless), found.ownerless_games),
+            total("guests", _remove_guests(connection, idle_guest), found.idle_guests),
+            total("owned games", _remove_games(connection, owned), found.owned_games),
+            total("challenges", _remove_challenges(connection, empty), found.empty_challenges),
+        )
+
+
+def _count(connection: Connection, table: Table, condition: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count()).select_from(table).where(condition)).scalar_one()
+
+
+def _remove_games(connection: Connection, old: ColumnElement[bool]) -> Iterator[int]:
+    keys = [0]
+    while keys := next_games(connection, old, after=keys[-1]):
+        with _short_transaction(connection):
+            count = delete_games(connection, games.c.key.in_(keys) & old, RETENTION)
+        yield count
+
+
+def _remove_guests(connection: Connection, idle: ColumnElement[bool]) -> Iterator[int]:
+    erasers = [rules.erase_player for rules in RETENTION]
+    for ids in _pages_of_ids(connection, players, idle):
+        for player_id in ids:
+            with _short_transaction(connection):
+                # Locked first, so that the check sees a game that was being created just now.
+                player_repository.lock(connection, [player_id])
+                if not _count(connection, players, idle & (players.c.id == player_id)):
+                    continue
+                player_repository.mark_deleted(connection, player_id, clock.now_ms())
+            has_data = True
+            while has_data:
+                with _short_transaction(connection):
+                    if not (has_data := erase_some(erasers, player_id, connection)):
+                        player_repository.remove(connection, player_id)
+            yield 1
+
+
+def _remove_challenges(connection: Connection, empty: ColumnElement[bool]) -> Iterator[int]:
+    """They have closed, so nobody can enter one meanwhile."""
+    for ids in _pages_of_ids(connection, challenges, empty):
+        locked = locking(select(challenges.c.key).where(challenges.c.id.in_(ids)), challenges)
+        deleting = delete(challenges).where(challenges.c.key.in_(locked))
+        with _short_transaction(connection):
+            count = connection.execute(deleting).rowcount
+        yield count
+
+
+def _pages_of_ids(
+    connection: Connection, table: Table, condition: ColumnElement[bool]
+) -> Iterator[list[str]]:
+    query = select(table.c.id).where(condition).order_by(table.c.id).limit(_IDS_PER_STEP)
+    ids = [""]
+    while ids := list(connection.scalars(query.where(table.c.id > ids[-1]))):
+        yield ids
+
+
+@contextmanager
+def _short_transaction(connection: Connection) -> Iterator[None]:
+    """A write transaction, then a pause of the same length, in which the service gets the lock."""
+    connection.commit()
+    with transaction(connection, _LOCK_WAIT_S):
+        started = time.monotonic()
+        yield
+    time.sleep(time.monotonic() - started)

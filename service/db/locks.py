@@ -1,0 +1,19 @@
+"""The rule that keeps PostgreSQL's transactions from deadlocking.
+
+A write waits for locks in one order: games, then players, then challenges. It locks all that it
+needs of a table in one statement, made by `locking`. A player's row stands for their tokens and
+results too, and a challenge's for its entrants.
+
+In a batch of unrelated writes only the first may wait: see `_run_jobs` in `group_commit`.
+"""
+
+from typing import Any, TypeVar
+
+from sqlalchemy import Select, Table
+
+Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
+
+
+def locking(query: Query, table: Table, *, shared: bool = False) -> Query:
+    """The database sorts the ids, never Python, whose order is not that of every collation."""
+    return query.order_by(table.c.id).with_for_update(of=table, read=shared, key_share=not shared)

@@ -1,0 +1,118 @@
+"""The group-commit command that enters players into challenges.
+
+A crowd enters at once, so a batch takes the same few statements however many it holds.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, insert, select
+
+from service.db.tables import challenges, entrants
+from service.engine.state import GameState, Owner, new_game
+from service.errors import Code, Refusal
+from service.features.challenges import repository
+from service.features.challenges.locked import LockedChallenges, changing
+from service.features.challenges.schemas import Kind
+from service.features.challenges.standings import NO_TIME
+from service.features.games import repository as games
+from service.features.games.rows import game_from
+from service.features.players import repository as players
+from service.features.players.auth import refuse_if_banned, unauthorized
+from service.features.players.repository import League, PlayerRow
+
+MAX_RACE_ENTRANTS = 50
+ENTRIES_PER_BATCH = 128
+
+
+class EntryRequest(NamedTuple):
+    challenge_id: str
+    token_hash: str
+    protect_flags: bool
+    new_game_id: str
+
+
+def enter_all(
+    connection: Connection, requests: list[EntryRequest]
+) -> Sequence[GameState | BaseException]:
+    hashes = [request.token_hash for request in requests]
+    callers = players.lock_by_tokens(connection, hashes, shared=True)
+    wanted = challenges.c.id.in_({request.challenge_id for request in requests})
+    outcomes: list[GameState | BaseException] = []
+    with changing(connection, wanted) as locked:
+        batch = _Entries(connection, locked, {player.id for player in callers.values()})
+        for request in requests:
+            try:
+                outcomes.append(batch.enter(request, callers.get(request.token_hash)))
+            except Exception as error:
+                outcomes.append(error)
+        if batch.new_games:
+            games.add(connection, batch.new_games)
+            connection.execute(insert(entrants), batch.new_entrants)
+    return outcomes
+
+
+def challenge_closed() -> Refusal:
+    return Refusal(Code.CHALLENGE_CLOSED, "This challenge has closed. Create a new one.")
+
+
+class _Entries:
+    """All that a batch needs to know, and the rows that it will add."""
+
+    def __init__(
+        self, connection: Connection, locked: LockedChallenges, player_ids: set[str]
+    ) -> None:
+        self._locked = locked
+        self._layouts = repository.layouts_of(connection, list(locked.by_id))
+        earlier = connection.execute(
+            select(*entrants.c["challenge_key", "player_id", "game_id"]).where(
+                entrants.c.challenge_key.in_([each.key for each in locked.by_id.values()]),
+                entrants.c.player_id.in_(player_ids),
+            )
+        ).all()
+        game_ids = [game_id for _, _, game_id in earlier if game_id]
+        rows = games.rows_by_id(connection, game_ids) if game_ids else {}
+        # By a challenge's key and a player's id: their game, or None if they have deleted it.
+        self._tries = {
+            (key, player_id): game_from(rows[game_id]) if game_id in rows else None
+            for key, player_id, game_id in earlier
+        }
+        self.new_games: list[GameState] = []
+        self.new_entrants: list[dict[str, object]] = []
+
+    def enter(self, request: EntryRequest, player: PlayerRow | None) -> GameState:
+        if player is None:
+            raise unauthorized()
+        refuse_if_banned(player.banned)
+        if (challenge := self._locked.by_id.get(request.challenge_id)) is None:
+            raise repository.challenge_not_found()
+        if (challenge.key, player.id) in self._tries:
+            if game := self._tries[challenge.key, player.id]:
+                return game
+            detail = "You have had your try at this challenge, and deleted that game."
+            raise Refusal(Code.ALREADY_ENTERED, detail)
+        if challenge.is_closed(self._locked.now):
+            raise challenge_closed()
+        if challenge.kind == Kind.RACE and challenge.entrant_count >= MAX_RACE_ENTRANTS:
+            raise Refusal(Code.CHALLENGE_FULL, f"A race takes {MAX_RACE_ENTRANTS} entrants.")
+        game = self._tries[challenge.key, player.id] = new_game(
+            request.new_game_id,
+            challenge.options._replace(protect_flags=request.protect_flags),
+            self._locked.now,
+            owner=Owner(player.id, player.bot),
+            layout=self._layouts[challenge.id],
+            challenge=challenge.schedule,
+        )
+        self.new_games.append(game)
+        self.new_entrants.append(
+            {
+                "challenge_key": challenge.key,
+                "player_id": player.id,
+                "game_id": game.id,
+                "division": League.of(player, lists_guests=True).value,
+                "time_ms": NO_TIME,
+                "sequence": challenge.revision,
+            }
+        )
+        self._locked.change(challenge, more_entrants=1)
+        return game

@@ -1,0 +1,48 @@
+"""What deleting and pruning mean for challenges."""
+
+from sqlalchemy import ColumnElement, Connection, exists, select, update
+
+from service.db.tables import challenges, entrants, players
+from service.features.challenges.entrants import CHALLENGES_PER_STEP, record_deletions, withdraw
+from service.features.challenges.locked import changing
+from service.features.games.listing import is_unsealed
+from service.features.games.retention import RetentionRules
+
+
+def is_empty(closed_before: int, leaving: ColumnElement[bool]) -> ColumnElement[bool]:
+    """SQL about a row of `challenges`: it is old, and empty once the `leaving` players are gone."""
+    staying = select(entrants.c.player_id).join_from(entrants, players).where(~leaving)
+    staying = staying.where(entrants.c.challenge_key == challenges.c.key)
+    return (challenges.c.closes_at < closed_before) & ~staying.exists()
+
+
+def _erase_player(connection: Connection, player_id: str) -> bool:
+    entered = select(entrants.c.challenge_key).where(entrants.c.player_id == player_id)
+    if keys := connection.scalars(entered.limit(CHALLENGES_PER_STEP)).all():
+        with changing(connection, challenges.c.key.in_(keys)) as locked:
+            withdraw(connection, locked, list(locked.by_id.values()), player_id)
+        return True
+    hosted = select(challenges.c.key).where(challenges.c.host_id == player_id)
+    if keys := connection.scalars(hosted.limit(CHALLENGES_PER_STEP)).all():
+        chosen = challenges.c.key.in_(keys)
+        with changing(connection, chosen) as locked:
+            connection.execute(update(challenges).where(chosen), {"host_id": None})
+            for challenge in list(locked.by_id.values()):
+                locked.change(challenge)
+    return bool(keys)
+
+
+def _was_active(since: int) -> ColumnElement[bool]:
+    recent = exists().where(challenges.c.closes_at >= since).correlate(players)
+    entered = (entrants.c.player_id == players.c.id) & (
+        entrants.c.challenge_key == challenges.c.key
+    )
+    return recent.where(challenges.c.host_id == players.c.id) | recent.where(entered)
+
+
+RULES = RetentionRules(
+    erase_player=_erase_player,
+    was_active=_was_active,
+    keeps_game=lambda now: ~is_unsealed(now),
+    games_deleted=record_deletions,
+)

@@ -1,0 +1,69 @@
+"""Whom the running code works for, and how much time that work has taken."""
+
+import time
+import types
+from collections.abc import Awaitable, Callable, Generator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+
+@dataclass(slots=True)
+class Account:
+    """Of one request, or of one task in the background."""
+
+    # An address, or the name of the background work.
+    client: str
+    spent_s: float = 0.0
+    has_turn: bool = False
+
+
+_current: ContextVar[Account] = ContextVar("account")
+
+
+def current_account() -> Account:
+    return _current.get(None) or Account("the server")
+
+
+async def on_behalf_of(client: str, work: Awaitable[T]) -> T:
+    """Runs `work` on a new account, and charges that for its time on the event loop."""
+    account = Account(client)
+    _current.set(account)
+    return await _metered(work.__await__(), account)
+
+
+def charged(function: Callable[P, T], clock: Callable[[], float]) -> Callable[P, T]:
+    """Wraps a function that another thread will run for the current account."""
+    account = current_account()
+
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        started = clock()
+        try:
+            return function(*args, **kwargs)
+        finally:
+            account.spent_s += clock() - started
+
+    return run
+
+
+@types.coroutine
+def _metered(work: Generator[Any, Any, T], account: Account) -> Generator[Any, Any, T]:
+    """`await work`, spelt out to time each step. Between the steps, the loop works for others."""
+    error = None
+    while True:
+        started = time.thread_time()
+        try:
+            awaited = work.send(None) if error is None else work.throw(error)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        finally:
+            account.spent_s += time.thread_time() - started
+            error = None
+        try:
+            yield awaited
+        except BaseException as thrown:
+            error = thrown

@@ -1,0 +1,289 @@
+BEGIN TRANSACTION;
+CREATE TABLE abandoned (
+	player_id TEXT NOT NULL, 
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	games BIGINT NOT NULL, 
+	CONSTRAINT pk_abandoned PRIMARY KEY (player_id, preset, no_guess, first_click), 
+	CONSTRAINT fk_abandoned_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "abandoned" VALUES('KsVKOZKb5dVVOd-mWCQkeQ','intermediate',1,'opening',1);
+CREATE TABLE bests (
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	player_id TEXT NOT NULL, 
+	ranked_ms BIGINT NOT NULL, 
+	finished_at BIGINT NOT NULL, 
+	result_key BIGINT NOT NULL, league SMALLINT DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_bests PRIMARY KEY (preset, no_guess, first_click, player_id), 
+	CONSTRAINT fk_bests_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "bests" VALUES('beginner',1,'opening','KsVKOZKb5dVVOd-mWCQkeQ',130,1798370936581,2,0);
+INSERT INTO "bests" VALUES('beginner',1,'opening','QbA11GQ7DEdnhSp_LI-nuw',49,1798370936835,4,1);
+INSERT INTO "bests" VALUES('beginner',1,'opening','1SjAGaOIkQ4VnmtmeYKNPA',174,1798370937016,5,2);
+CREATE TABLE challenges (
+	"key" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	id TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	host_id TEXT, 
+	date DATE, 
+	height SMALLINT NOT NULL, 
+	width SMALLINT NOT NULL, 
+	mines SMALLINT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	difficulty TEXT, 
+	start SMALLINT NOT NULL, 
+	layout BLOB NOT NULL, 
+	duration_ms BIGINT NOT NULL, 
+	opens_at BIGINT, 
+	closes_at BIGINT NOT NULL, 
+	closed_early BOOLEAN NOT NULL, 
+	revision BIGINT NOT NULL, 
+	listed_to TEXT, entrant_count INTEGER DEFAULT '0' NOT NULL, 
+	CONSTRAINT uq_challenges_id UNIQUE (id), 
+	CONSTRAINT uq_challenges_date UNIQUE (date, mines), 
+	CONSTRAINT fk_challenges_host_id FOREIGN KEY(host_id) REFERENCES players (id) ON DELETE SET NULL
+);
+INSERT INTO "challenges" VALUES(1,'GyFK6JO2DWqUR0QTZ_eajA','race','KsVKOZKb5dVVOd-mWCQkeQ',NULL,9,9,10,1,NULL,44,X'030001C1000240000080080C',600000,1798370937205,1798370937368,1,7,NULL,3);
+CREATE TABLE entrants (
+	challenge_key INTEGER NOT NULL, 
+	player_id TEXT NOT NULL, 
+	game_id TEXT, 
+	division SMALLINT NOT NULL, 
+	time_ms BIGINT NOT NULL, 
+	sequence BIGINT NOT NULL, 
+	outcome TEXT, 
+	safe_left SMALLINT, 
+	CONSTRAINT pk_entrants PRIMARY KEY (challenge_key, player_id), 
+	CONSTRAINT fk_entrants_challenge_key FOREIGN KEY(challenge_key) REFERENCES challenges ("key"), 
+	CONSTRAINT fk_entrants_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "entrants" VALUES(1,'1SjAGaOIkQ4VnmtmeYKNPA','3zfNvGtTryQMk6iUDEHAog',0,100000000000000000,1,'resigned',16);
+INSERT INTO "entrants" VALUES(1,'KsVKOZKb5dVVOd-mWCQkeQ','3atep1Gbej0ep4Sm7qzR9g',0,126,4,'won',0);
+INSERT INTO "entrants" VALUES(1,'QbA11GQ7DEdnhSp_LI-nuw',NULL,1,100000000000000000,2,'resigned',71);
+CREATE TABLE games (
+	"key" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	id TEXT NOT NULL, 
+	player_id TEXT, 
+	bot BOOLEAN NOT NULL, 
+	height SMALLINT NOT NULL, 
+	width SMALLINT NOT NULL, 
+	mines SMALLINT NOT NULL, 
+	first_click TEXT NOT NULL, 
+	protect_flags BOOLEAN NOT NULL, 
+	start SMALLINT, 
+	seed BIGINT, 
+	chosen_board BOOLEAN NOT NULL, 
+	created_at BIGINT NOT NULL, 
+	layout BLOB NOT NULL, 
+	unranked_reason TEXT, 
+	updated_at BIGINT NOT NULL, 
+	elapsed_ms BIGINT NOT NULL, 
+	status TEXT NOT NULL, 
+	version INTEGER NOT NULL, 
+	opened BLOB NOT NULL, 
+	flags BLOB NOT NULL, 
+	questions BLOB NOT NULL, 
+	clicks INTEGER NOT NULL, 
+	hints INTEGER NOT NULL, 
+	hinted_version INTEGER, 
+	started_at BIGINT, 
+	bbbv SMALLINT, 
+	solved_bbbv SMALLINT, 
+	openings SMALLINT, senders TEXT, idle_clicks BIGINT, listing TEXT, no_guess BOOLEAN DEFAULT 0 NOT NULL, replayed BOOLEAN DEFAULT 0 NOT NULL, disqualified BOOLEAN DEFAULT 0 NOT NULL, difficulty TEXT, challenge_id TEXT, 
+	CONSTRAINT uq_games_id UNIQUE (id), 
+	CONSTRAINT fk_games_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+);
+INSERT INTO "games" VALUES(1,'DVTce3TqCayyuyr0a748gg',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798370934121,X'02000108','anonymous',1798370934148,0,'ready',1,X'',X'020001',X'',1,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(2,'a0svZOExVL6wDZMj98Iyiw','1SjAGaOIkQ4VnmtmeYKNPA',0,3,4,2,'unprotected',0,NULL,NULL,1,1798370934136,X'02000108','layout',1798370936338,2184,'paused',5,X'0000E31C',X'030001',X'0D0001',3,1,4,1798370934154,NULL,NULL,NULL,NULL,0,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(3,'XsClLW25Ip1kZ8ozQL6ZUA',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798370934144,X'02000108','anonymous',1798370936344,2185,'lost',4,X'0000E71C',X'030001',X'0D0001',4,0,NULL,1798370934159,3,1,1,NULL,0,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(4,'uRIlAl4VlefRp8OGJxXJBw',NULL,0,16,30,99,'opening',1,NULL,9007199254740991,1,1798370936353,X'0500613208D001800450950210620600850100000280000C66018211A60A4410283004000D0802918469001205000020108000881503280210600540040A84','anonymous',1798370936365,0,'playing',1,X'AF0103000080010000C0',X'',X'',1,0,NULL,1798370936365,NULL,NULL,NULL,'kept:2',1,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(5,'hONPPjgJBA-2wdpWcDzWSQ','KsVKOZKb5dVVOd-mWCQkeQ',0,16,16,40,'safe',0,NULL,NULL,0,1798370936376,X'120001004180A08010040008000004600500104402228310881102002105E0280001',NULL,1798370936394,14,'resigned',2,X'000001',X'',X'',1,0,NULL,1798370936380,63,1,6,NULL,1,'intermediate',0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(7,'09gIAmGo3e7EAHMT2Du51A','KsVKOZKb5dVVOd-mWCQkeQ',0,9,9,10,'opening',0,44,NULL,0,1798370936419,X'0C002102180110100018',NULL,1798370936779,188,'won',19,X'0000FFEDD55F6EFFFCF65F7EFF01',X'',X'',19,0,NULL,1798370936591,19,19,2,NULL,3,'beginner',1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(8,'y2MvsLpTgOTMRWYpDIKYYA','QbA11GQ7DEdnhSp_LI-nuw',1,9,9,10,'opening',0,44,NULL,0,1798370936432,X'0A0001000304200020400144',NULL,1798370936835,49,'won',9,X'0000FFF9F7D36F7FFD77DF7AEF',X'',X'',9,0,NULL,1798370936786,9,9,1,NULL,0,NULL,1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(9,'k0sPEp633BWhpp9uMLglSA','1SjAGaOIkQ4VnmtmeYKNPA',0,9,9,10,'opening',0,44,NULL,0,1798370936440,X'0A0025200400000100410014',NULL,1798370937016,174,'won',18,X'0000FF6977CF7FFFF9F7DB7EAF01',X'',X'',18,0,NULL,1798370936842,16,16,3,NULL,7,NULL,1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(11,'6AL40oY9V7EL13DCBts4WA','KsVKOZKb5dVVOd-mWCQkeQ',0,16,16,40,'opening',0,144,NULL,0,1798370937074,X'000011020820001808408106002600200600080C604010101022058200001100C00110',NULL,1798370937092,8,'resigned',2,X'6E0007800F001F003E003C',X'',X'',1,0,NULL,1798370937084,67,1,7,NULL,0,'intermediate',1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(12,'_I7pt0s7nDDtp-eRZXYsSg',NULL,0,9,9,10,'safe',0,NULL,7,1,1798370937103,X'','anonymous',1798370937103,0,'ready',0,X'',X'',X'',0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(13,'IAu6WWKk3Hb4Bn8J0Ns3ug','QbA11GQ7DEdnhSp_LI-nuw',1,9,9,10,'opening',0,44,NULL,0,1798370937118,X'0A0001004040000010008465',NULL,1798370937118,0,'ready',0,X'',X'',X'',0,0,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,1,0,0,NULL,NULL);
+INSERT INTO "games" VALUES(14,'XGN8bOJJlZTvge5XelTktQ',NULL,0,3,4,2,'unprotected',0,NULL,NULL,1,1798370937136,X'02000108','anonymous',1798370937145,9,'resigned',4,X'0000E31C',X'030001',X'0D0001',3,0,NULL,1798370937136,3,1,1,NULL,0,NULL,0,1,0,NULL,NULL);
+INSERT INTO "games" VALUES(15,'3atep1Gbej0ep4Sm7qzR9g','KsVKOZKb5dVVOd-mWCQkeQ',0,9,9,10,'opening',0,44,NULL,1,1798370937171,X'030001C1000240000080080C','challenge',1798370937331,118,'won',17,X'0000F7F5F1CF7FFDFDF79B1FFF01',X'',X'',17,0,NULL,1798370937213,17,17,1,NULL,0,'beginner',1,0,0,NULL,'GyFK6JO2DWqUR0QTZ_eajA');
+INSERT INTO "games" VALUES(16,'3zfNvGtTryQMk6iUDEHAog','1SjAGaOIkQ4VnmtmeYKNPA',0,9,9,10,'opening',0,44,NULL,1,1798370937185,X'030001C1000240000080080C','challenge',1798370937349,8,'resigned',2,X'0400071FFCF0C79F7FBEF9E107',X'',X'',1,0,NULL,1798370937341,17,1,1,NULL,0,NULL,1,0,1,NULL,'GyFK6JO2DWqUR0QTZ_eajA');
+CREATE TABLE minesweeper_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT minesweeper_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "minesweeper_version" VALUES('0005');
+CREATE TABLE moves (
+	game_key INTEGER NOT NULL, 
+	version INTEGER NOT NULL, 
+	action TEXT NOT NULL, 
+	cell SMALLINT, 
+	elapsed_ms BIGINT NOT NULL, 
+	opened BLOB NOT NULL, 
+	CONSTRAINT pk_moves PRIMARY KEY (game_key, version), 
+	CONSTRAINT fk_moves_game_key FOREIGN KEY(game_key) REFERENCES games ("key") ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "moves" VALUES(1,1,'flag',2,0,X'');
+INSERT INTO "moves" VALUES(2,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(2,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(2,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(2,4,'hint',NULL,2169,X'');
+INSERT INTO "moves" VALUES(2,5,'pause',NULL,2184,X'');
+INSERT INTO "moves" VALUES(3,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(3,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(3,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(3,4,'reveal',2,2185,X'020001');
+INSERT INTO "moves" VALUES(4,1,'reveal',494,0,X'AF0103000080010000C0');
+INSERT INTO "moves" VALUES(5,1,'reveal',0,0,X'000001');
+INSERT INTO "moves" VALUES(5,2,'resign',NULL,14,X'');
+INSERT INTO "moves" VALUES(7,1,'reveal',44,0,X'03000F3CF0C0E187DFFEC30F3F');
+INSERT INTO "moves" VALUES(7,2,'reveal',2,13,X'020001');
+INSERT INTO "moves" VALUES(7,3,'reveal',22,20,X'160001');
+INSERT INTO "moves" VALUES(7,4,'reveal',27,28,X'1B0001');
+INSERT INTO "moves" VALUES(7,5,'reveal',30,36,X'1E0001');
+INSERT INTO "moves" VALUES(7,6,'reveal',46,46,X'2E0001');
+INSERT INTO "moves" VALUES(7,7,'reveal',70,56,X'460001');
+INSERT INTO "moves" VALUES(7,8,'reveal',82,66,X'520001');
+INSERT INTO "moves" VALUES(7,9,'reveal',0,79,X'0000030C');
+INSERT INTO "moves" VALUES(7,10,'reveal',7,103,X'070001');
+INSERT INTO "moves" VALUES(7,11,'reveal',8,107,X'080001');
+INSERT INTO "moves" VALUES(7,12,'reveal',18,131,X'120001');
+INSERT INTO "moves" VALUES(7,13,'reveal',20,140,X'140001');
+INSERT INTO "moves" VALUES(7,14,'reveal',28,147,X'1C0001');
+INSERT INTO "moves" VALUES(7,15,'reveal',37,157,X'250001');
+INSERT INTO "moves" VALUES(7,16,'reveal',38,168,X'260001');
+INSERT INTO "moves" VALUES(7,17,'reveal',47,174,X'2F0001');
+INSERT INTO "moves" VALUES(7,18,'reveal',80,179,X'500001');
+INSERT INTO "moves" VALUES(7,19,'reveal',81,188,X'510001');
+INSERT INTO "moves" VALUES(8,1,'reveal',44,0,X'0100FFFCFBE1873FFEBB6FBC71');
+INSERT INTO "moves" VALUES(8,2,'reveal',0,13,X'000001');
+INSERT INTO "moves" VALUES(8,3,'reveal',28,16,X'1C0001');
+INSERT INTO "moves" VALUES(8,4,'reveal',37,24,X'250001');
+INSERT INTO "moves" VALUES(8,5,'reveal',38,30,X'260001');
+INSERT INTO "moves" VALUES(8,6,'reveal',48,34,X'300001');
+INSERT INTO "moves" VALUES(8,7,'reveal',73,39,X'490001');
+INSERT INTO "moves" VALUES(8,8,'reveal',82,45,X'520001');
+INSERT INTO "moves" VALUES(8,9,'reveal',83,49,X'530001');
+INSERT INTO "moves" VALUES(9,1,'reveal',44,0,X'1400F7FCF79F7FBEE10618');
+INSERT INTO "moves" VALUES(9,2,'reveal',0,12,X'000001');
+INSERT INTO "moves" VALUES(9,3,'reveal',1,17,X'010001');
+INSERT INTO "moves" VALUES(9,4,'reveal',2,23,X'020001');
+INSERT INTO "moves" VALUES(9,5,'reveal',3,29,X'030001');
+INSERT INTO "moves" VALUES(9,6,'reveal',4,35,X'040001');
+INSERT INTO "moves" VALUES(9,7,'reveal',5,40,X'050001');
+INSERT INTO "moves" VALUES(9,8,'reveal',6,44,X'060001');
+INSERT INTO "moves" VALUES(9,9,'reveal',7,49,X'0700030E');
+INSERT INTO "moves" VALUES(9,10,'reveal',11,60,X'0B0001');
+INSERT INTO "moves" VALUES(9,11,'reveal',13,67,X'0D0001');
+INSERT INTO "moves" VALUES(9,12,'reveal',14,73,X'0E0001');
+INSERT INTO "moves" VALUES(9,13,'reveal',60,103,X'3C0001');
+INSERT INTO "moves" VALUES(9,14,'reveal',70,111,X'4600030C');
+INSERT INTO "moves" VALUES(9,15,'reveal',76,125,X'4C0001');
+INSERT INTO "moves" VALUES(9,16,'reveal',82,159,X'520001');
+INSERT INTO "moves" VALUES(9,17,'reveal',83,169,X'530001');
+INSERT INTO "moves" VALUES(9,18,'reveal',85,174,X'550001');
+INSERT INTO "moves" VALUES(11,1,'reveal',144,0,X'6E0007800F001F003E003C');
+INSERT INTO "moves" VALUES(11,2,'resign',NULL,8,X'');
+INSERT INTO "moves" VALUES(14,1,'reveal',10,0,X'0000E31C');
+INSERT INTO "moves" VALUES(14,2,'flag',3,0,X'');
+INSERT INTO "moves" VALUES(14,3,'question',13,0,X'');
+INSERT INTO "moves" VALUES(14,4,'resign',NULL,9,X'');
+INSERT INTO "moves" VALUES(15,1,'reveal',44,0,X'0400071FFCF0C79F7FBEF9E107');
+INSERT INTO "moves" VALUES(15,2,'reveal',0,15,X'000001');
+INSERT INTO "moves" VALUES(15,3,'reveal',1,20,X'010001');
+INSERT INTO "moves" VALUES(15,4,'reveal',2,25,X'020001');
+INSERT INTO "moves" VALUES(15,5,'reveal',7,30,X'070001');
+INSERT INTO "moves" VALUES(15,6,'reveal',8,36,X'080001');
+INSERT INTO "moves" VALUES(15,7,'reveal',10,44,X'0A0001');
+INSERT INTO "moves" VALUES(15,8,'reveal',20,54,X'140001');
+INSERT INTO "moves" VALUES(15,9,'reveal',21,59,X'150001');
+INSERT INTO "moves" VALUES(15,10,'reveal',30,70,X'1E0001');
+INSERT INTO "moves" VALUES(15,11,'reveal',31,78,X'1F0001');
+INSERT INTO "moves" VALUES(15,12,'reveal',40,86,X'280001');
+INSERT INTO "moves" VALUES(15,13,'reveal',50,92,X'320001');
+INSERT INTO "moves" VALUES(15,14,'reveal',60,98,X'3C0001');
+INSERT INTO "moves" VALUES(15,15,'reveal',80,104,X'500001');
+INSERT INTO "moves" VALUES(15,16,'reveal',87,110,X'570001');
+INSERT INTO "moves" VALUES(15,17,'reveal',88,118,X'580001');
+INSERT INTO "moves" VALUES(16,1,'reveal',44,0,X'0400071FFCF0C79F7FBEF9E107');
+INSERT INTO "moves" VALUES(16,2,'resign',NULL,8,X'');
+CREATE TABLE players (
+	id TEXT NOT NULL, 
+	name TEXT, 
+	folded_name TEXT, 
+	bot BOOLEAN NOT NULL, 
+	created_at BIGINT NOT NULL, public BOOLEAN DEFAULT 0 NOT NULL, banned BOOLEAN DEFAULT 0 NOT NULL, issuer TEXT, subject TEXT, deleted_at BIGINT, 
+	CONSTRAINT pk_players PRIMARY KEY (id), 
+	CONSTRAINT uq_players_folded_name UNIQUE (folded_name)
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "players" VALUES('1SjAGaOIkQ4VnmtmeYKNPA',NULL,NULL,0,1798370934094,0,0,NULL,NULL,NULL);
+INSERT INTO "players" VALUES('KsVKOZKb5dVVOd-mWCQkeQ','Zoë 地雷','zoë 地雷',0,1798370934063,1,0,NULL,NULL,NULL);
+INSERT INTO "players" VALUES('QbA11GQ7DEdnhSp_LI-nuw','bot','bot',1,1798370934088,0,0,NULL,NULL,NULL);
+CREATE TABLE results (
+	"key" INTEGER NOT NULL, 
+	player_id TEXT NOT NULL, 
+	game_id TEXT NOT NULL, 
+	preset TEXT NOT NULL, 
+	no_guess BOOLEAN NOT NULL, 
+	first_click TEXT NOT NULL, 
+	won BOOLEAN NOT NULL, 
+	ranked_ms BIGINT, 
+	bbbv SMALLINT NOT NULL, 
+	finished_at BIGINT NOT NULL, league SMALLINT DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_results PRIMARY KEY ("key"), 
+	CONSTRAINT fk_results_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+);
+INSERT INTO "results" VALUES(1,'KsVKOZKb5dVVOd-mWCQkeQ','hONPPjgJBA-2wdpWcDzWSQ','intermediate',0,'safe',0,NULL,63,1798370936394,0);
+INSERT INTO "results" VALUES(2,'KsVKOZKb5dVVOd-mWCQkeQ','Q2CMmpj_phRafnkdf395zw','beginner',1,'opening',1,130,9,1798370936581,0);
+INSERT INTO "results" VALUES(3,'KsVKOZKb5dVVOd-mWCQkeQ','09gIAmGo3e7EAHMT2Du51A','beginner',1,'opening',1,188,19,1798370936779,0);
+INSERT INTO "results" VALUES(4,'QbA11GQ7DEdnhSp_LI-nuw','y2MvsLpTgOTMRWYpDIKYYA','beginner',1,'opening',1,49,9,1798370936835,1);
+INSERT INTO "results" VALUES(5,'1SjAGaOIkQ4VnmtmeYKNPA','k0sPEp633BWhpp9uMLglSA','beginner',1,'opening',1,174,16,1798370937016,2);
+INSERT INTO "results" VALUES(6,'KsVKOZKb5dVVOd-mWCQkeQ','6AL40oY9V7EL13DCBts4WA','intermediate',1,'opening',0,NULL,67,1798370937092,0);
+CREATE TABLE tokens (
+	hash TEXT NOT NULL, 
+	player_id TEXT NOT NULL, created_at BIGINT, 
+	CONSTRAINT pk_tokens PRIMARY KEY (hash), 
+	CONSTRAINT fk_tokens_player_id FOREIGN KEY(player_id) REFERENCES players (id) ON DELETE CASCADE
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "tokens" VALUES('0bd00db26c6f159ab0a0825a77906fb87b20cf745fa2bca668d8ff8cc544d050','QbA11GQ7DEdnhSp_LI-nuw',1798370934088);
+INSERT INTO "tokens" VALUES('5d10a158f1c1dbc9e83ef62ff27a5ba76039114683e8d3cdb4995c63c03af037','1SjAGaOIkQ4VnmtmeYKNPA',1798370934094);
+INSERT INTO "tokens" VALUES('61f2d0c5943aec041bda5226f607935fa37a685072540b38bb0ec5b8b0b3a251','KsVKOZKb5dVVOd-mWCQkeQ',1798370934063);
+INSERT INTO "tokens" VALUES('92d4b5369b22566c90d80229eee616444e61855616f724e59bdc6d294162d7d2','KsVKOZKb5dVVOd-mWCQkeQ',1798370934110);
+CREATE INDEX ix_tokens_player ON tokens (player_id);
+CREATE INDEX ix_games_player ON games (player_id, "key") WHERE player_id IS NOT NULL;
+CREATE INDEX ix_results_player ON results (player_id, "key");
+CREATE INDEX ix_bests_player ON bests (player_id);
+CREATE UNIQUE INDEX ix_players_identity ON players (issuer, subject) WHERE subject IS NOT NULL;
+CREATE INDEX ix_players_age ON players (created_at, id);
+CREATE INDEX ix_games_listed ON games (listing, status, "key") WHERE listing IS NOT NULL;
+CREATE INDEX ix_results_ranked_wins ON results (preset, no_guess, first_click, league, finished_at, player_id, ranked_ms, "key") WHERE ranked_ms IS NOT NULL;
+CREATE INDEX ix_bests_rank ON bests (preset, no_guess, first_click, league, ranked_ms, finished_at, result_key);
+CREATE INDEX ix_challenges_host ON challenges (host_id, "key");
+CREATE INDEX ix_challenges_unlisted ON challenges (closes_at) WHERE listed_to IS NOT NULL;
+CREATE INDEX ix_entrants_player ON entrants (player_id, challenge_key);
+CREATE INDEX ix_entrants_rank ON entrants (challenge_key, division, time_ms, sequence);
+CREATE INDEX ix_players_deleted ON players (deleted_at) WHERE deleted_at IS NOT NULL;
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('games',17);
+INSERT INTO "sqlite_sequence" VALUES('challenges',1);
+COMMIT;

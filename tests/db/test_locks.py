@@ -1,0 +1,133 @@
+"""Writes on PostgreSQL cannot deadlock. A rival session stands for another node in mid-write."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, contextmanager
+
+import psycopg
+import pytest
+
+from service.db.database import Database
+from service.db.migrate import migrate
+from service.db.urls import parse_url
+from service.features.players import repository as players
+from service.features.players.repository import PlayerRow
+from tests.support.api import bearer, ok, refused
+from tests.support.club import Club
+from tests.support.server import Server, wait_for
+from tests.support.write_mix import count_deadlocks, run_mix
+
+
+class Rival:
+    def __init__(self, connection):
+        self.connection = connection
+
+    def lock(self, table, row_id, wait="NOWAIT"):
+        query = f"SELECT 1 FROM {table} WHERE id = %s FOR NO KEY UPDATE {wait}"
+        assert self.connection.execute(query, [row_id]).fetchall() == [(1,)]
+
+    def wait_until_it_blocks_somebody(self):
+        blocked = "SELECT 1 FROM pg_locks WHERE NOT granted"
+        blocked += " AND pg_backend_pid() = ANY (pg_blocking_pids(pid))"
+        blocked += " AND waitstart < clock_timestamp() - interval '50 ms'"
+        wait_for(lambda: self.connection.execute(blocked).fetchall())
+
+
+@contextmanager
+def rival_on(url):
+    """Its locks are released at the end of the block."""
+    with psycopg.connect(url) as connection:
+        yield Rival(connection)
+
+
+@pytest.fixture
+def club(postgres, start_api, monkeypatch):
+    return Club(start_api(postgres.new_database()), monkeypatch)
+
+
+@pytest.mark.process
+def test_a_mix_of_every_write_on_two_nodes_meets_no_deadlock(postgres):
+    statuses, deadlocks, complaints = run_mix(postgres.new_database(), seconds=5)
+    assert (deadlocks, complaints) == (0, [])
+    assert max(status for _, status in statuses) < 500
+    done = {name for name, status in statuses if status < 300}
+    assert done >= {"enter", "finish", "rename", "ban", "void", "delete"}
+
+
+@pytest.mark.anyio
+async def test_a_batch_never_waits_while_it_holds_the_locks_of_another_job(postgres):
+    url = postgres.new_database()
+    migrate(parse_url(url))
+    async with aclosing(Database(url)) as database:
+        for name in "ab":
+            await database.write(lambda c, id_=name: players.add(c, PlayerRow(id_, None, False, 0)))
+        with rival_on(url) as rival:
+            rival.lock("players", "b")
+            first, second = (
+                asyncio.ensure_future(database.write(lambda c, id_=name: players.lock(c, [id_])))
+                for name in "ab"
+            )
+            await asyncio.to_thread(rival.wait_until_it_blocks_somebody)
+            rival.lock("players", "a")
+            assert list(await first) == ["a"]
+        assert list(await second) == ["b"]
+
+
+@pytest.mark.parametrize("write", ["void", "go private", "ban", "delete"])
+def test_a_write_that_waits_for_a_game_does_not_hold_its_player(club, write):
+    api, player = club.api, club.api.player(name="winner", public=True)
+    game = club.win(player["token"], 500)
+    [win] = api.read("/v1/leaderboards/beginner")["items"]
+    send = {
+        "void": lambda: ok(api.admin("DELETE", f"/records/{win['record_id']}"), 204),
+        "go private": lambda: api.change(player, public=False),
+        "ban": lambda: api.moderate(player, banned=True, bot=True),
+        "delete": lambda: ok(api.admin("DELETE", f"/players/{player['id']}"), 204),
+    }[write]
+    with ThreadPoolExecutor(1) as client, rival_on(api.database_url) as rival:
+        rival.lock("games", game.id)
+        sent = client.submit(send)
+        rival.wait_until_it_blocks_somebody()
+        rival.lock("players", player["id"])
+    sent.result()
+
+
+def test_a_player_becomes_a_bot_while_another_node_holds_their_game(club):
+    api, player = club.api, club.api.player(name="winner")
+    game = club.start(player["token"])
+    with rival_on(api.database_url) as rival:
+        rival.lock("games", game.id)
+        api.moderate(player, bot=True)
+    club.now += 500
+    assert ok(game.batch(("reveal", 0, 8)))["ranked"]
+    assert club.top(bots=True) == [("winner", 500)]
+
+
+def test_a_swap_of_names_is_refused_without_waiting(club):
+    api = club.api
+    first, second = api.player(name="x"), api.player(name="y")
+    with rival_on(api.database_url) as rival:
+        renaming = "UPDATE players SET folded_name = 'z' WHERE id = %s"
+        rival.connection.execute(renaming, [second["id"]])
+        reply = api.patch("/v1/players/me", json={"name": "y"}, headers=bearer(first["token"]))
+        refused(reply, 409, "name_taken")
+
+
+@pytest.mark.process
+def test_a_deadlock_with_another_program_is_logged_counted_and_tried_again(postgres):
+    url = postgres.new_database()
+    with Server(f"{url}?options=-cdeadlock_timeout%3D2s") as server:
+        player = server.api.player()
+        game = server.api.game(token=player["token"], preset="expert")
+        game.do("reveal", 0, 0)
+        with ThreadPoolExecutor(1) as client, rival_on(url) as rival:
+            # Whoever looks for a deadlock first is ended.
+            rival.connection.execute("SET deadlock_timeout = '30s'")
+            rival.lock("players", player["id"])
+            resigning = client.submit(game.do, "resign")
+            rival.wait_until_it_blocks_somebody()
+            rival.lock("games", game.id, wait="")
+        assert resigning.result()["status"] == "resigned"
+        assert [line["event"] for line in server.log()].count("database_deadlock") == 1
+        assert "minesweeper_deadlocks_total 1.0" in server.api.get("/metrics").text
+    assert count_deadlocks(url) == 1

@@ -1,0 +1,130 @@
+"""Every kind of write that locks, at random and at once, through several nodes."""
+
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+
+from tests.support.api import ADMIN_KEY, Api, bearer
+from tests.support.server import Server, patched_command, wait_for
+
+# Every random board is the same, so that two known clicks win it and the win ranks.
+_KNOWN_BOARDS = """
+import service.engine.moves, service.features.challenges.service
+from service.engine.layout import Layout
+layout = Layout.of(["000010000"] * 8 + ["000011000"])
+service.engine.moves.place_mines = lambda *_: layout
+async def lay_board(*_): return layout
+service.features.challenges.service.lay_board = lay_board
+"""
+_PLAYERS, _CHALLENGES, _CLIENTS = 8, 4, 16
+
+
+class _Client:
+    """Few players and challenges are shared by all clients, so their writes keep meeting."""
+
+    def __init__(self, api, seed, players, challenges):
+        self.api = api
+        self.random = random.Random(seed)
+        self.players = players
+        self.challenges = challenges
+        self.statuses = Counter()
+
+    def send(self, name, method, path, token, /, **body):
+        reply = self.api.request(method, path, json=body or None, headers=bearer(token))
+        self.statuses[name, reply.status_code] += 1
+        return reply.json() if reply.is_success and reply.content else None
+
+    def run(self, seconds):
+        actions = [self.enter, self.win, self.rename, self.moderate] * 3
+        actions += [self.void, self.leave, self.host, self.abandon]
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            self.random.choice(actions)(self.random.choice(self.players))
+        return self.statuses
+
+    def finish(self, game, player):
+        path = f"/v1/games/{game['id']}"
+        for cell in filter(None, [game["start"], {"row": 0, "col": 0}, {"row": 0, "col": 8}]):
+            self.send("finish", "POST", f"{path}/reveal", player["token"], **cell)
+
+    def enter(self, player):
+        path = f"/v1/challenges/{self.random.choice(self.challenges)}/games"
+        if game := self.send("enter", "POST", path, player["token"]):
+            self.finish(game, player)
+            if self.random.random() < 0.2:
+                self.send("delete game", "DELETE", f"/v1/games/{game['id']}", player["token"])
+
+    def win(self, player):
+        rule = self.random.choice(["safe", "opening"])
+        if game := self.send("create", "POST", "/v1/games", player["token"], first_click=rule):
+            self.finish(game, player)
+
+    def abandon(self, player):
+        if game := self.send("create", "POST", "/v1/games", player["token"]):
+            path = f"/v1/games/{game['id']}"
+            self.send("move", "POST", f"{path}/reveal", player["token"], row=0, col=0)
+            self.send("delete game", "DELETE", path, player["token"])
+
+    def rename(self, player):
+        changes = {"name": self.name(), "public": self.random.random() < 0.5}
+        self.send("rename", "PATCH", "/v1/players/me", player["token"], **changes)
+
+    def moderate(self, player):
+        changes = {"banned": self.random.random() < 0.15, "bot": self.random.random() < 0.3}
+        self.send("ban", "PATCH", f"/v1/admin/players/{player['id']}", ADMIN_KEY, **changes)
+
+    def void(self, _player):
+        for win in self.api.read("/v1/leaderboards/beginner", limit=1)["items"]:
+            self.send("void", "DELETE", f"/v1/admin/records/{win['record_id']}", ADMIN_KEY)
+
+    def host(self, player):
+        fields = {"kind": self.random.choice(["race", "trial"]), "duration_s": 2}
+        if made := self.send("host", "POST", "/v1/challenges", player["token"], **fields):
+            self.challenges[self.random.randrange(_CHALLENGES)] = made["id"]
+            if made["kind"] == "race":
+                path = f"/v1/challenges/{made['id']}/start"
+                self.send("start", "POST", path, player["token"], countdown_s=0)
+
+    def leave(self, _player):
+        if newcomer := self.send("sign up", "POST", "/v1/players", None, name=self.name()):
+            seat = self.random.randrange(_PLAYERS)
+            leaver, self.players[seat] = self.players[seat], newcomer
+            self.send("delete", "DELETE", "/v1/players/me", leaver["token"])
+
+    def name(self):
+        return f"name {self.random.randrange(3 * _PLAYERS)}"
+
+
+def run_mix(postgres_url, seconds):
+    """Gives the count of each write and status, PostgreSQL's count of deadlocks, and the events
+    that the nodes logged as warnings or errors."""
+    options = {
+        "command": patched_command(_KNOWN_BOARDS),
+        "admin_key": ADMIN_KEY,
+        "rate_limits": False,
+    }
+    nodes = [Server(postgres_url, **options) for _ in range(2)]
+    with nodes[0], nodes[1], ThreadPoolExecutor(_CLIENTS) as threads:
+        players = [nodes[0].api.player() for _ in range(_PLAYERS)]
+        challenges = [nodes[0].api.challenge(players[0]["token"]).id for _ in range(_CHALLENGES)]
+
+        def run(seed):
+            with Api(nodes[seed % 2].url) as api:
+                return _Client(api, seed, players, challenges).run(seconds)
+
+        statuses = sum(threads.map(run, range(_CLIENTS)), Counter())
+        complaints = [line for node in nodes for line in node.log() if line["level"] != "info"]
+    return statuses, count_deadlocks(postgres_url), complaints
+
+
+def count_deadlocks(postgres_url):
+    """A session reports its figures at the latest when it ends, so this waits for ours to."""
+    ours = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+    ours += " AND application_name = 'minesweeper'"
+    deadlocks = "SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()"
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        wait_for(lambda: connection.execute(ours).fetchone() == (0,))
+        return connection.execute(deadlocks).fetchone()[0]
