@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -10,6 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
+
+# As on most real servers, text does not sort as it does in Python. ICU needs no system locale.
+_EN_US = ("--locale-provider=icu", "--icu-locale=en-US")
 
 
 def find_programs():
@@ -25,8 +29,9 @@ def free_port():
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, fsync):
         self.folder = folder
+        self.fsync = fsync
         self.port = free_port()
         self.running = False
         self._numbers = itertools.count()
@@ -34,10 +39,13 @@ class Cluster:
         self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
             shutil.chown(folder, self._user)
-        self._run("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync")
+        self.has_icu = int(re.search(r"\d+", self._run("initdb", "--version"))[0]) >= 15
+        options = ["-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        self._run("initdb", *options, *(_EN_US if self.has_icu else ()))
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -k {self.folder}"
+        options += f" -c fsync={self.fsync}"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "start")
         self.running = True
 
@@ -75,8 +83,12 @@ class Cluster:
 
     def new_database(self, encoding="UTF8"):
         name = f"test_{next(self._numbers)}"
+        options = f"ENCODING {encoding} TEMPLATE template0"
+        # ICU does not support every encoding.
+        if self.has_icu and encoding != "UTF8":
+            options += " LOCALE_PROVIDER libc"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def _run(self, program, *arguments):
@@ -89,12 +101,13 @@ class Cluster:
             text=True,
         )
         assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
 
 
 @contextmanager
-def running_cluster():
+def running_cluster(fsync=True):
     with tempfile.TemporaryDirectory(prefix="minesweeper-pg-") as folder:
-        cluster = Cluster(Path(folder))
+        cluster = Cluster(Path(folder), fsync)
         cluster.start()
         try:
             yield cluster
