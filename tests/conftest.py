@@ -1,7 +1,9 @@
+import gc
 import logging
 import os
+import sys
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
@@ -13,6 +15,7 @@ from service.settings import Settings
 from tests.support import server
 from tests.support.api import ADMIN_KEY, Api
 from tests.support.club import Club
+from tests.support.fork_server import ForkServer
 from tests.support.postgres import find_programs, running_cluster
 
 NOT_QUICK = ("slow", "process", "postgres", "browser")
@@ -36,11 +39,27 @@ def pytest_configure(config):
     for name in [name for name in os.environ if name.upper().startswith("MINESWEEPER_")]:
         del os.environ[name]
     configure_logging(logging.WARNING)
+    # Imports and new apps make many objects and little garbage.
+    gc.set_threshold(20_000, 10, 10)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_itemcollected(item):
     for fixture in MARK_OF_FIXTURE.keys() & item.fixturenames:
         item.add_marker(MARK_OF_FIXTURE[fixture])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def commands_are_forked():
+    # Elsewhere, system libraries do not survive a fork.
+    if sys.platform != "linux":
+        yield
+        return
+    with closing(ForkServer(server.environment())) as server.fork_server:
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +98,7 @@ def postgres_programs():
 
 @pytest.fixture(scope="session")
 def postgres(postgres_programs):
-    with running_cluster() as cluster:
+    with running_cluster(fsync=False) as cluster:
         yield cluster
 
 

@@ -8,12 +8,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tests.support.api import Api
 
 COMMAND = str(Path(sys.executable).with_name("minesweeper"))
+# The tests set this. Without it, as in a benchmark, every command starts a new Python.
+fork_server = None
 
 
 def environment(**settings):
@@ -30,16 +32,29 @@ def patched_command(code):
     return (sys.executable, "-c", f"{code}\nimport service.cli.main\nservice.cli.main.main()")
 
 
-def run_command(*arguments, command=(COMMAND,), cwd=None, stdin="", **settings):
-    return subprocess.run(
-        [*command, *map(str, arguments)],
-        cwd=cwd,
-        input=stdin,
-        env=environment(**settings),
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+def _start(command, arguments, cwd, env, stdin, stdout, stderr):
+    """Without a `command` it is `minesweeper`, forked if that can be done."""
+    arguments = [*(command or [COMMAND]), *map(str, arguments)]
+    if command is None and fork_server and fork_server.suits(env):
+        return fork_server.start(arguments, cwd, env, (stdin, stdout, stderr))
+    return subprocess.Popen(arguments, cwd=cwd, env=env, stdin=stdin, stdout=stdout, stderr=stderr)
+
+
+def run_command(*arguments, command=None, cwd=None, stdin="", **settings):
+    with ExitStack() as stack:
+        given, *printed = (stack.enter_context(tempfile.TemporaryFile("w+")) for _ in range(3))
+        given.write(stdin)
+        given.seek(0)
+        process = _start(command, arguments, cwd, environment(**settings), given, *printed)
+        try:
+            process.wait(120)
+        finally:
+            process.kill()
+            process.wait()
+        for file in printed:
+            file.seek(0)
+        texts = [file.read() for file in printed]
+    return subprocess.CompletedProcess(process.args, process.returncode, *texts)
 
 
 def wait_for(condition, seconds=30):
@@ -85,19 +100,13 @@ def frozen(pid):
 class Server:
     """`minesweeper serve` on a free port, from `with` to the end of the block."""
 
-    def __init__(self, database_url, *flags, command=(COMMAND,), **settings):
+    def __init__(self, database_url, *flags, command=None, **settings):
         self._folder = tempfile.TemporaryDirectory()
         self.log_path = Path(self._folder.name, "log")
-        with self.log_path.open("w") as log:
-            self.process = subprocess.Popen(
-                [*command, "serve", "--port", "0", *flags],
-                cwd=self._folder.name,
-                env=environment(database_url=database_url, **settings)
-                | {"TMPDIR": self._folder.name},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
+        arguments = ["serve", "--port", "0", *flags]
+        env = environment(database_url=database_url, **settings) | {"TMPDIR": self._folder.name}
+        with Path(os.devnull).open() as nothing, self.log_path.open("w") as log:
+            self.process = _start(command, arguments, self._folder.name, env, nothing, log, log)
         self.api = None
 
     def __enter__(self):
