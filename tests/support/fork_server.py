@@ -1,7 +1,7 @@
-"""Starts the `minesweeper` command as a fork of a Python that has imported the libraries.
+"""Starts the `minesweeper` command as a fork of a Python that has already imported it.
 
-Those imports are most of what a start costs. The service's own modules are left to each fork, so
-that two nodes share none of their state.
+Imports are most of what a start costs. A fork has its own settings, files, signals and exit code.
+But all forks share what a module computed as it was imported, and the seed of `hash`.
 """
 
 import gc
@@ -20,20 +20,14 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-_LIBRARIES = [
-    "alembic.command",
-    "click",
-    "fastapi",
-    "httpx",
-    "jwt",
-    "prometheus_client",
+_MODULES = [
+    "service.cli.maintenance",
+    "service.cli.server",
+    "service.cli.worker",
+    "psycopg",
     "pydantic.v1",
-    "pydantic_settings",
     "sqlalchemy.dialects.postgresql.psycopg",
     "sqlalchemy.dialects.sqlite",
-    "psycopg",
-    "structlog",
-    "uvicorn",
     "uvloop",
 ]
 _NUMBER = struct.Struct("i")
@@ -153,8 +147,9 @@ def _await_request(requests):
 
 
 def _main():
-    for name in _LIBRARIES:
+    for name in _MODULES:
         importlib.import_module(name)
+    assert threading.active_count() == 1, "a thread would be missing from the forks"
     # Or each fork's collector would touch, and so copy, every page.
     gc.freeze()
     request = _await_request(socket.socket(fileno=int(sys.argv[1])))
