@@ -1,14 +1,16 @@
 import gc
 import logging
 import os
+import shutil
 import sys
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
 import pytest
 
-from service.cli.embedded import embedded_service
 from service.db.connections import operating_on, parse_url
+from service.db.migrate import migrate
 from service.db.tables import metadata
 from service.runtime.logs import configure_logging
 from service.settings import Settings
@@ -41,6 +43,22 @@ def pytest_configure(config):
     configure_logging(logging.WARNING)
     # Imports and new apps make many objects and little garbage.
     gc.set_threshold(20_000, 10, 10)
+
+
+def pytest_xdist_auto_num_workers(config):
+    """More than there are cores, because many of the slow tests mostly wait."""
+    if config.getoption("--quick") or "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ:
+        return None
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_modifyitems(items):
+    def is_needless(item):
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        on_postgres = parameters.get("new_database") == "postgresql"
+        return on_postgres and item.get_closest_marker("sqlite_only")
+
+    items[:] = [item for item in items if not is_needless(item)]
 
 
 def pytest_collection_finish():
@@ -124,6 +142,9 @@ def sqlite_url(tmp_path):
 
 @contextmanager
 def _api_on(database_url, **settings):
+    # Here, so that the process which only hands out the tests need not load the app.
+    from service.cli.embedded import embedded_service
+
     settings = {"admin_key": ADMIN_KEY} | settings
     with embedded_service(Settings(database_url=database_url, **settings)) as url, Api(url) as api:
         api.database_url = database_url
@@ -137,11 +158,26 @@ def api(new_database):
         yield client
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "games.db"
+    migrate(parse_url(f"sqlite:///{path}"))
+    return path
+
+
 @pytest.fixture
-def start_api():
+def start_api(migrated_file):
     """Starts a server for this test alone: `start_api(database_url, **settings)`."""
+
+    def start(database_url, **settings):
+        url = parse_url(database_url)
+        # A copy is quicker than the migrations.
+        if url.drivername == "sqlite" and not Path(url.database).exists():
+            shutil.copy(migrated_file, url.database)
+        return stack.enter_context(_api_on(database_url, **settings))
+
     with ExitStack() as stack:
-        yield lambda url, **settings: stack.enter_context(_api_on(url, **settings))
+        yield start
 
 
 @pytest.fixture(scope="session")

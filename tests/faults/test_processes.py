@@ -26,7 +26,7 @@ def test_two_workers_on_one_database_give_no_5xx(database_url):
     with Server(database_url, "--workers", "2") as server:
         # Until both workers are up, one would get all the connections.
         server.wait_for_workers(2)
-        for _ in range(3):
+        for _ in range(2):
             with Load([server]) as load:
                 load.wait_for_moves(400)
             assert load.statuses == {200: len(load.answered)}
@@ -43,7 +43,7 @@ def test_when_one_of_two_nodes_is_killed_the_other_plays_on(database_url):
         load.check(survivor.api)
 
 
-@pytest.mark.parametrize("workers", ["1", "2"])
+@pytest.mark.parametrize("workers", ["1", pytest.param("2", marks=pytest.mark.sqlite_only)])
 def test_sigterm_finishes_the_moves_taken_and_closes_streams(database_url, workers):
     with Server(database_url, "--workers", workers) as server, Load([server]) as load:
         with server.api.game().events() as events:

@@ -51,6 +51,7 @@ BAD_BODIES = {
 
 
 @pytest.mark.parametrize(("body", "status", "code"), BAD_BODIES.values(), ids=BAD_BODIES)
+@pytest.mark.sqlite_only
 def test_a_bad_body_changes_nothing(api, body, status, code):
     game = api.game()
     readable(api.post(f"{game.path}/flag", content=body, headers=ORIGIN, timeout=5), status, code)
@@ -58,12 +59,14 @@ def test_a_bad_body_changes_nothing(api, body, status, code):
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_an_oversized_chunked_body_is_refused(api):
     chunks = (b" " * 65_536 for _ in range(64))
     readable(api.post("/v1/games", content=chunks, headers=ORIGIN), 413, "body_too_large")
 
 
 @pytest.mark.parametrize("value", [True, "3", "3.0", 3.5, 1e300, None, [3]])
+@pytest.mark.sqlite_only
 def test_only_a_whole_number_is_an_integer(api, value):
     assert invalid(api.game().send("flag", value, 0)) == [("/row", "wrong_type")]
 
@@ -80,6 +83,7 @@ GOOD_BODIES = {
 
 @pytest.mark.parametrize("body", GOOD_BODIES.values(), ids=GOOD_BODIES)
 @pytest.mark.parametrize("content_type", ["application/x-www-form-urlencoded", "text/plain"])
+@pytest.mark.sqlite_only
 def test_bodies_as_people_save_them_work(api, body, content_type):
     path = f"{api.game('001').path}/flag"
     reply = ok(api.post(path, content=body, headers={"Content-Type": content_type}))
@@ -100,10 +104,12 @@ def test_bodies_as_people_save_them_work(api, body, content_type):
         (b'{"x": 0, "y": 1}', "takes row, col, expected_version"),
     ],
 )
+@pytest.mark.sqlite_only
 def test_a_refusal_names_the_cause(api, body, cause):
     assert cause in api.post(f"{api.game().path}/flag", content=body).json()["detail"]
 
 
+@pytest.mark.sqlite_only
 def test_colons_in_a_string_are_not_fields(api):
     for name in (":" * 4_001, '\\":' * 4_001):
         assert [at for at, _ in invalid(api.post("/v1/players", json={"name": name}))] == ["/name"]
@@ -111,6 +117,7 @@ def test_colons_in_a_string_are_not_fields(api):
     assert invalid(crowded) == [("", "out_of_range")]
 
 
+@pytest.mark.sqlite_only
 def test_a_pointer_escapes_its_field(api):
     assert invalid(api.post("/v1/games", json={"a/b~": 1})) == [("/a~1b~0", "unknown_field")]
 
@@ -162,10 +169,12 @@ def test_a_cursor_past_the_end_gives_an_empty_page(api):
     ],
     ids=["zero", "over", "huge", "word"],
 )
+@pytest.mark.sqlite_only
 def test_an_odd_limit_is_refused(api, limit, code):
     assert invalid(api.get(f"{api.game().path}/moves?limit={limit}")) == [("/query/limit", code)]
 
 
+@pytest.mark.sqlite_only
 def test_unknown_paths_and_methods_are_problems_too(api):
     for path in ("/v1/nothing", "/docs/__init__.py", "/v1/config/"):
         readable(api.get(path, headers=ORIGIN), 404, "not_found")

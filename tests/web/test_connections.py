@@ -11,13 +11,17 @@ import pytest
 from service.web.protocol import MAX_HEAD_BYTES, HttpProtocol
 from tests.support.server import wait_for
 
+pytestmark = pytest.mark.sqlite_only
+
 GET = b"GET /v1/config HTTP/1.1\r\nHost: x\r\nOrigin: https://game.example\r\n"
 POST = b"POST /v1/games HTTP/1.1\r\nHost: x\r\nOrigin: https://game.example\r\n"
+TIMEOUT_S = 1
 
 
 @pytest.fixture
 def server(start_api, sqlite_url):
-    return start_api(sqlite_url, request_timeout_s=0.3)
+    """Only for the requests under test: on a busy machine, any other might time out too."""
+    return start_api(sqlite_url, request_timeout_s=TIMEOUT_S)
 
 
 @pytest.fixture
@@ -110,14 +114,16 @@ def test_dripping_bytes_buy_no_time(server):
 
 
 @pytest.mark.slow
-def test_the_time_does_not_run_between_requests_nor_for_one_that_waits_behind_a_stream(server):
-    game = server.game("001")
+def test_the_time_does_not_run_between_requests_nor_for_one_that_waits_behind_a_stream(
+    server, start_api
+):
+    game = start_api(server.database_url).game("001")
     with connect(server) as link:
         link.sendall(GET + b"\r\n")
-        time.sleep(0.6)
+        time.sleep(1.5 * TIMEOUT_S)
         link.sendall(b"GET %s/events HTTP/1.1\r\nHost: x\r\n\r\n" % game.path.encode())
         link.sendall(POST + b"Content-Length: 2\r\nConnection: close\r\n\r\n{")
-        time.sleep(0.6)
+        time.sleep(1.5 * TIMEOUT_S)
         link.sendall(b"}")
         game.do("reveal", 0, 0)
         assert statuses(until_closed(link)) == [200, 200, 201]

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.api import refused
+
+pytestmark = pytest.mark.sqlite_only
 
 PREFLIGHT = {
     "Origin": "https://game.example",

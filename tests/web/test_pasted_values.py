@@ -8,6 +8,8 @@ import pytest
 from tests.contract.tour import first_example
 from tests.support.api import ADMIN_KEY, bearer, ok, refused
 
+pytestmark = pytest.mark.sqlite_only
+
 PASTED = [
     "Bearer {}",
     "bearer  {}",

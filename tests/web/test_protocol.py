@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.api import ok
 
+pytestmark = pytest.mark.sqlite_only
+
 OFFER = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
 BODY = b'{"preset": "expert"}'
 HEAD = (

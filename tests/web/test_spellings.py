@@ -8,6 +8,8 @@ from pydantic import Field, StrictInt, ValidationError
 from service.web.schemas import RequestBody
 from tests.support.api import invalid, ok
 
+pytestmark = pytest.mark.sqlite_only
+
 
 class Inner(RequestBody):
     numbers: list[Annotated[StrictInt, Field(le=5)]]

@@ -59,6 +59,7 @@ def test_an_analysis_of_a_game_equals_that_of_its_position(api):
     assert game.do("analysis") == odds | {"version": 2}
 
 
+@pytest.mark.sqlite_only
 def test_positions_that_cannot_be_are_refused(api):
     def analyse(board, mines):
         return api.post("/v1/analysis", json={"board": board, "mines": mines})
@@ -70,6 +71,7 @@ def test_positions_that_cannot_be_are_refused(api):
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_a_position_past_the_budget_is_refused_and_not_logged(api):
     game = scattered_game(api, step=2)
     version = game.read()["version"]
@@ -114,6 +116,7 @@ def test_a_hint_is_computed_again_if_cells_were_opened_meanwhile(api, monkeypatc
     ],
 )
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_hints_alone_win_a_no_guess_game(api, fields):
     game = api.game(no_guess=True, **fields)
     start = game.created["start"]

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.api import RemoteGame, invalid, ok, refused
 
+pytestmark = pytest.mark.sqlite_only
+
 
 def ways_to_send(written):
     if not isinstance(written, str) or "\n" in written:

@@ -96,10 +96,12 @@ def test_sizes_and_options(api, body, expected):
         ({"no_guess": True, "start": {"row": 0}}, "/start/col", "missing"),
     ],
 )
+@pytest.mark.sqlite_only
 def test_a_game_that_cannot_be_is_refused_with_the_field(api, body, pointer, code):
     assert invalid(api.post("/v1/games", json=body)) == [(pointer, code)]
 
 
+@pytest.mark.sqlite_only
 def test_fields_in_the_query_do_not_quietly_give_a_beginner_game(api):
     assert invalid(api.post("/v1/games?preset=expert")) == [("/query", "unknown_field")]
 
@@ -119,6 +121,7 @@ def test_a_deleted_game_is_gone_with_its_log(api):
         refused(response, 404, "game_not_found")
 
 
+@pytest.mark.sqlite_only
 def test_config_gives_presets_and_limits(api):
     assert api.read("/v1/config") == {
         "presets": {
@@ -163,6 +166,7 @@ def test_a_difficulty_is_what_the_hints_need_and_counts_in_no_statistic(api, dif
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_a_level_that_no_board_has_is_refused(api):
     size = {"rows": 5, "cols": 5, "mines": 1, "no_guess": True, "difficulty": "hard"}
     for path in ("/v1/games", "/v1/challenges"):

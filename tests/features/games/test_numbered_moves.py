@@ -145,9 +145,12 @@ def random_move(rng, model):
     return ("flag" if deadly and rng.random() < 0.8 else action, *cell)
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 12))]
-)
+MORE_SEEDS = [
+    pytest.param(n, marks=[pytest.mark.slow, pytest.mark.sqlite_only]) for n in range(2, 12)
+]
+
+
+@pytest.mark.parametrize("seed", [0, 1, *MORE_SEEDS])
 def test_requests_that_are_dropped_repeated_delayed_and_reordered(api, seed):
     rng = random.Random(seed)
     layout = ["".join(rng.choice("00001") for _ in range(9)) + "1" for _ in range(8)]
