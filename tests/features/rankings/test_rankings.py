@@ -4,7 +4,7 @@ import pytest
 
 from service.features.rankings import periods
 from tests.support.api import bearer, invalid, ok
-from tests.support.club import DAY_MS, ONE_CLICK, TWO_CLICKS
+from tests.support.club import DAY_MS, ONE_CLICK, TWO_CLICKS, Club
 from tests.support.concurrency import at_once
 from tests.support.gate import Gate
 from tests.support.server import wait_for
@@ -212,7 +212,9 @@ def test_the_first_click_filter_makes_statistics_agree_with_a_leaderboard(club):
         )
 
 
-def test_a_large_period_may_be_old_but_a_ban_shows_at_once(club, monkeypatch):
+def test_a_large_period_may_be_old_but_a_ban_shows_at_once(start_api, database_url, monkeypatch):
+    # A server of its own, so that no order is left from another test, or left for one.
+    club = Club(start_api(database_url, rate_limits=False), monkeypatch)
     assert club.top(period="day") == []
     cheat = club.api.player(name="cheat")
     club.win(cheat["token"], 1)
