@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.api import ADMIN_KEY
+from tests.support.postgres import find_programs
 
 pytestmark = pytest.mark.process
 
@@ -17,13 +18,20 @@ CHECKS = [
     "response_headers_conformance",
     "response_schema_conformance",
 ]
-# Made-up ids would only ever get a 404, so most requests go to real games.
+# Made-up ids would only ever get a 404, so most requests go to real ones.
 CONFIG = """
 [dictionaries.games]
 values = {ids}
 
+[dictionaries.challenges]
+values = {challenge_ids}
+
 [parameters]
 "path.id" = {{ dictionary = "games", probability = 0.9 }}
+
+[[operations]]
+include-path-regex = "^/v1/challenges/"
+parameters = {{ "path.id" = {{ dictionary = "challenges", probability = 0.9 }} }}
 """
 
 
@@ -39,13 +47,26 @@ def games_in_every_status(api, token):
     return [*games, won, lost, api.game(no_guess=True), api.game(token=api.player()["token"])]
 
 
-def test_schemathesis_finds_nothing(start_api, database_url, tmp_path):
-    api = start_api(database_url, rate_limits=False)
+@pytest.fixture
+def strictest_url(request, sqlite_url):
+    """PostgreSQL refuses text and numbers that SQLite takes, so it shows more."""
+    return request.getfixturevalue("postgres").new_database() if find_programs() else sqlite_url
+
+
+@pytest.mark.postgres
+def test_schemathesis_finds_nothing(start_api, strictest_url, tmp_path):
+    api = start_api(strictest_url, rate_limits=False)
     token = api.player(name="fuzzed")["token"]
     other = api.player(name="fuzzed too", public=True)
     games = games_in_every_status(api, token)
+    challenges = [api.challenge(token), api.challenge(token, kind="race"), api.daily()]
+    for challenge in challenges:
+        challenge.enter(other["token"])
     (tmp_path / "schemathesis.toml").write_text(
-        CONFIG.format(ids=[other["id"]] * 3 + [game.id for game in games])
+        CONFIG.format(
+            ids=[other["id"]] * 3 + [game.id for game in games],
+            challenge_ids=[challenge.id for challenge in challenges],
+        )
     )
     versions_before = sum(game.read()["version"] for game in games)
 
@@ -69,5 +90,6 @@ def test_schemathesis_finds_nothing(start_api, database_url, tmp_path):
     last = "resign|deleteGame|deleteMe|revokeToken"
     run("--exclude-operation-id-regex", f"^({last}|watchGame|watchEvents|admin.*)$")
     assert sum(game.read()["version"] for game in games) > versions_before
+    assert any(challenge.read(token)["game_id"] for challenge in challenges)
     run("--include-operation-id-regex", "^admin", token=ADMIN_KEY)
     run("--include-operation-id-regex", f"^({last})$")

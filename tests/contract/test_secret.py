@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from functools import cache
 
 import pytest
 
@@ -65,7 +66,7 @@ KINDS = ["layout", "random", "no_guess"]
 
 @pytest.fixture
 def transcript(start_api, sqlite_url, monkeypatch, capfd):
-    """Gives all that a script makes a new server say or log, without ids and times."""
+    """Gives all that a script makes a server say or log, without ids and times."""
 
     async def lay_board(_pool, _options):
         return mines()
@@ -76,7 +77,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
     def run(kind, layout, script, **settings):
         nonlocal twin
         twin = layout
-        api = start_api(sqlite_url, **settings)
+        api = server_with(**settings)
         token = api.player(public=True)["token"]
         flush_logs()
         capfd.readouterr()
@@ -92,7 +93,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
         assert len(logged) > len(script)
         return [VARYING.sub(r"\1", text) for text in said + logged]
 
-    twin = None
+    twin, server_with = None, cache(lambda **settings: start_api(sqlite_url, **settings))
     # Whichever way the server gets its mines, they are the twin's.
     monkeypatch.setattr("service.engine.moves.place_mines", mines)
     monkeypatch.setattr("service.features.games.creation.lay_board", lay_board)
@@ -148,6 +149,7 @@ def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind):
         assert first == second
 
 
+@pytest.mark.sqlite_only
 def test_the_twins_try_every_route_of_a_game(api):
     tried = {(method.lower(), "/v1/games/{id}" + tail) for method, tail, _ in SCRIPT + ENDING}
     tried |= {("post", "/v1/games/{id}/resign"), ("delete", "/v1/games/{id}")}
