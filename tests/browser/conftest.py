@@ -1,5 +1,5 @@
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -9,16 +9,49 @@ from tests.support.example_site import PACKAGES, build_example, find_chromium, s
 # Only to catch a hang: Playwright's own limits are too tight for a busy machine.
 DEADLINE_MS = 60_000
 expect.set_options(timeout=DEADLINE_MS)
+UNUSED_FEATURES = [
+    # Every new window would load pages and processes that no test sees, for a second of CPU.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # Our list replaces Playwright's. These of its own keep Chromium quiet and predictable.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={','.join(UNUSED_FEATURES)}",
+]
 
 
 @pytest.fixture(scope="session")
-def example(tmp_path_factory):
-    """A copy of the example, type-checked and bundled. Each parallel worker builds its own."""
+def example(tmp_path_factory, worker_id):
+    """A copy of the example, type-checked and bundled. The parallel workers share it."""
     if not (shutil.which("npm") and shutil.which("node")):
         pytest.skip("Node.js is missing: install version 20 or later, with npm")
     if not PACKAGES.is_dir():
         pytest.skip("the example's packages are missing: run `npm install` in openapi/example")
-    return build_example(tmp_path_factory.mktemp("example"))
+    own = tmp_path_factory.getbasetemp()
+    shared = (own if worker_id == "master" else own.parent) / "built-example"
+    if not shared.exists():
+        # Two workers may both build it. The link shows only a finished one.
+        with suppress(FileExistsError):
+            shared.symlink_to(build_example(tmp_path_factory.mktemp("example")))
+    return shared.resolve()
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +67,7 @@ def browser():
     if program is None:
         pytest.skip("Chromium is missing: install it so that `chromium` is on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture

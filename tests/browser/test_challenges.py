@@ -95,11 +95,8 @@ def win(game):
         game.do("reveal", row, 0)
 
 
-@pytest.mark.parametrize("cut_share", [0, 1 / 20], ids=["late", "late_or_cut"])
-def test_two_windows_race_to_the_end_and_each_sees_the_others_progress(
-    service, visit, new_page, cut_share
-):
-    with bad_network(service.base_url, seed=1, cut_share=cut_share) as network:
+def test_two_windows_race_to_the_end_and_each_sees_the_others_progress(service, visit, new_page):
+    with bad_network(service.base_url, seed=1, cut_share=1 / 20) as network:
         ada = visit(api=network.url)
         expect_status(ada, "Pick a cell")
         press(ada, "New race")

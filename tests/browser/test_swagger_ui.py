@@ -1,6 +1,7 @@
 """The first thing that a new user opens."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -9,11 +10,43 @@ from service.engine.view import NUMBERS, SYMBOLS
 from tests.support.api import ADMIN_KEY
 
 
+def without_reply_schemas(operation):
+    """Their statuses stay, and their media types, which decide the Accept header."""
+    responses = {
+        status: {"description": "", "content": {media: {} for media in reply.get("content", ())}}
+        for status, reply in operation["responses"].items()
+    }
+    return operation | {"responses": responses}
+
+
+def cut_down(spec, operation_ids):
+    """Only what it takes to send these operations."""
+    paths = {}
+    for path, methods in spec["paths"].items():
+        for method, operation in methods.items():
+            if operation["operationId"] in operation_ids:
+                paths.setdefault(path, {})[method] = without_reply_schemas(operation)
+    schemas, unread = {}, [paths]
+    while unread:
+        for name in re.findall(r'"#/components/schemas/(.+?)"', json.dumps(unread.pop())):
+            if name not in schemas:
+                schemas[name] = spec["components"]["schemas"][name]
+                unread.append(schemas[name])
+    return spec | {"paths": paths, "components": spec["components"] | {"schemas": schemas}}
+
+
 @pytest.fixture
-def page(service, new_page):
-    page = new_page()
-    page.goto(str(service.base_url.join("/docs")))
-    return page
+def open_docs(service, new_page):
+    """On a part of the spec: with all of it, each load and each operation takes seconds."""
+
+    def open_with(*operation_ids):
+        spec = cut_down(service.read("/openapi.json"), operation_ids)
+        page = new_page()
+        page.route("**/openapi.json", lambda route: route.fulfill(json=spec))
+        page.goto(str(service.base_url.join("/docs")))
+        return page
+
+    return open_with
 
 
 def send(page, operation_id, path_id=None):
@@ -66,7 +99,8 @@ def test_a_game_is_played_in_swagger_ui_with_no_request_to_another_origin(servic
     assert [url for url in requested if not url.startswith((home, f"blob:{home}"))] == []
 
 
-def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(service, page):
+def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(service, open_docs):
+    page = open_docs("createGame", "adminListPlayers")
     player = service.player()
     authorize(page, bearer=player["token"], adminKey=ADMIN_KEY)
     page.reload()
@@ -82,7 +116,8 @@ def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(ser
     assert player["token"] not in json.dumps(page.context.storage_state())
 
 
-def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, page):
+def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, open_docs):
+    page = open_docs("getBoardText")
     introduction = page.locator(".information-container")
     expect(introduction).to_contain_text("board.txt")
     legend = set(SYMBOLS) - set(NUMBERS[1:-1])
@@ -99,7 +134,8 @@ def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, page):
     assert len(set(colours)) == 1
 
 
-def test_the_answer_comes_before_the_long_lists(service, page):
+def test_the_answer_comes_before_the_long_lists(service, open_docs):
+    page = open_docs("analyzeGame", "reviewGame")
     game = service.game("0100/0001/1000")
     game.do("reveal", 0, 0)
     assert list(execute(page, "analyzeGame", game.id)[1])[:3] == ["safe", "mines", "probabilities"]
@@ -107,7 +143,8 @@ def test_the_answer_comes_before_the_long_lists(service, page):
     assert list(execute(page, "reviewGame", game.id)[1])[-1] == "moves"
 
 
-def test_what_is_pasted_with_too_much_works_or_names_the_cause(service, page):
+def test_what_is_pasted_with_too_much_works_or_names_the_cause(service, open_docs):
+    page = open_docs("createGame", "adminListPlayers", "reveal", "getPlayer")
     player = service.player()
     authorize(page, bearer=f"Bearer {player['token']}", adminKey=f"Bearer \u201c{ADMIN_KEY}\u201d ")
     _, game = execute(page, "createGame")
