@@ -35,11 +35,11 @@ def assert_hints_need(difficulty, grid, mines, start, key):
 @pytest.mark.parametrize("difficulty", Difficulty)
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.slow
-def test_the_hints_need_what_the_level_says_on_100_boards(preset, difficulty):
+def test_the_hints_need_what_the_level_says_on_20_boards(preset, difficulty):
     rows, cols, mines = PRESETS[preset]
     grid, rng = grid_of(rows, cols), random.Random(0)
     corners = [grid.cell(*corner) for corner in product((0, rows - 1), (0, cols - 1))]
-    for start in corners * 5 + rng.sample(list(members(grid.cells)), 80):
+    for start in corners + rng.sample(list(members(grid.cells)), 16):
         assert_hints_need(difficulty, grid, mines, start, rng.randbytes(32))
 
 

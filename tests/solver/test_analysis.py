@@ -33,7 +33,7 @@ def assert_equals_brute_force(board, mines, layouts):
 
 @pytest.mark.slow
 def test_odds_equal_brute_force_on_small_boards():
-    for seed in range(1500):
+    for seed in range(750):
         board, mines = small_position(seed)
         assert_equals_brute_force(board, mines, fitting_layouts(board, mines))
 

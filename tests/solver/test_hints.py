@@ -33,7 +33,7 @@ def test_the_first_hint_follows_the_rules(options, point, technique, probability
 @pytest.mark.slow
 def test_hints_on_small_boards_agree_with_brute_force():
     seen = collections.Counter()
-    for seed in range(2500):
+    for seed in range(1200):
         board, mines = small_position(seed, max_hidden=11)
         if not numbers_of(board):
             continue

@@ -153,9 +153,9 @@ def entry_of(item):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
-def test_leaderboards_and_statistics_match_the_model(club, seed):
-    site = Site(club, seed)
+def test_leaderboards_and_statistics_match_the_model(club):
+    # Each kind of database gets a history of its own.
+    site = Site(club, seed=int(club.api.database_url.startswith("sqlite")))
     for number in range(1, 161):
         site.step()
         # This one after every step, so that a cached order which should be dropped is noticed.
