@@ -12,7 +12,7 @@ from service.web.problems import problem_response
 
 # A body or a query over this size takes a turn before it is parsed.
 MAX_LIGHT_INPUT_BYTES = 2 * 1024
-_STARTS_PER_CLIENT = 4
+_STARTS_PER_CLIENT = 2
 
 # A thread that waits for the interpreter lock asks for it after the switch interval, and starts
 # that wait again whenever the lock is let go. An event loop that answers cheap requests lets go at
@@ -54,12 +54,9 @@ class PacingMiddleware:
             async with self._starts.turn():
                 self._favour_threads()
         except Refusal as refusal:
-            scope.setdefault("refusal", refusal)
-        # Also from the HTTP protocol and the fast path: a flood of errors needs pacing too.
-        app = self._app
-        if "refusal" in scope:
-            app = problem_response(scope["refusal"], scope.get("path_params"))
-        await app(scope, receive, send)
+            scope.setdefault("reply", problem_response(refusal))
+        # An outer layer may have the reply ready. A flood of errors or preflights needs pacing too.
+        await scope.get("reply", self._app)(scope, receive, send)
 
     def _favour_threads(self) -> None:
         if self._calm:

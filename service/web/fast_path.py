@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from service.errors import Refusal
 from service.web.admission import PacingMiddleware
 from service.web.body import read_json, validate_body
+from service.web.problems import problem_response
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -86,8 +87,8 @@ class FastPathMiddleware:
             try:
                 content = await call(arguments, scope, receive)
             except (Refusal, HTTPException) as error:
-                # `PacingMiddleware` answers with it.
-                scope["refusal"] = error.with_traceback(None)
+                # `PacingMiddleware` sends it.
+                scope["reply"] = problem_response(error, scope["path_params"])
             else:
                 headers = [(b"content-length", b"%d" % len(content)), _CONTENT_TYPE]
                 await send({"type": "http.response.start", "status": 200, "headers": headers})

@@ -68,12 +68,15 @@ class RequestMiddleware:
                 self._record(scope, method, message["status"], request_id, started)
             await send(message)
 
-        app = self._app
+        # `PacingMiddleware` sends these two replies.
         if method == "OPTIONS" and b"access-control-request-method" in headers:
-            app = _preflight(headers.get(b"access-control-request-headers", b""))
+            scope["reply"] = _preflight(headers.get(b"access-control-request-headers", b""))
+        elif "refusal" in scope:
+            # From the HTTP protocol: the head was too large, or took too long.
+            scope["reply"] = problem_response(scope["refusal"])
         try:
             client = client_of(scope, self._proxies)
-            await on_behalf_of(client, app(scope, receive, send_with_headers))
+            await on_behalf_of(client, self._app(scope, receive, send_with_headers))
         except Exception as error:
             refusal = _log_failure(error, request_id)
             if not answered:

@@ -25,6 +25,7 @@ from tests.support.provider import running_provider
 from tests.support.server import Server, patched_command, wait_for
 
 SECONDS = 2
+BASELINE_S = 5
 ATTACKS_PER_BASELINE = 8
 BOUND = 3
 PROXY = "127.0.0.3"
@@ -75,7 +76,7 @@ class NormalPlayer:
 
 def ordinary_moves(table):
     table.catch_up()
-    lines = (line.partition(" ") for line in table.next_moves(SECONDS + 1))
+    lines = (line.partition(" ") for line in table.next_moves(BASELINE_S + 1))
     head = request("POST", "{}").decode().replace(": 0\r\n", ": {}\r\n")
     return Attack([(head.format(path, len(body)) + body).encode() for path, _, body in lines])
 
@@ -140,7 +141,9 @@ def main(database_url, wanted, without):
         print(f"{'':32} move ms, ratio | read ms, ratio | health | peak MB | the attack's statuses")
         for number, (name, prepare) in enumerate(attacks.items()):
             if number % ATTACKS_PER_BASELINE == 0:
-                usual_move, usual_read, *_ = beside(server, player, ordinary_moves(table))
+                usual_move, usual_read, *_ = beside(
+                    server, player, ordinary_moves(table), BASELINE_S
+                )
                 print(f"{'ordinary moves':32} {usual_move:7.1f}       | {usual_read:7.1f}")
             move, read, health, statuses = beside(server, player, prepare(stock))
             print(
