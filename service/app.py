@@ -118,6 +118,7 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
             follow_ups=[entrants.REFRESHING, listing.RELISTING],
         )
         deleter = PlayerDeleter(database, [rules.erase_player for rules in RETENTION])
+        computing = HeavyComputing(slots=2)
         issuer = settings.oidc_issuer
         provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
         game_source = GameSource(store, settings.show_mines)
@@ -131,11 +132,11 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                     feed,
                     player_service,
                     deleter,
-                    HeavyComputing(slots=2),
+                    computing,
                     RateLimiter(settings),
                     SignInService(database, provider),
                     GameFactory(database, store, pool),
-                    GameService(database, store),
+                    GameService(database, store, computing),
                     GameListService(database, store),
                     ChallengeService(database, store, pool),
                     CoachService(database, store, pool),

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.migrate import migrate
 from service.db.tables import metadata
+from service.db.urls import parse_url
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from tests.support import server

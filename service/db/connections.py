@@ -10,7 +10,6 @@ import structlog
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 
 from service.db.urls import ESCAPE_HINT, URL_FORMS, describe, may_show_password
-from service.db.urls import parse_url as parse_url
 from service.errors import Code, OperatorError, Refusal
 
 # No request waits longer for the database, whatever state that is in.

@@ -26,7 +26,7 @@ from service.db.sqlite_files import SqliteFiles
 from service.db.tables import games
 from service.db.urls import parse_url
 from service.errors import Refusal, as_exception
-from service.runtime.accounts import charged
+from service.runtime.accounts import charged, current_account
 from service.runtime.fair_queue import FairQueue
 
 T = TypeVar("T")
@@ -38,7 +38,6 @@ Lookup: TypeAlias = Callable[[Connection, list[Key]], Mapping[Key, T]]
 
 SLOW_READ_THREADS = 3
 _HEAVY_WRITES = 4
-_MAX_LIGHT_KEYS = 4
 # How long slow reads wait for the WAL to be emptied. If that fails, the reader that pins it is
 # another program, such as `backup`, and they do not wait again for a while.
 _WAL_WAIT_S = 2
@@ -63,8 +62,9 @@ class Database:
         self._heavy_reads = FairQueue(SLOW_READ_THREADS)
         self._quick_readers = ThreadPoolExecutor(READ_THREADS - SLOW_READ_THREADS, "reader")
         self._slow_readers = ThreadPoolExecutor(SLOW_READ_THREADS, "slow-reader")
-        # For each lookup: the keys that wait for its next query, and that query's task.
-        self._next_lookups: dict[object, tuple[set[Any], asyncio.Task[Mapping[Any, Any]]]] = {}
+        # For each lookup: the keys that wait for its next query, by client, and that query's task.
+        self._waiting_keys: defaultdict[object, dict[str, set[Any]]] = defaultdict(dict)
+        self._next_queries: dict[object, asyncio.Task[Mapping[Any, Any]]] = {}
         self._lookup_locks: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._next_wal_wait = 0.0
 
@@ -72,19 +72,22 @@ class Database:
         """For a query that finds a few rows by their keys."""
         return await self._read(self._quick_readers, lambda c: query(c, *args), DEADLINE_S)
 
-    async def look_up(self, lookup: Lookup[Key, T], keys: Collection[Key]) -> Mapping[Key, T]:
+    async def look_up(
+        self, lookup: Lookup[Key, T], keys: Collection[Key], *, per_client: int = 256
+    ) -> Mapping[Key, T]:
         """For the hottest reads: those that wait at the same time share one query.
 
         That query starts after the call, so it misses no confirmed write. The result may hold the
-        keys of other callers too.
+        keys of other callers too. Past `per_client` keys in one query, a client reads by itself.
         """
-        if len(keys) > _MAX_LIGHT_KEYS:
+        waiting, client = self._waiting_keys[lookup], current_account().client
+        theirs = waiting.get(client, set()).union(keys)
+        if len(theirs) > per_client:
             return await self.read_slowly(lookup, list(keys))
-        if lookup not in self._next_lookups:
-            self._next_lookups[lookup] = set(), asyncio.create_task(self._run_lookup(lookup))
-        waiting, task = self._next_lookups[lookup]
-        waiting.update(keys)
-        return await asyncio.shield(task)
+        if not waiting:
+            self._next_queries[lookup] = asyncio.create_task(self._run_lookup(lookup))
+        waiting[client] = theirs
+        return await asyncio.shield(self._next_queries[lookup])
 
     async def read_slowly(
         self, query: Callable[[Connection, *Args], T], *args: *Args, deadline_s: float = 0
@@ -92,13 +95,12 @@ class Database:
         """For any other query, in its client's turn and on threads that `read` does not need."""
         async with self._heavy_reads.turn():
             await self._let_wal_be_emptied()
-            run = charged(lambda connection: query(connection, *args), time.thread_time)
+            run = charged(lambda connection: query(connection, *args))
             return await self._read(self._slow_readers, run, deadline_s or DEADLINE_S)
 
     async def write(self, job: Callable[[Connection], T]) -> T:
         """Runs `job` in a transaction, and returns once that is on disk. See `Writer.run`."""
-        # By the wall clock: while the job waits for PostgreSQL, it still holds the only writer.
-        return await self.writer.run(charged(job, time.perf_counter))
+        return await self.writer.run(charged(job))
 
     async def write_slowly(self, job: Callable[[Connection], T]) -> T:
         """For a job that can take many times as long as a move, in its client's turn."""
@@ -143,7 +145,7 @@ class Database:
         deadline = time.monotonic() + DEADLINE_S
         # Keys gather for as long as the previous query runs.
         async with self._lookup_locks[lookup]:
-            keys = list(self._next_lookups.pop(lookup)[0])
+            keys = list(set().union(*self._waiting_keys.pop(lookup).values()))
             left_s = deadline - time.monotonic()
             return await self._read(self._quick_readers, lambda c: lookup(c, keys), left_s)
 

@@ -72,7 +72,7 @@ class WriterThread:
         # Whatever it is, the thread must live on: without it, every later write would fail.
         except BaseException as error:
             self._disconnect()
-            # Our own writes cannot deadlock with each other, but another program's can.
+            # With a writer that does not keep the rule of `locks`, such as another program.
             if is_deadlock := sqlstate_of(error) == _DEADLOCK:
                 log.warning("database_deadlock")
                 metrics.deadlocks.inc()

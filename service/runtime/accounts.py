@@ -35,7 +35,9 @@ async def on_behalf_of(client: str, work: Awaitable[T]) -> T:
     return await _metered(work.__await__(), account)
 
 
-def charged(function: Callable[P, T], clock: Callable[[], float]) -> Callable[P, T]:
+def charged(
+    function: Callable[P, T], clock: Callable[[], float] = time.thread_time
+) -> Callable[P, T]:
     """Wraps a function that another thread will run for the current account."""
     account = current_account()
 

@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 
 from service.errors import Code, Refusal
 from service.runtime import clock
-from service.web.admission import MAX_LIGHT_INPUT_BYTES, computing_turn
+from service.web.admission import MAX_LIGHT_INPUT_BYTES, HeavyComputing, computing_turn
 from service.web.body import JsonRequest, read_json, validate_body
 from service.web.schemas import FieldCode, RequestBody
 from service.web.validation import InvalidRequest
@@ -26,6 +26,9 @@ def provide(service: type[object]) -> Any:
         return request.app.state.services[service]
 
     return Depends(instance)
+
+
+Computing = Annotated[HeavyComputing, provide(HeavyComputing)]
 
 
 async def _arrival_time(request: Request) -> int:

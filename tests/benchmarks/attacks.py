@@ -7,9 +7,10 @@ import json
 from functools import cached_property
 from typing import NamedTuple
 
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.tables import challenges
 from service.db.tables import games as games_table
+from service.db.urls import parse_url
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
 from tests.benchmarks.filling import NUMBERS, fill_entrants, fill_rankings, id_sql
@@ -212,8 +213,8 @@ def pauses(stock):
 
 def light_batches(stock):
     """As much as a request can do without taking a turn."""
-    game = stock.api.game(rows=10, cols=100, mines=1)
-    moves = batch("flag", CELLS[:7]) + batch("reveal", [{"row": 9, "col": 50}])
+    game = stock.api.game(rows=16, cols=30, mines=1)
+    moves = batch("flag", CELLS[:7]) + batch("reveal", [{"row": 9, "col": 15}])
     return each("POST", stock.copies(game, 8_000), "/moves", {"moves": moves})
 
 
@@ -328,7 +329,11 @@ OPERATIONS = {
     "startRace": starts,
     "watchEvents of 50 races": lambda s: Attack([request("GET", fifty_races(s))], "read_a_little"),
     "watchEvents of 50 changing races": races_that_all_change,
-    "getGame": lambda s: get(s.won.path),
+    "watchEvents of a race each": lambda s: Attack(
+        [request("GET", f"/v1/events?challenge={race.id}") for race in s.full_races], "only_open"
+    ),
+    "getGame large": lambda s: get(s.won.path),
+    "getGame expert": lambda s: each("GET", s.copies(s.api.game(preset="expert"), 32)),
     "getBoardText": lambda s: get(f"{s.won.path}/board.txt"),
     "getReplayEvf": lambda s: get(f"/v1/games/{s.finished_log['id']}/replay.evf"),
     "getBoardMbf": lambda s: get(f"{s.densest.path}/board.mbf"),

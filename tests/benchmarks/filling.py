@@ -2,9 +2,10 @@
 
 from contextlib import contextmanager
 
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.migrate import migrate
 from service.db.tables import games
+from service.db.urls import parse_url
 from service.features.challenges.standings import NO_TIME
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms

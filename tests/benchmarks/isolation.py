@@ -22,7 +22,7 @@ from tests.benchmarks.harness import (
 from tests.benchmarks.load_generator import attacking
 from tests.support.api import ADMIN_KEY
 from tests.support.provider import running_provider
-from tests.support.server import Server, patched_command, wait_for
+from tests.support.server import Server, descendants, patched_command, wait_for
 
 SECONDS = 2
 BASELINE_S = 5
@@ -94,10 +94,14 @@ def wait_until_idle(server):
         fields = Path(f"/proc/{server.process.pid}/stat").read_text().split()
         return int(fields[13]) + int(fields[14])
 
+    def solver_is_running():
+        states = (Path(f"/proc/{pid}/stat") for pid in descendants(server.process.pid))
+        return any(state.exists() and state.read_text().split()[2] == "R" for state in states)
+
     def is_idle():
         before = ticks()
         time.sleep(0.4)
-        return ticks() - before <= 1
+        return ticks() - before <= 1 and not solver_is_running()
 
     wait_for(is_idle, 120)
 

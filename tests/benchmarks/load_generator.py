@@ -46,9 +46,12 @@ class Client:
             if length:
                 await reader.readexactly(int(length[1]))
 
-    async def read_a_little(self, reader, writer, _number):
+    async def only_open(self, reader, writer, _number):
         writer.write(next(self.requests))
         await self.head(reader)
+
+    async def read_a_little(self, reader, writer, number):
+        await self.only_open(reader, writer, number)
         await reader.readexactly(400_000)
 
     async def watch_or_play(self, reader, writer, number):

@@ -7,9 +7,10 @@ import pytest
 from sqlalchemy import update
 
 from service.cli.prune import prune_before
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.migrate import migrate
 from service.db.tables import challenges
+from service.db.urls import parse_url
 from service.features.games import retention
 from service.runtime import clock
 from tests.support.api import bearer, ok, refused

@@ -7,10 +7,11 @@ import pytest
 
 from service.db import database as database_module
 from service.db import sqlite_files
-from service.db.connections import parse_url
 from service.db.database import SLOW_READ_THREADS, Database
 from service.db.migrate import migrate
+from service.db.urls import parse_url
 from service.errors import Refusal
+from service.runtime.accounts import on_behalf_of
 
 pytestmark = pytest.mark.anyio
 
@@ -96,3 +97,20 @@ async def test_lookups_share_a_query_that_starts_after_they_were_asked_for(sqlit
         may_end.set()
         assert [found["a"] for found in await asyncio.gather(first, *later)] == [1, 2, 2, 2]
     assert asked == [["a"], ["a", "b", "c"]]
+
+
+async def test_a_client_with_many_keys_keeps_them_out_of_the_shared_query(sqlite_url):
+    migrate(parse_url(sqlite_url))
+
+    def lookup(_connection, keys):
+        return dict.fromkeys(keys)
+
+    async with aclosing(Database(sqlite_url)) as database:
+        asked = [("greedy", key) for key in "abacd"] + [("modest", "x")]
+        found = await asyncio.gather(
+            *(
+                on_behalf_of(who, database.look_up(lookup, [key], per_client=2))
+                for who, key in asked
+            )
+        )
+    assert ["".join(sorted(each)) for each in found] == ["abx", "abx", "abx", "c", "d", "abx"]

@@ -8,10 +8,11 @@ import pytest
 from sqlalchemy import event, select
 
 from service.db import group_commit
-from service.db.connections import operating_on, parse_url, transaction
+from service.db.connections import operating_on, transaction
 from service.db.database import Database
 from service.db.migrate import migrate
 from service.db.tables import players as players_table
+from service.db.urls import parse_url
 from service.engine.log import Action, Move
 from service.engine.moves import play
 from service.errors import Code, Refusal

@@ -6,8 +6,9 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect
 
 from service.db import migrate as schema
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.tables import games, metadata
+from service.db.urls import parse_url
 from service.errors import OperatorError
 from tests.support.server import run_command
 

@@ -1,7 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from service.db import group_commit
-from service.db.connections import operating_on, parse_url, transaction
+from service.db.connections import operating_on, transaction
+from service.db.urls import parse_url
 from service.features.games.update_sql import lock
 from tests.support.api import refused
 from tests.support.server import wait_for

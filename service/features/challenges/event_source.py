@@ -36,6 +36,7 @@ _WITH_MOVES = repository.CHALLENGES.add_columns(*map(_moves_of_leaders, standing
 
 class ChallengeSource:
     poll_limit = 100
+    light_limit = 2
 
     def stamps(self, connection: Connection, ids: list[str]) -> dict[str, int]:
         return {each.id: stamp for each, stamp in _with_stamps(connection, ids, clock.now_ms())}

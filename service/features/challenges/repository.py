@@ -56,11 +56,11 @@ class Daily(NamedTuple):
     date: dt.date
 
 
+_PRESET_BY_MINES = {size.mines: preset for preset, size in PRESETS.items()}
+
 CHALLENGES = select(*challenges.c[ChallengeRow._fields])
 _BY_IDS = CHALLENGES.where(one_of(challenges.c.id, "ids"))
-_DAILY = CHALLENGES.where(
-    challenges.c.date == bindparam("date"), challenges.c.mines == bindparam("mines")
-)
+_DAILIES = CHALLENGES.where(challenges.c.date.in_(bindparam("dates", expanding=True)))
 _LAYOUTS = select(*challenges.c["id", "height", "width", "layout"]).where(
     one_of(challenges.c.id, "ids")
 )
@@ -96,13 +96,8 @@ def by_ids(connection: Connection, ids: list[str]) -> dict[str, ChallengeRow]:
 
 
 def dailies(connection: Connection, wanted: list[Daily]) -> dict[Daily, ChallengeRow]:
-    found = {}
-    for preset, date in wanted:
-        if row := connection.execute(
-            _DAILY, {"date": date, "mines": PRESETS[preset].mines}
-        ).first():
-            found[Daily(preset, date)] = ChallengeRow._make(row)
-    return found
+    found = connection.execute(_DAILIES, {"dates": list({daily.date for daily in wanted})})
+    return {Daily(_PRESET_BY_MINES[row.mines], row.date): ChallengeRow._make(row) for row in found}
 
 
 def lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[str, ChallengeRow]:

@@ -1,6 +1,9 @@
 """Adds the games of closed challenges to the public list, a step at a time."""
 
-from sqlalchemy import Connection, bindparam, case, select, update
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select, update
 
 from service.db.database import Database
 from service.db.tables import challenges, entrants, games, players
@@ -11,10 +14,16 @@ from service.runtime import clock
 _CHALLENGES_PER_STEP = 20
 
 _NEWLY_CLOSED = (
-    select(challenges.c.key, challenges.c.listed_to)
+    select(*challenges.c["key", "listed_to", "revision"])
     .where(challenges.c.listed_to.is_not(None), challenges.c.closes_at <= bindparam("now"))
     .order_by(challenges.c.closes_at.desc())
     .limit(_CHALLENGES_PER_STEP)
+)
+# With a later revision, an entry may have been committed after the entrants were read.
+_ADVANCE = update(challenges).where(
+    challenges.c.key == bindparam("old_key"),
+    challenges.c.revision == bindparam("old_revision"),
+    challenges.c.listed_to.is_not(None),
 )
 
 
@@ -24,14 +33,14 @@ async def list_closed_games(database: Database) -> None:
         await database.write_slowly(_list_some)
 
 
-def _newly_closed(connection: Connection) -> dict[int, str]:
-    return dict(connection.execute(_NEWLY_CLOSED, {"now": clock.now_ms()}).all())
+def _newly_closed(connection: Connection) -> Sequence[Row[*tuple[Any, ...]]]:
+    return connection.execute(_NEWLY_CLOSED, {"now": clock.now_ms()}).all()
 
 
 def _list_some(connection: Connection) -> None:
     room, public_ids = listing.GAMES_PER_STEP, []
-    progress: dict[int, str | None] = {}
-    for key, listed_to in _newly_closed(connection).items():
+    progress = []
+    for key, listed_to, revision in _newly_closed(connection):
         found = connection.execute(
             select(entrants.c.player_id, entrants.c.game_id, players.c.public)
             .join(players)
@@ -41,12 +50,11 @@ def _list_some(connection: Connection) -> None:
         ).all()
         public_ids += [game_id for _, game_id, is_public in found if is_public]
         room -= len(found)
-        progress[key] = None if room else found[-1].player_id
+        end = None if room else found[-1].player_id
+        progress.append({"old_key": key, "old_revision": revision, "listed_to": end})
         if not room:
             break
     if progress:
         listing.relist(connection, games.c.id.in_(public_ids))
-        chosen = challenges.c.key.in_(progress)
-        repository.lock(connection, chosen)
-        unfinished = update(challenges).where(chosen, challenges.c.listed_to.is_not(None))
-        connection.execute(unfinished.values(listed_to=case(progress, value=challenges.c.key)))
+        repository.lock(connection, challenges.c.key.in_([each["old_key"] for each in progress]))
+        connection.execute(_ADVANCE, progress)

@@ -23,6 +23,7 @@ from service.features.players.auth import lock_player, refuse_if_banned, require
 from service.features.players.repository import PlayerRow
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
+from service.runtime.accounts import charged
 from service.runtime.process_pool import ProcessPool
 from service.web.schemas import FieldCode
 from service.web.validation import InvalidRequest
@@ -102,7 +103,7 @@ async def lay_board(pool: ProcessPool, options: GameOptions) -> Layout:
     grid, key = options.grid, secrets.token_bytes(32)
     if not options.no_guess:
         # Too quick to be worth a process, but too slow for the event loop on a dense board.
-        return await asyncio.to_thread(place_mines, options, options.start, key)
+        return await asyncio.to_thread(charged(place_mines), options, options.start, key)
     wanted = (grid, options.mines, options.start, key, options.difficulty)
     return Layout(grid, await pool.run(lay_no_guess, *wanted))
 

@@ -12,10 +12,9 @@ from service.features.games.schemas import Game, game_reply
 from service.features.games.service import GameRequest, GameService
 from service.features.players.auth import OptionalToken
 from service.formats.board_text import board_text
-from service.web.admission import HeavyComputing
 from service.web.fast_path import on_fast_path
 from service.web.rate_limits import Limiter, RateLimit
-from service.web.routing import ArrivalTime, JsonRoute, examples, problems, provide
+from service.web.routing import ArrivalTime, Computing, JsonRoute, examples, problems, provide
 
 router = APIRouter(prefix="/v1/games", tags=["Games"], route_class=JsonRoute)
 
@@ -99,9 +98,7 @@ async def get_game(game_id: GameId, games: Games) -> Game:
     response_class=PlainTextResponse,
     responses=problems(*READ_ERRORS),
 )
-async def get_board_text(
-    game_id: GameId, games: Games, computing: Annotated[HeavyComputing, provide(HeavyComputing)]
-) -> str:
+async def get_board_text(game_id: GameId, games: Games, computing: Computing) -> str:
     """The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank.
 
     `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. After

@@ -1,7 +1,6 @@
 """Reads, plays and deletes games. Every method returns visible state only."""
 
 import secrets
-import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -18,11 +17,12 @@ from service.features.games.schemas import game_not_found
 from service.features.games.store import GameStore
 from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
 from service.runtime.accounts import charged
+from service.runtime.fair_queue import FairQueue
 from service.runtime.ids import checked_id
 
-# An update with more moves than this is heavy. So is one on a larger board, unless it is one mark.
+# An update with more moves than this is heavy. On a larger board, so is all but a single mark.
 _MAX_LIGHT_MOVES = 8
-_MAX_LIGHT_AREA = 1_000
+_MAX_LIGHT_AREA = 16 * 30
 MAX_LIGHT_LOG_ENTRIES = 500
 _OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
@@ -41,12 +41,16 @@ class Played(NamedTuple):
 
 
 class GameService:
-    def __init__(self, database: Database, store: GameStore) -> None:
+    def __init__(self, database: Database, store: GameStore, computing: FairQueue) -> None:
         self._database = database
         self._store = store
+        self._computing = computing
 
     async def get(self, game_id: str) -> VisibleGame:
-        return self._store.show(await self._store.load(game_id))
+        game = await self._store.load(game_id)
+        is_heavy = game.options.grid.area > _MAX_LIGHT_AREA
+        async with self._computing.turn() if is_heavy else nullcontext():
+            return self._store.show(game)
 
     async def log_page(
         self, game_id: str, after: int, limit: int
@@ -115,7 +119,7 @@ class GameService:
             with suppress(BoardTooLarge):
                 return await update(rule, max_area=_MAX_LIGHT_AREA)
         async with self._database.heavy_writes.turn():
-            return await update(charged(rule, time.thread_time))
+            return await update(charged(rule))
 
     async def _play_many(
         self,

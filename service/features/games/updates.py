@@ -91,7 +91,8 @@ def _report(
         return {}
     if len(finished) == 1:
         return {finished[0].id: failure}
-    # A bug. One game at a time, so that the others are still saved.
+    # A bug. One game at a time, so that the others are still saved. That breaks the order of
+    # locks, and at worst the batch is run again.
     failures: dict[str, BaseException] = {}
     for game in finished:
         failures |= _report(listeners, [game], connection)

@@ -60,6 +60,8 @@ class EventSource(Protocol):
 
     # How many of the topics that one address follows are checked in one poll.
     poll_limit: int
+    # How many it may read at once for new streams, before that is heavy work.
+    light_limit: int
 
     def stamps(self, connection: Connection, ids: list[str]) -> Mapping[str, int]: ...
 
@@ -87,12 +89,14 @@ class Feed:
         self._is_waking = False
         self._poller = asyncio.create_task(self._poll_sources())
 
-    async def current(self, source: str, ids: Sequence[str]) -> list[Change]:
+    async def current(self, name: str, ids: Sequence[str]) -> list[Change]:
         """The first events of a new stream."""
-        wanted = list(filter(is_id, ids))
-        snapshots = self._sources[source].snapshots
-        found = await self._database.look_up(snapshots, wanted) if wanted else {}
-        return [found.get(id_) or Topic(source, id_) for id_ in dict.fromkeys(ids)]
+        source = self._sources[name]
+        found: Mapping[str, Snapshot] = {}
+        if wanted := set(filter(is_id, ids)):
+            look_up = self._database.look_up
+            found = await look_up(source.snapshots, wanted, per_client=source.light_limit)
+        return [found.get(id_) or Topic(name, id_) for id_ in dict.fromkeys(ids)]
 
     async def follow(self, first: Sequence[Change]) -> AsyncGenerator[Change | None]:
         """Yields `first`, then later changes, with None as a heartbeat, until the feed closes."""

@@ -22,6 +22,7 @@ _UNWON = OVER - {Status.WON}
 
 class GameSource:
     poll_limit = 1_000
+    light_limit = 40
 
     def __init__(self, store: GameStore, show_mines: bool) -> None:
         self._store = store

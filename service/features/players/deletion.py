@@ -1,5 +1,6 @@
 """Deletes a player in steps, each so small that moves never wait long behind it."""
 
+import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
@@ -48,7 +49,9 @@ class PlayerDeleter:
 
     async def finish_interrupted(self) -> None:
         """A chore, for deletions whose request or process ended first."""
-        for player_id in await self._database.read(repository.being_deleted):
+        marked = await self._database.read(repository.being_deleted)
+        # In any order, so that one that keeps failing does not block the others.
+        for player_id in random.sample(marked, len(marked)):
             if player_id not in self._in_hand:
                 await self._finish(player_id)
 

@@ -1,7 +1,6 @@
 """The server's configuration, health and metrics."""
 
 import asyncio
-import time
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -23,9 +22,8 @@ from service.features.server.schemas import (
 from service.runtime import metrics
 from service.runtime.accounts import charged
 from service.settings import Settings
-from service.web.admission import HeavyComputing
 from service.web.body import MAX_BODY_BYTES
-from service.web.routing import JsonRoute, problems, provide
+from service.web.routing import Computing, JsonRoute, problems, provide
 
 router = APIRouter(tags=["Server"], route_class=JsonRoute)
 
@@ -68,8 +66,8 @@ async def get_health(database: Annotated[Database, provide(Database)]) -> Health
     responses=problems(Code.UNAVAILABLE),
     response_class=PlainTextResponse,
 )
-async def get_metrics(computing: Annotated[HeavyComputing, provide(HeavyComputing)]) -> Response:
+async def get_metrics(computing: Computing) -> Response:
     """Counts and timings over all of this server's workers, in Prometheus's text format."""
     async with computing.turn():
-        text = await asyncio.to_thread(charged(metrics.exposition, time.thread_time))
+        text = await asyncio.to_thread(charged(metrics.exposition))
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from service.db.connections import operating_on, parse_url, transaction
+from service.db.connections import operating_on, transaction
+from service.db.urls import parse_url
 from service.features.games.update_sql import lock
 from service.runtime import clock
 from tests.support.api import ok

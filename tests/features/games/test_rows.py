@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.migrate import migrate
+from service.db.urls import parse_url
 from service.features.games.rows import pack, unpack
 from tests.support.server import Server
 

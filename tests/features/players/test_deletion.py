@@ -6,8 +6,9 @@ import httpx
 import pytest
 from sqlalchemy import func, select
 
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.tables import metadata
+from service.db.urls import parse_url
 from service.features.games import retention
 from service.features.players import deletion
 from tests.support.api import ADMIN_KEY, bearer, ok, refused

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
-from service.db.connections import operating_on, parse_url
+from service.db.connections import operating_on
 from service.db.tables import metadata
+from service.db.urls import parse_url
 from service.features.games import retention as game_retention
 from service.features.rankings import retention as ranking_retention
 from tests.contract.tour import first_example

@@ -19,7 +19,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from structlog.testing import CapturingLogger
 
 from service.cli.prune import prune_before
-from service.db.connections import parse_url
+from service.db.urls import parse_url
 from service.features.sign_in import provider as provider_module
 from service.features.sign_in import service
 from tests.support.api import ADMIN_KEY, bearer, invalid, ok, refused
