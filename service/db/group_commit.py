@@ -27,8 +27,10 @@ Result = TypeVar("Result")
 
 MAX_WAITING = 2_000
 _JOBS_PER_BATCH = 32
-# Each job costs several round trips, so with a distant database a full batch would take seconds.
-_JOBS_TIME_S = 0.25
+# A job costs several round trips, and moves wait meanwhile. So a batch of jobs ends after 10 ms,
+# or to catch up with a backlog, after a tenth of the time that its oldest job has waited.
+_JOBS_TIME_S = 0.01
+_CATCH_UP_SHARE = 0.1
 # PostgreSQL reports a lock's timeout as the first, or now and then as a cancelled query.
 _GAVE_UP_ON_LOCK = ("55P03", "57014")
 _EXPIRY_CHECK_S = 0.25
@@ -147,7 +149,7 @@ class Writer:
 
     async def run(self, job: Callable[[Connection], Result]) -> Result:
         """An ordinary write. If it raises, only its own changes are undone. It may run twice."""
-        result: Result = await self._jobs.submit(job)
+        result: Result = await self._jobs.submit((job, time.monotonic()))
         return result
 
     async def close(self) -> None:
@@ -214,15 +216,17 @@ def in_savepoint(
     return outcome
 
 
-def _run_jobs(connection: Connection, jobs: list[Callable[[Connection], Any]]) -> list[Any]:
-    """Only the first job may wait for a lock.
+def _run_jobs(
+    connection: Connection, jobs: list[tuple[Callable[[Connection], Any], float]]
+) -> list[Any]:
+    """Each job comes with the time of its arrival. Only the first may wait for a lock.
 
     A later one would wait while the batch holds the locks of unrelated jobs, and could deadlock.
     So it gives up at once, the batch ends before it, and it is the first of the next.
     """
     outcomes: list[Any] = []
-    deadline = time.monotonic() + _JOBS_TIME_S
-    for job in jobs:
+    started = time.monotonic()
+    for job, _ in jobs:
         if len(outcomes) == 1 and connection.dialect.name == "postgresql":
             connection.exec_driver_sql("SET LOCAL lock_timeout = '1ms'")
         try:
@@ -232,6 +236,6 @@ def _run_jobs(connection: Connection, jobs: list[Callable[[Connection], Any]]) -
                 raise
             connection.exec_driver_sql("ROLLBACK TO job")
             break
-        if time.monotonic() > deadline:
+        if time.monotonic() - started > max(_JOBS_TIME_S, _CATCH_UP_SHARE * (started - jobs[0][1])):
             break
     return outcomes

@@ -35,18 +35,16 @@ async def on_behalf_of(client: str, work: Awaitable[T]) -> T:
     return await _metered(work.__await__(), account)
 
 
-def charged(
-    function: Callable[P, T], clock: Callable[[], float] = time.thread_time
-) -> Callable[P, T]:
+def charged(function: Callable[P, T]) -> Callable[P, T]:
     """Wraps a function that another thread will run for the current account."""
     account = current_account()
 
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
-        started = clock()
+        started = time.thread_time()
         try:
             return function(*args, **kwargs)
         finally:
-            account.spent_s += clock() - started
+            account.spent_s += time.thread_time() - started
 
     return run
 

@@ -194,7 +194,8 @@ async def test_a_listener_that_fails_for_one_game_spares_the_others_that_end_wit
 
 
 async def test_a_batch_of_jobs_ends_on_time_and_the_rest_follow_in_order(database, monkeypatch):
-    monkeypatch.setattr(group_commit, "_JOBS_TIME_S", -1)
+    monkeypatch.setattr(group_commit, "_JOBS_TIME_S", 0)
+    monkeypatch.setattr(group_commit, "_CATCH_UP_SHARE", 0)
     happened = []
     event.listen(database.engine, "commit", lambda _: happened.append("commit"))
     await asyncio.gather(*(database.write(lambda _, n=n: happened.append(n)) for n in range(3)))

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -13,8 +14,12 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture(autouse=True)
 def cpu(monkeypatch):
-    """The processor time, which only the test advances."""
-    used = SimpleNamespace(seconds=0.0)
+    """Each thread's processor time, which only the test advances."""
+
+    class Used(threading.local):
+        seconds = 0.0
+
+    used = Used()
     monkeypatch.setattr(accounts, "time", SimpleNamespace(thread_time=lambda: used.seconds))
     monkeypatch.setattr(fair_queue, "_MAX_REST_S", 600)
     return used
@@ -96,8 +101,7 @@ async def test_a_client_rests_after_its_own_heavy_work_and_others_do_not(cpu, wh
     async def work():
         async with shared.turn():
             spend("in the turn")
-            thread_clock = iter([0, 60 * (where == "on a thread")]).__next__
-            await asyncio.to_thread(charged(lambda: None, thread_clock))
+            await asyncio.to_thread(charged(spend), "on a thread")
         spend("right after the turn")
 
     await start("a", work())

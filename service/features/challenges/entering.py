@@ -6,7 +6,7 @@ A crowd enters at once, so a batch takes the same few statements however many it
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert
 
 from service.db.tables import challenges, entrants
 from service.engine.state import GameState, Owner, new_game
@@ -40,7 +40,12 @@ def enter_all(
     wanted = challenges.c.id.in_({request.challenge_id for request in requests})
     outcomes: list[GameState | BaseException] = []
     with changing(connection, wanted) as locked:
-        batch = _Entries(connection, locked, {player.id for player in callers.values()})
+        pairs = [
+            (locked.by_id[request.challenge_id].key, callers[request.token_hash].id)
+            for request in requests
+            if request.challenge_id in locked.by_id and request.token_hash in callers
+        ]
+        batch = _Entries(connection, locked, repository.game_ids(connection, pairs))
         for request in requests:
             try:
                 outcomes.append(batch.enter(request, callers.get(request.token_hash)))
@@ -60,22 +65,19 @@ class _Entries:
     """All that a batch needs to know, and the rows that it will add."""
 
     def __init__(
-        self, connection: Connection, locked: LockedChallenges, player_ids: set[str]
+        self,
+        connection: Connection,
+        locked: LockedChallenges,
+        earlier: dict[tuple[int, str], str | None],
     ) -> None:
         self._locked = locked
         self._layouts = repository.layouts_of(connection, list(locked.by_id))
-        earlier = connection.execute(
-            select(*entrants.c["challenge_key", "player_id", "game_id"]).where(
-                entrants.c.challenge_key.in_([each.key for each in locked.by_id.values()]),
-                entrants.c.player_id.in_(player_ids),
-            )
-        ).all()
-        game_ids = [game_id for _, _, game_id in earlier if game_id]
+        game_ids = [game_id for game_id in earlier.values() if game_id]
         rows = games.rows_by_id(connection, game_ids) if game_ids else {}
         # By a challenge's key and a player's id: their game, or None if they have deleted it.
         self._tries = {
-            (key, player_id): game_from(rows[game_id]) if game_id in rows else None
-            for key, player_id, game_id in earlier
+            pair: game_from(rows[game_id]) if game_id in rows else None
+            for pair, game_id in earlier.items()
         }
         self.new_games: list[GameState] = []
         self.new_entrants: list[dict[str, object]] = []

@@ -100,7 +100,10 @@ def _by_challenge(games: Sequence[GameState]) -> list[tuple[str, GameState]]:
 
 
 def _entries_of(player_id: str, challenge_keys: Sequence[int]) -> ColumnElement[bool]:
-    return (entrants.c.player_id == player_id) & entrants.c.challenge_key.in_(challenge_keys)
+    # With the list alone, PostgreSQL may read all of the player's entries.
+    key = entrants.c.challenge_key
+    in_range = key.between(min(challenge_keys, default=0), max(challenge_keys, default=0))
+    return (entrants.c.player_id == player_id) & in_range & key.in_(challenge_keys)
 
 
 def _counted(division: int) -> int:

@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exc, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exc, func, insert, select, update
 
-from service.db.list_parameter import one_of
+from service.db.list_parameter import items_of, one_of
 from service.db.locks import locking
-from service.db.tables import challenges
+from service.db.tables import challenges, entrants
 from service.engine.challenge import ChallengeStatus, Schedule
 from service.engine.grid import grid_of
 from service.engine.layout import Layout
@@ -64,6 +64,16 @@ _DAILIES = CHALLENGES.where(challenges.c.date.in_(bindparam("dates", expanding=T
 _LAYOUTS = select(*challenges.c["id", "height", "width", "layout"]).where(
     one_of(challenges.c.id, "ids")
 )
+_PAIRS = items_of("pairs")
+_KEY, _PLAYER_ID = _PAIRS[0].as_integer(), _PAIRS[1].as_string()
+# A subquery for each pair. Given two lists, PostgreSQL may read all of a daily's entrants instead.
+_GAME_IDS = select(
+    _KEY,
+    _PLAYER_ID,
+    select(func.coalesce(entrants.c.game_id, ""))
+    .where(entrants.c.challenge_key == _KEY, entrants.c.player_id == _PLAYER_ID)
+    .scalar_subquery(),
+)
 _SAVE = update(challenges).where(challenges.c.key == bindparam("old_key"))
 
 
@@ -98,6 +108,14 @@ def by_ids(connection: Connection, ids: list[str]) -> dict[str, ChallengeRow]:
 def dailies(connection: Connection, wanted: list[Daily]) -> dict[Daily, ChallengeRow]:
     found = connection.execute(_DAILIES, {"dates": list({daily.date for daily in wanted})})
     return {Daily(_PRESET_BY_MINES[row.mines], row.date): ChallengeRow._make(row) for row in found}
+
+
+def game_ids(
+    connection: Connection, pairs: list[tuple[int, str]]
+) -> dict[tuple[int, str], str | None]:
+    """Of the entrants among these challenge keys and player ids. None if the game was deleted."""
+    found = connection.execute(_GAME_IDS, {"pairs": pairs})
+    return {(key, player): game_id or None for key, player, game_id in found if game_id is not None}
 
 
 def lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[str, ChallengeRow]:

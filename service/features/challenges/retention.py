@@ -18,7 +18,9 @@ def is_empty(closed_before: int, leaving: ColumnElement[bool]) -> ColumnElement[
 
 def _erase_player(connection: Connection, player_id: str) -> bool:
     entered = select(entrants.c.challenge_key).where(entrants.c.player_id == player_id)
-    if keys := connection.scalars(entered.limit(CHALLENGES_PER_STEP)).all():
+    if keys := connection.scalars(
+        entered.order_by(entrants.c.challenge_key).limit(CHALLENGES_PER_STEP)
+    ).all():
         with changing(connection, challenges.c.key.in_(keys)) as locked:
             withdraw(connection, locked, list(locked.by_id.values()), player_id)
         return True

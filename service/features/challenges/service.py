@@ -137,9 +137,9 @@ class ChallengeService:
 
     async def _describe(self, challenge: ChallengeRow, token_hash: str | None) -> Challenge:
         own_game_id = None
-        if token_hash is not None:
-            entry = (challenge.key, token_hash)
-            own_game_id = (await self._database.look_up(standings.own_games, [entry])).get(entry)
+        if player := await find_player(self._database, token_hash):
+            entry = (challenge.key, player.id)
+            own_game_id = (await self._database.look_up(repository.game_ids, [entry])).get(entry)
         return standings.describe(challenge, clock.now_ms(), own_game_id)
 
     async def _add_daily(self, preset: Preset, date: dt.date) -> None:

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, Connection, Row, bindparam, select, tuple_
 
 from service.db.connections import read_snapshot
-from service.db.list_parameter import one_of
 from service.db.ranks import RankCounter
-from service.db.tables import entrants, games, players, tokens
+from service.db.tables import entrants, games, players
 from service.engine.status import Status
 from service.features.challenges import repository
 from service.features.challenges.repository import ChallengeRow
@@ -61,12 +60,6 @@ _ROWS = (
     .outerjoin(games, (games.c.id == entrants.c.game_id) & entrants.c.outcome.is_(None))
 )
 _OF_PLAYER = _ROWS.where(_OF_CHALLENGE, entrants.c.player_id == bindparam("player_id"))
-_OWN_GAMES = (
-    select(entrants.c.challenge_key, tokens.c.hash, entrants.c.game_id)
-    .join_from(tokens, entrants, entrants.c.player_id == tokens.c.player_id)
-    .where(one_of(tokens.c.hash, "hashes"))
-    .where(entrants.c.challenge_key.in_(bindparam("keys", expanding=True)))
-)
 _AFTER = tuple_(*(bindparam(name, type_=BigInteger) for name in StandingKey._fields))
 _FOLLOWING = (
     _ROWS.where(_IN_DIVISION, tuple_(*ORDER) > _AFTER).order_by(*ORDER).limit(bindparam("count"))
@@ -92,15 +85,6 @@ def describe(challenge: ChallengeRow, now: int, own_game_id: str | None = None) 
             "game_id": own_game_id,
         }
     )
-
-
-def own_games(
-    connection: Connection, wanted: list[tuple[int, str]]
-) -> dict[tuple[int, str], str | None]:
-    """The ids of the callers' games, by a challenge's key and a token's hash."""
-    keys, hashes = (list(set(each)) for each in zip(*wanted, strict=True))
-    found = connection.execute(_OWN_GAMES, {"keys": keys, "hashes": hashes})
-    return {(key, token_hash): game_id for key, token_hash, game_id in found}
 
 
 def read_page(connection: Connection, challenge_id: str, request: StandingsRequest) -> Standings:
