@@ -10,7 +10,7 @@ from sqlalchemy import NullPool, create_engine
 
 from service.engine.grid import members
 from service.engine.status import Status
-from service.features.games import repository
+from service.features.games import repository, rows
 from tests.engine.boards import after
 
 CLICK_GAP_MS = 100
@@ -38,7 +38,7 @@ def planned_game(api, database_url, token, preset):
         # Only a no-guess game is ranked and has its mines before the first click.
         remote = api.game(token=token, preset=preset, no_guess=True, protect_flags=True)
         with create_engine(database_url, poolclass=NullPool).connect() as connection:
-            game = repository.get(connection, remote.id)
+            game = rows.game_from(repository.rows_by_id(connection, [remote.id])[remote.id])
         if game.layout.score(0).bbbv >= _LEAST_BBBV[preset]:
             return remote, _plan(game)
 

@@ -24,9 +24,8 @@ from service.features.challenges.schemas import (
 from service.features.games.creation import lay_board
 from service.features.games.store import GameStore
 from service.features.players.auth import Caller, find_player, lock_player, refuse_if_banned
-from service.runtime import clock, metrics
+from service.runtime import clock, ids, metrics
 from service.runtime.background import SingleFlight
-from service.runtime.ids import checked_id, new_id
 from service.runtime.process_pool import ProcessPool
 
 _DAY_MS = 1000 * DAY_S
@@ -48,7 +47,7 @@ class ChallengeService:
         refuse_if_banned(caller.player.banned)
         async with self._pool.turn():
             layout = await lay_board(self._pool, options)
-        challenge_id = new_id()
+        challenge_id = ids.new_id()
 
         def add(connection: Connection) -> None:
             host = lock_player(connection, caller.token_hash, shared=True)
@@ -69,7 +68,7 @@ class ChallengeService:
         return await self.get(challenge_id, None)
 
     async def get(self, challenge_id: str, token_hash: str | None) -> Challenge:
-        checked_id(challenge_id, challenge_not_found)
+        ids.checked_id(challenge_id, challenge_not_found)
         found = await self._database.look_up(repository.by_ids, [challenge_id])
         if challenge_id not in found:
             raise challenge_not_found()
@@ -96,7 +95,7 @@ class ChallengeService:
         return await self._describe(found[daily], token_hash)
 
     async def start(self, challenge_id: str, countdown_ms: int, caller: Caller) -> Challenge:
-        checked_id(challenge_id, challenge_not_found)
+        ids.checked_id(challenge_id, challenge_not_found)
 
         def start(connection: Connection) -> None:
             player = lock_player(connection, caller.token_hash, shared=True)
@@ -119,8 +118,10 @@ class ChallengeService:
         self, challenge_id: str, protect_flags: bool, caller: Caller
     ) -> tuple[VisibleGame, bool]:
         """Also returns whether the game is new."""
-        checked_id(challenge_id, challenge_not_found)
-        request = entering.EntryRequest(challenge_id, caller.token_hash, protect_flags, new_id())
+        ids.checked_id(challenge_id, challenge_not_found)
+        request = entering.EntryRequest(
+            challenge_id, caller.token_hash, protect_flags, ids.new_id()
+        )
         game = await self._entries.submit(request)
         is_new = game.id == request.new_game_id
         if is_new:
@@ -130,7 +131,7 @@ class ChallengeService:
     async def standings_page(
         self, challenge_id: str, request: standings.StandingsRequest, token_hash: str | None
     ) -> Standings:
-        checked_id(challenge_id, challenge_not_found)
+        ids.checked_id(challenge_id, challenge_not_found)
         if player := await find_player(self._database, token_hash):
             request = request._replace(player_id=player.id)
         return await self._database.read_slowly(standings.read_page, challenge_id, request)
@@ -151,7 +152,7 @@ class ChallengeService:
             repository.add,
             options=options,
             layout=layout,
-            id=new_id(),
+            id=ids.new_id(),
             kind=Kind.DAILY.value,
             date=date,
             duration_ms=_DAY_MS,

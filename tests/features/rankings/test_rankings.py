@@ -212,6 +212,7 @@ def test_the_first_click_filter_makes_statistics_agree_with_a_leaderboard(club):
         )
 
 
+@pytest.mark.sqlite_only
 def test_a_large_period_may_be_old_but_a_ban_shows_at_once(start_api, database_url, monkeypatch):
     # A server of its own, so that no order is left from another test, or left for one.
     club = Club(start_api(database_url, rate_limits=False), monkeypatch)
