@@ -21,6 +21,7 @@ def rush(database_url, count):
     for step, seconds in crowd.seconds.items():
         statuses = dict(crowd.statuses[step])
         print(f"{step}: median {median(seconds):.2f} s, worst {max(seconds):.2f} s, {statuses}")
+    assert all(status < 300 for each in crowd.statuses.values() for status in each)
 
 
 def seconds_to_read(port, address_of, path):

@@ -13,6 +13,7 @@ from service.engine.mine_placement import place_mines
 from service.runtime.logs import configure_logging, flush_logs
 from tests.contract.tour import first_example
 from tests.support.api import bearer, ok
+from tests.support.server import wait_for
 
 # They differ in their 3BV too. `start` opens the middle, and the examples click on the left.
 TWINS = [["001000100"] * row + ["001000101"] + ["001000100"] * (4 - row) for row in (2, 4)]
@@ -59,6 +60,11 @@ class World:
             for method, operation in methods.items()
             if operation["operationId"] not in SKIPPED
         ]
+
+    def close(self):
+        """Its games are listed a moment later."""
+        self.now += 60_000
+        wait_for(lambda: self.games["rival"].id in self.api.get("/v1/games").text)
 
     def walk(self, name, methods):
         """All that somebody hears who starts from the challenge's id and follows every id."""
@@ -118,7 +124,7 @@ def test_nothing_differs_before_the_close_and_the_mines_show_after_it(worlds, ca
         # A stream is logged whenever the server notices that it was closed.
         logs.append([VARYING.sub("", line) for line in lines if "events" not in line])
         assert world.games["champion"].id not in json.dumps(before)
-        world.now += 60_000
+        world.close()
         after.append([world.games["rival"].read(), world.walk("stranger", ("get",))])
         assert world.games["champion"].id in json.dumps(after)
     for first, second in zip(*before, strict=True):
@@ -134,6 +140,6 @@ def test_a_server_that_hides_mines_hides_them_after_the_close_too(worlds):
     heard = []
     for world in worlds(show_mines=False):
         world.api.change({"token": world.tokens["champion"]}, public=False)
-        world.now += 60_000
+        world.close()
         heard.append(world.walk("rival", ("get", "delete")))
     assert heard[0] == heard[1]
