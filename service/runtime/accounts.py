@@ -19,6 +19,13 @@ class Account:
     client: str
     spent_s: float = 0.0
     has_turn: bool = False
+    # The loop's clock when the current step began. None until `start_meter`.
+    step_started: float | None = None
+
+    def start_meter(self) -> None:
+        """Not for every request: reading this clock is a system call, and slows moves by 4%."""
+        if self.step_started is None:
+            self.step_started = time.thread_time()
 
 
 _current: ContextVar[Account] = ContextVar("account")
@@ -29,7 +36,7 @@ def current_account() -> Account:
 
 
 async def on_behalf_of(client: str, work: Awaitable[T]) -> T:
-    """Runs `work` on a new account, and charges that for its time on the event loop."""
+    """Runs `work` on a new account, which can meter its time on the event loop."""
     account = Account(client)
     _current.set(account)
     return await _metered(work.__await__(), account)
@@ -54,14 +61,16 @@ def _metered(work: Generator[Any, Any, T], account: Account) -> Generator[Any, A
     """`await work`, spelt out to time each step. Between the steps, the loop works for others."""
     error = None
     while True:
-        started = time.thread_time()
+        if account.step_started is not None:
+            account.step_started = time.thread_time()
         try:
             awaited = work.send(None) if error is None else work.throw(error)
         except StopIteration as end:
             result: T = end.value
             return result
         finally:
-            account.spent_s += time.thread_time() - started
+            if account.step_started is not None:
+                account.spent_s += time.thread_time() - account.step_started
             error = None
         try:
             yield awaited

@@ -43,6 +43,7 @@ class FairQueue:
             return
         lane = self._lanes.setdefault(account.client, _Lane(self._per_client))
         await self._acquire(lane)
+        account.start_meter()
         account.has_turn, spent_before = True, account.spent_s
         try:
             yield

@@ -22,6 +22,7 @@ from service.engine.grid import grid_of, members
 from service.engine.options import GameOptions
 from service.engine.state import new_game
 from tests.engine.boards import after
+from tests.support.api import Api
 from tests.support.postgres import free_port, running_cluster
 from tests.support.server import wait_for
 
@@ -129,7 +130,8 @@ class Table:
         answered = self._answered()
         run = wrk(self.server.url, self.next_moves(seconds), connections, seconds)
         logged = self.catch_up()
-        assert logged == self._answered() - answered, "a 200 without a log entry"
+        answered = self._answered() - answered
+        assert logged == answered, f"{answered} 200s, but {logged} log entries"
         # Moves in flight when wrk stops are logged and answered, but wrk does not count them.
         assert run.count <= logged <= run.count + connections
         return run
@@ -150,6 +152,9 @@ class Table:
 
     def catch_up(self):
         """By how much the logs have grown since the last time."""
+        # A busy server accepts slowly, and a new connection is served after all that still wait.
+        with Api(self.server.url) as latecomer:
+            latecomer.read("/health")
         wait_for(lambda: self._metric("writer_queue") == 0)
         before = sum(self._versions)
         self._versions = [game.read()["version"] for game in self.games]

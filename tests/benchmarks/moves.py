@@ -61,7 +61,8 @@ def main(database_url):
 
 def compare(new_database, other_command):
     with Server(new_database()) as ours, Server(new_database(), command=[other_command]) as theirs:
-        report("speed against the other", speed_ratios(Table(ours, 200), Table(theirs, 200)))
+        ratios = speed_ratios(Table(ours, 200), Table(theirs, 200), rounds=6 * ROUNDS)
+    report("speed against the other", ratios)
 
 
 if __name__ == "__main__":
