@@ -51,7 +51,7 @@ class FairQueue:
             account.has_turn = False
             self._slots.release()
             # Not at once: the caller goes on to build its reply, and that counts too.
-            asyncio.get_running_loop().call_soon(_rest, lane, account, spent_before)
+            asyncio.get_running_loop().call_soon(self._rest, lane, account, spent_before)
 
     async def _acquire(self, lane: _Lane) -> None:
         if lane.waiting >= MAX_WAITING_PER_CLIENT:
@@ -70,14 +70,14 @@ class FairQueue:
         finally:
             lane.waiting -= 1
 
+    def _rest(self, lane: _Lane, account: Account, spent_before: float) -> None:
+        # A wide lane's places rest at the same time, so each rests longer.
+        rest_s = _REST_FACTOR * self._per_client * (account.spent_s - spent_before - _FREE_S)
+        if rest_s > 0:
+            asyncio.get_running_loop().call_later(min(rest_s, _MAX_REST_S), lane.release)
+        else:
+            lane.release()
+
 
 def busy() -> Refusal:
     return Refusal(Code.UNAVAILABLE, "The server is busy. Try again shortly.")
-
-
-def _rest(lane: _Lane, account: Account, spent_before: float) -> None:
-    rest_s = _REST_FACTOR * (account.spent_s - spent_before - _FREE_S)
-    if rest_s > 0:
-        asyncio.get_running_loop().call_later(min(rest_s, _MAX_REST_S), lane.release)
-    else:
-        lane.release()

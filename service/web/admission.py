@@ -12,7 +12,7 @@ from service.web.problems import problem_response
 
 # A body or a query over this size takes a turn before it is parsed.
 MAX_LIGHT_INPUT_BYTES = 2 * 1024
-_STARTS_PER_CLIENT = 2
+_STARTS_PER_CLIENT = 1
 
 # A thread that waits for the interpreter lock asks for it after the switch interval, and starts
 # that wait again whenever the lock is let go. An event loop that answers cheap requests lets go at
@@ -34,7 +34,7 @@ def computing_turn(scope: Scope) -> AbstractAsyncContextManager[None]:
 
 
 class PacingMiddleware:
-    """Starts only a few requests of each client in one round of the event loop.
+    """Starts only one request of each client in a round of the event loop.
 
     A request needs several rounds. If each ran a request from all of one client's many connections,
     even cheap ones would delay other clients many times over.

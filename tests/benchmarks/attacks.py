@@ -212,10 +212,15 @@ def pauses(stock):
 
 
 def light_batches(stock):
-    """As much as a request can do without taking a turn."""
+    """As much as a request can do before it takes a turn."""
     game = stock.api.game(rows=16, cols=30, mines=1)
     moves = batch("flag", CELLS[:7]) + batch("reveal", [{"row": 9, "col": 15}])
     return each("POST", stock.copies(game, 8_000), "/moves", {"moves": moves})
+
+
+def batches_of_marks(stock):
+    paths = stock.copies(stock.api.game(preset="expert"), 8_000)
+    return each("POST", paths, "/moves", {"moves": batch("flag", CELLS[:8])})
 
 
 def deletions_of_players(stock):
@@ -364,6 +369,7 @@ OPERATIONS = {
         },
     ),
     "playMoves of 8": light_batches,
+    "playMoves of 8 marks": batches_of_marks,
     "listMoves of one large entry": lambda s: get(f"{s.won.path}/moves"),
     "listMoves of 1,000": lambda s: get(f"{s.many_reveals.path}/moves?limit=1000"),
     "watchGame": lambda s: streams_of("/v1/games/{id}/events", s),

@@ -35,6 +35,7 @@ MECHANISMS = {
     "switch_interval": "import service.web.admission as a; a._SHORT_SWITCH_INTERVAL_S = 0.001",
     "rest": "import service.runtime.fair_queue as q; q._REST_FACTOR = 0",
     "large_boards": "import service.features.games.service as s; s._MAX_LIGHT_AREA = 10**6",
+    "mark": "import service.features.games.service as s; s._MAX_LIGHT_CHANGES = 10**6",
     "parsing_turns": "import service.web.protocol as p; p._MAX_LIGHT_BACKLOG_BYTES = 10**9",
 }
 

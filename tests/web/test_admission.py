@@ -139,6 +139,16 @@ def test_an_event_is_drawn_once_for_all_its_watchers(server, monkeypatch):
     assert drawn.calls == 1
 
 
+def test_after_a_move_that_opened_much_its_clients_moves_take_turns(server, monkeypatch):
+    monkeypatch.setattr("service.features.games.service._HEAVY_FOR_S", 600)
+    wide, small = server.game(rows=16, cols=30, mines=1, first_click="opening"), server.game()
+    wide.do("reveal", 0, 0)
+    monkeypatch.setattr(fair_queue, "MAX_WAITING_PER_CLIENT", 0)
+    refused(small.send("reveal", 0, 0), 503, "unavailable")
+    small.do("flag", 0, 1)
+    ok(server.post(f"{small.path}/reveal", json={"row": 0, "col": 0}, headers=address(1)))
+
+
 def paced(pacing, client, **scope):
     """A request's task, whose result is its status."""
 
@@ -169,7 +179,7 @@ def pacing(started):
 
 
 @pytest.mark.anyio
-async def test_a_flood_starts_a_few_at_a_time_and_holds_up_no_other_client(pacing, started):
+async def test_a_flood_starts_one_at_a_time_and_holds_up_no_other_client(pacing, started):
     await asyncio.gather(*(paced(pacing, client) for client in "a" * 50 + "b"))
     assert [client for client, _ in started].index("b") == admission._STARTS_PER_CLIENT
 

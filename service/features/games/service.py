@@ -1,5 +1,6 @@
 """Reads, plays and deletes games. Every method returns visible state only."""
 
+import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
@@ -16,13 +17,16 @@ from service.features.games import repository
 from service.features.games.schemas import game_not_found
 from service.features.games.store import GameStore
 from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
-from service.runtime.accounts import charged
+from service.runtime.accounts import charged, current_account
 from service.runtime.fair_queue import FairQueue
 from service.runtime.ids import checked_id
 
 # An update with more moves than this is heavy. On a larger board, so is all but a single mark.
 _MAX_LIGHT_MOVES = 8
 _MAX_LIGHT_AREA = 16 * 30
+# After a move that changed more cells than this, its client's next ones are heavy for a while.
+_MAX_LIGHT_CHANGES = 200
+_HEAVY_FOR_S = 0.5
 MAX_LIGHT_LOG_ENTRIES = 500
 _OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
@@ -45,6 +49,7 @@ class GameService:
         self._database = database
         self._store = store
         self._computing = computing
+        self._marked_clients: dict[str, asyncio.TimerHandle] = {}
 
     async def get(self, game_id: str) -> VisibleGame:
         game = await self._store.load(game_id)
@@ -114,7 +119,7 @@ class GameService:
         update = partial(self._store.update, request.game_id, request.token_hash, time=request.time)
         if count == 1 and not opens_cells:
             return await update(rule)
-        if count <= _MAX_LIGHT_MOVES:
+        if count <= _MAX_LIGHT_MOVES and current_account().client not in self._marked_clients:
             # The board's size is known only once the game is loaded.
             with suppress(BoardTooLarge):
                 return await update(rule, max_area=_MAX_LIGHT_AREA)
@@ -143,4 +148,13 @@ class GameService:
         shown = self._store.show(result.after)
         show_mines = self._store.policy.shows_mines(result.after)
         changed = visibility.changes(result.before, result.after, shown.view, show_mines)
+        if len(changed) > _MAX_LIGHT_CHANGES:
+            self._mark(current_account().client)
         return Played(shown, changed)
+
+    def _mark(self, client: str) -> None:
+        if earlier := self._marked_clients.get(client):
+            earlier.cancel()
+        self._marked_clients[client] = asyncio.get_running_loop().call_later(
+            _HEAVY_FOR_S, self._marked_clients.pop, client
+        )
