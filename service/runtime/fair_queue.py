@@ -13,7 +13,7 @@ MAX_WAITING_PER_CLIENT = 1_000
 # After a turn, its client rests for twice the time that its own work took. So one client's heavy
 # work takes about a third of the process. Cheap turns are free.
 _REST_FACTOR = 2
-_FREE_S = 0.003
+_FREE_S = 0.0015
 _MAX_REST_S = 1.0
 
 
@@ -43,6 +43,7 @@ class FairQueue:
             return
         lane = self._lanes.setdefault(account.client, _Lane(self._per_client))
         await self._acquire(lane)
+        self._on_turn()
         account.start_meter()
         account.has_turn, spent_before = True, account.spent_s
         try:
@@ -52,6 +53,9 @@ class FairQueue:
             self._slots.release()
             # Not at once: the caller goes on to build its reply, and that counts too.
             asyncio.get_running_loop().call_soon(self._rest, lane, account, spent_before)
+
+    def _on_turn(self) -> None:
+        """For subclasses."""
 
     async def _acquire(self, lane: _Lane) -> None:
         if lane.waiting >= MAX_WAITING_PER_CLIENT:

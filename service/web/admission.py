@@ -18,13 +18,26 @@ _STARTS_PER_CLIENT = 1
 # that wait again whenever the lock is let go. An event loop that answers cheap requests lets go at
 # each system call and takes the lock right back, so the database's threads would never get to ask.
 # The short interval ends before the next system call. It slows moves by a sixth, so it applies
-# only while paced requests come in: a move waits for a thread, which leaves the loop idle.
+# only while such work comes in: a move waits for a thread, which leaves the loop idle.
 _SWITCH_INTERVAL_S = 0.001
 _SHORT_SWITCH_INTERVAL_S = 0.00005
 _SHORT_FOR_S = 0.005
 
 
-class HeavyComputing(FairQueue):
+class _LoopQueue(FairQueue):
+    """For work that keeps the event loop busy without waiting for a thread."""
+
+    _calm: asyncio.TimerHandle | None = None
+
+    def _on_turn(self) -> None:
+        if self._calm:
+            self._calm.cancel()
+        sys.setswitchinterval(_SHORT_SWITCH_INTERVAL_S)
+        loop = asyncio.get_running_loop()
+        self._calm = loop.call_later(_SHORT_FOR_S, sys.setswitchinterval, _SWITCH_INTERVAL_S)
+
+
+class HeavyComputing(_LoopQueue):
     """For parsing and drawing that can take many times as long as a move."""
 
 
@@ -42,8 +55,7 @@ class PacingMiddleware:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._starts = FairQueue(1, per_client=_STARTS_PER_CLIENT)
-        self._calm: asyncio.TimerHandle | None = None
+        self._starts = _LoopQueue(1, per_client=_STARTS_PER_CLIENT)
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -52,15 +64,8 @@ class PacingMiddleware:
             return
         try:
             async with self._starts.turn():
-                self._favour_threads()
+                pass
         except Refusal as refusal:
             scope.setdefault("reply", problem_response(refusal))
         # An outer layer may have the reply ready. A flood of errors or preflights needs pacing too.
         await scope.get("reply", self._app)(scope, receive, send)
-
-    def _favour_threads(self) -> None:
-        if self._calm:
-            self._calm.cancel()
-        sys.setswitchinterval(_SHORT_SWITCH_INTERVAL_S)
-        loop = asyncio.get_running_loop()
-        self._calm = loop.call_later(_SHORT_FOR_S, sys.setswitchinterval, _SWITCH_INTERVAL_S)

@@ -77,7 +77,7 @@ class GameService:
             return moves.play(game, move, now, secrets.token_bytes, expected_version)
 
         return self._played(
-            await self._update(request, rule, opens_cells=move.action in _OPENING_ACTIONS)
+            await self._update(request, rule, is_mark=move.action not in _OPENING_ACTIONS)
         )
 
     async def play_batch(
@@ -104,12 +104,10 @@ class GameService:
         return self._store.show((await self._update(request, controls.resume)).after)
 
     async def resign(self, request: GameRequest) -> VisibleGame:
-        # It scores the whole board.
-        result = await self._update(request, controls.resign, opens_cells=True)
-        return self._store.show(result.after)
+        return self._store.show((await self._update(request, controls.resign)).after)
 
     async def _update(
-        self, request: GameRequest, rule: Rule, *, count: int = 1, opens_cells: bool = False
+        self, request: GameRequest, rule: Rule, *, count: int = 1, is_mark: bool = False
     ) -> UpdateResult:
         """Runs a rule of `count` moves at once if it is light, or else in its client's turn.
 
@@ -117,7 +115,7 @@ class GameService:
         from the queue would tell something of a cell without playing it.
         """
         update = partial(self._store.update, request.game_id, request.token_hash, time=request.time)
-        if count == 1 and not opens_cells:
+        if count == 1 and is_mark:
             return await update(rule)
         if count <= _MAX_LIGHT_MOVES and current_account().client not in self._marked_clients:
             # The board's size is known only once the game is loaded.
@@ -139,8 +137,8 @@ class GameService:
             receipts.append(receipt)
             return transition
 
-        opens_cells = batch[0].action in _OPENING_ACTIONS
-        result = await self._update(request, rule, count=len(batch), opens_cells=opens_cells)
+        is_mark = batch[0].action not in _OPENING_ACTIONS
+        result = await self._update(request, rule, count=len(batch), is_mark=is_mark)
         # The writer may run a rule twice. The last run is the one that was committed.
         return self._played(result), receipts[-1]
 
