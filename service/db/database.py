@@ -90,7 +90,7 @@ class Database:
         return await asyncio.shield(self._next_queries[lookup])
 
     async def read_slowly(
-        self, query: Callable[[Connection, *Args], T], *args: *Args, deadline_s: float = 0
+        self, query: Callable[[Connection, *Args], T], *args: *Args, deadline_s: float | None = None
     ) -> T:
         """For any other query, in its client's turn and on threads that `read` does not need."""
         async with self._heavy_reads.turn():

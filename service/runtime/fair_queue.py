@@ -43,7 +43,6 @@ class FairQueue:
             return
         lane = self._lanes.setdefault(account.client, _Lane(self._per_client))
         await self._acquire(lane)
-        self._on_turn()
         account.start_meter()
         account.has_turn, spent_before = True, account.spent_s
         try:
@@ -53,9 +52,6 @@ class FairQueue:
             self._slots.release()
             # Not at once: the caller goes on to build its reply, and that counts too.
             asyncio.get_running_loop().call_soon(self._rest, lane, account, spent_before)
-
-    def _on_turn(self) -> None:
-        """For subclasses."""
 
     async def _acquire(self, lane: _Lane) -> None:
         if lane.waiting >= MAX_WAITING_PER_CLIENT:

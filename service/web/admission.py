@@ -2,7 +2,8 @@
 
 import asyncio
 import sys
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -22,23 +23,26 @@ _STARTS_PER_CLIENT = 1
 _SWITCH_INTERVAL_S = 0.001
 _SHORT_SWITCH_INTERVAL_S = 0.00005
 _SHORT_FOR_S = 0.005
+_back_to_normal: asyncio.TimerHandle | None = None
 
 
-class _LoopQueue(FairQueue):
-    """For work that keeps the event loop busy without waiting for a thread."""
-
-    _calm: asyncio.TimerHandle | None = None
-
-    def _on_turn(self) -> None:
-        if self._calm:
-            self._calm.cancel()
-        sys.setswitchinterval(_SHORT_SWITCH_INTERVAL_S)
-        loop = asyncio.get_running_loop()
-        self._calm = loop.call_later(_SHORT_FOR_S, sys.setswitchinterval, _SWITCH_INTERVAL_S)
+def _shorten_switch_interval() -> None:
+    global _back_to_normal
+    if _back_to_normal:
+        _back_to_normal.cancel()
+    sys.setswitchinterval(_SHORT_SWITCH_INTERVAL_S)
+    loop = asyncio.get_running_loop()
+    _back_to_normal = loop.call_later(_SHORT_FOR_S, sys.setswitchinterval, _SWITCH_INTERVAL_S)
 
 
-class HeavyComputing(_LoopQueue):
+class HeavyComputing(FairQueue):
     """For parsing and drawing that can take many times as long as a move."""
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with super().turn():
+            _shorten_switch_interval()
+            yield
 
 
 def computing_turn(scope: Scope) -> AbstractAsyncContextManager[None]:
@@ -55,7 +59,7 @@ class PacingMiddleware:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._starts = _LoopQueue(1, per_client=_STARTS_PER_CLIENT)
+        self._starts = FairQueue(1, per_client=_STARTS_PER_CLIENT)
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -64,7 +68,7 @@ class PacingMiddleware:
             return
         try:
             async with self._starts.turn():
-                pass
+                _shorten_switch_interval()
         except Refusal as refusal:
             scope.setdefault("reply", problem_response(refusal))
         # An outer layer may have the reply ready. A flood of errors or preflights needs pacing too.

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.attacks import CHEAP, OPERATIONS, SOCKETS, Attack, Stock, request
+from tests.benchmarks.attacks import CHEAP, OPERATIONS, SOCKETS, Attack, request
 from tests.benchmarks.harness import (
     MAX_BUSY_CORES,
     Table,
@@ -20,6 +20,7 @@ from tests.benchmarks.harness import (
     peak_memory_mb,
 )
 from tests.benchmarks.load_generator import attacking
+from tests.benchmarks.stock import Stock
 from tests.support.api import ADMIN_KEY
 from tests.support.provider import running_provider
 from tests.support.server import Server, descendants, patched_command, wait_for
