@@ -7,6 +7,7 @@ import random
 import time
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -29,6 +30,9 @@ SECONDS = 2
 BASELINE_S = 5
 ATTACKS_PER_BASELINE = 8
 BOUND = 3
+# One short run drifts by a third. Past this ratio, an attack runs again between fresh baselines.
+CLOSE_TO_BOUND = 2
+CLOSE_ROUNDS = 3
 PROXY = "127.0.0.3"
 # Code that leaves one mechanism out of the server, to show that the bound needs it.
 MECHANISMS = {
@@ -89,6 +93,17 @@ def beside(server, player, attack, seconds=SECONDS):
         measured = player.measure(seconds)
     wait_until_idle(server)
     return *measured, statuses
+
+
+def ratios_in_alternating_rounds(server, player, table, prepare_attack):
+    """The median ratio of a move and of a read."""
+    moves, reads = [], []
+    for _ in range(CLOSE_ROUNDS):
+        usual_move, usual_read, *_ = beside(server, player, ordinary_moves(table))
+        move, read, *_ = beside(server, player, prepare_attack())
+        moves.append(move / usual_move)
+        reads.append(read / usual_read)
+    return median(moves), median(reads)
 
 
 def wait_until_idle(server):
@@ -152,11 +167,19 @@ def main(database_url, wanted, without):
                 )
                 print(f"{'ordinary moves':32} {usual_move:7.1f}       | {usual_read:7.1f}")
             move, read, health, statuses = beside(server, player, prepare(stock))
+            ratios = move / usual_move, read / usual_read
+            row = (
+                f"{name:32} {move:7.1f} {ratios[0]:5.2f} | {read:7.1f} {ratios[1]:5.2f}  |"
+                f" {', '.join(map(str, health)):6} | {peak_memory_mb(server.process.pid):7.0f} |"
+                f" {statuses}"
+            )
+            if max(ratios) > CLOSE_TO_BOUND:
+                again = partial(prepare, stock)
+                ratios = ratios_in_alternating_rounds(server, player, table, again)
+                row += " in alternating rounds: {:.2f}, {:.2f}".format(*ratios)
             print(
-                f"{name:32} {move:7.1f} {move / usual_move:5.2f} | {read:7.1f}"
-                f" {read / usual_read:5.2f}  | {', '.join(map(str, health)):6} |"
-                f" {peak_memory_mb(server.process.pid):7.0f} | {statuses}"
-                + " OVER THE BOUND" * (max(move / usual_move, read / usual_read) > BOUND)
+                row
+                + " OVER THE BOUND" * (max(ratios) > BOUND)
                 + " THE MACHINE IS BUSY" * (busy_cores(0.2) > MAX_BUSY_CORES),
                 flush=True,
             )

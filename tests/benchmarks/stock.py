@@ -1,5 +1,6 @@
 """The games, players and challenges that the attacks work on."""
 
+import itertools
 from functools import cached_property
 
 from service.db.connections import operating_on
@@ -29,7 +30,7 @@ class Stock:
         self.api = api
         self.provider = provider
         self._url = parse_url(database_url)
-        self._copies = 0
+        self._serial = itertools.count(1)
         self.ranked_token = fill_rankings(database_url, players=10_000, results=300_000)
         self.ranked_id = api.read("/v1/players/me", self.ranked_token)["id"]
 
@@ -40,8 +41,7 @@ class Stock:
 
     def copies(self, game, count, owner="player_id"):
         """Their paths. `owner` is SQL, and may use the copy's number `n`."""
-        self._copies += 1
-        prefix = f"copy{self._copies:012}"
+        prefix = f"copy{next(self._serial):012}"
         same = [c.name for c in games_table.columns if c.name not in ("key", "id", "player_id")]
         columns = ", ".join(same)
         self.sql(
@@ -57,6 +57,7 @@ class Stock:
 
     def players(self, name, count):
         """Their tokens. Each is also its player's id, which `id_sql` gives for the number `n`."""
+        name += str(next(self._serial))
         tokens = [f"{name:_<16}{100000 + n}" for n in range(1, count + 1)]
         self.sql(
             f"{NUMBERS.format(count)} INSERT INTO players (id, bot, created_at)"
@@ -161,5 +162,5 @@ class Stock:
     def leavers(self, name):
         """Players with a full log each."""
         tokens = self.players(name, 16)
-        self.copies(self.full_log, 16, id_sql(name))
+        self.copies(self.full_log, 16, id_sql(tokens[0][:16]))
         return tokens

@@ -104,7 +104,7 @@ class PlayerService:
         return player
 
     async def tokens_of(self, player_id: str) -> list[TokenRow]:
-        return await self._database.read(repository.tokens_of, player_id)
+        return await self._database.read_slowly(repository.tokens_of, player_id)
 
     async def add_token(self, caller: Caller) -> str:
         token = tokens.new_token()
@@ -119,7 +119,7 @@ class PlayerService:
                 )
             tokens.issue_token(connection, player.id, token)
 
-        await self._database.write(add)
+        await self._database.write_slowly(add)
         return token
 
     async def revoke_other_tokens(self, caller: Caller) -> None:
@@ -138,7 +138,7 @@ class PlayerService:
             repository.revoke_tokens(connection, chosen)
             return len(chosen)
 
-        return await self._database.write(revoke)
+        return await self._database.write_slowly(revoke)
 
 
 def player_not_found() -> Refusal:

@@ -53,7 +53,7 @@ class SignInService:
             player = auth.lock_player(connection, caller.token_hash)
             repository.change(connection, player.id, NO_IDENTITY)
 
-        await self._database.write(unlink)
+        await self._database.write_slowly(unlink)
 
 
 def _find_or_create(connection: Connection, identity: Identity) -> tuple[PlayerRow, bool]:

@@ -1,12 +1,16 @@
 """Creating and entering, the daily board, and what an open challenge forbids."""
 
+import threading
+
 import pytest
 
-from service.features.challenges import entrants, retention
+from service.db.connections import operating_on
+from service.db.urls import parse_url
+from service.features.challenges import entrants, retention, unsealing
 from service.features.games import listing
 from service.features.games import retention as game_retention
 from tests.support.api import bearer, invalid, ok, refused
-from tests.support.club import DAY_MS
+from tests.support.club import DAY_MS, Club
 from tests.support.server import wait_for
 
 # The club's clock starts at 08:00 UTC on this day.
@@ -142,6 +146,33 @@ def test_a_public_players_games_are_listed_only_after_the_close(contest, monkeyp
     contest.club.now += 10_000
     assert listed(owned) == own
     wait_for(lambda: listed("/v1/games") == {game.id for game in (*public, late)})
+
+
+def test_an_entry_that_commits_while_another_node_lists_the_games_is_listed_too(
+    postgres, start_api, monkeypatch
+):
+    club = Club(start_api(postgres.new_database()), monkeypatch)
+    trial = club.api.challenge(club.join("host"), duration_s=10, no_guess=False)
+    token, games = club.join("late", public=True), []
+    other_node = threading.current_thread()
+
+    def now_ms():
+        """The other node's clock has passed the close."""
+        return club.now + 10_000 * (threading.current_thread() is other_node)
+
+    def enter_first(*arguments, relist=listing.relist):
+        if threading.current_thread() is other_node:
+            games.append(trial.enter(token))
+        relist(*arguments)
+
+    monkeypatch.setattr("service.runtime.clock.now_ms", now_ms)
+    monkeypatch.setattr(listing, "relist", enter_first)
+    with operating_on(parse_url(club.api.database_url)) as connection:
+        unsealing._list_some(connection)
+
+    club.now += 10_000
+    [game] = games
+    wait_for(lambda: [listed["id"] for listed in club.api.all_pages("/v1/games")] == [game.id])
 
 
 def test_a_stream_sends_a_lost_game_again_when_the_close_shows_its_mines(contest):
