@@ -72,7 +72,7 @@ class FairQueue:
 
     def _rest(self, lane: _Lane, account: Account, spent_before: float) -> None:
         # A wide lane's places rest at the same time, so each rests longer.
-        rest_s = _REST_FACTOR * self._per_client * (account.spent_s - spent_before - _FREE_S)
+        rest_s = _REST_FACTOR * (self._per_client * (account.spent_s - spent_before) - _FREE_S)
         if rest_s > 0:
             asyncio.get_running_loop().call_later(min(rest_s, _MAX_REST_S), lane.release)
         else:

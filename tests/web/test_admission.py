@@ -4,6 +4,7 @@ import asyncio
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,9 +15,12 @@ from service.features.live import game_source
 from service.features.rankings import all_time
 from service.runtime import fair_queue, process_pool
 from service.runtime.accounts import on_behalf_of
+from service.settings import Settings
 from service.web import admission
 from service.web.admission import PacingMiddleware
+from service.web.connection_limit import ConnectionLimit
 from tests.support.api import ok, refused
+from tests.support.concurrency import at_once
 from tests.support.gate import Gate
 from tests.support.server import wait_for
 
@@ -140,13 +144,38 @@ def test_an_event_is_drawn_once_for_all_its_watchers(server, monkeypatch):
 
 
 def test_after_a_move_that_opened_much_its_clients_moves_take_turns(server, monkeypatch):
-    monkeypatch.setattr("service.features.games.service._HEAVY_FOR_S", 600)
+    monkeypatch.setattr("service.features.games.service._MEDIUM_FOR_S", 600)
     wide, small = server.game(rows=16, cols=30, mines=1, first_click="opening"), server.game()
     wide.do("reveal", 0, 0)
     monkeypatch.setattr(fair_queue, "MAX_WAITING_PER_CLIENT", 0)
     refused(small.send("reveal", 0, 0), 503, "unavailable")
     small.do("flag", 0, 1)
     ok(server.post(f"{small.path}/reveal", json={"row": 0, "col": 0}, headers=address(1)))
+
+
+@pytest.mark.parametrize("size", [{"rows": 24, "cols": 30}, {"rows": 16, "cols": 30}])
+def test_classmates_medium_moves_wait_for_a_commit_together(server, monkeypatch, size):
+    monkeypatch.setattr("service.features.games.service._MEDIUM_FOR_S", 600)
+    games = [server.game(**size, mines=200) for _ in range(8)]
+    server.game(**size, mines=1, first_click="opening").do("reveal", 0, 0)
+    real, all_eight = GameStore.update, asyncio.Barrier(8)
+
+    async def together(*arguments, **keywords):
+        await asyncio.wait_for(all_eight.wait(), 20)
+        return await real(*arguments, **keywords)
+
+    monkeypatch.setattr(GameStore, "update", together)
+    assert at_once(lambda game: game.do("reveal", 0, 0)["version"], games) == [1] * 8
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("host", "started"), [("127.0.0.1", 3), ("127.0.0.2", 1)])
+async def test_a_proxys_connections_do_not_share_one_turn_at_parsing(host, started):
+    limit, calls = ConnectionLimit(Settings(trusted_proxies="127.0.0.1").trusted_proxies), []
+    for port in range(3):
+        limit.call_in_turn(SimpleNamespace(client=(host, port)), lambda: calls.append(host))
+    await asyncio.sleep(0)
+    assert len(calls) == started
 
 
 def paced(pacing, client, **scope):

@@ -21,12 +21,14 @@ from service.runtime.accounts import charged, current_account
 from service.runtime.fair_queue import FairQueue
 from service.runtime.ids import checked_id
 
-# An update with more moves than this is heavy. On a larger board, so is all but a single mark.
+# An update with more moves than this is heavy.
 _MAX_LIGHT_MOVES = 8
+# On a larger board than these, all but a single mark is medium; is heavy.
 _MAX_LIGHT_AREA = 16 * 30
-# After a move that changed more cells than this, its client's next ones are heavy for a while.
+_MAX_MEDIUM_AREA = 1_000
+# After a move that changed more cells than this, its client's light ones are medium for a while.
 _MAX_LIGHT_CHANGES = 200
-_HEAVY_FOR_S = 0.5
+_MEDIUM_FOR_S = 0.5
 MAX_LIGHT_LOG_ENTRIES = 500
 _OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
@@ -49,6 +51,8 @@ class GameService:
         self._database = database
         self._store = store
         self._computing = computing
+        # Several at a time, so that a class behind one address still shares its commits.
+        self._medium_updates = FairQueue(32, per_client=8)
         self._marked_clients: dict[str, asyncio.TimerHandle] = {}
 
     async def get(self, game_id: str) -> VisibleGame:
@@ -117,10 +121,17 @@ class GameService:
         update = partial(self._store.update, request.game_id, request.token_hash, time=request.time)
         if count == 1 and is_mark:
             return await update(rule)
+        # The board's size is known only once the game is loaded.
+        area = 0
         if count <= _MAX_LIGHT_MOVES and current_account().client not in self._marked_clients:
-            # The board's size is known only once the game is loaded.
-            with suppress(BoardTooLarge):
+            try:
                 return await update(rule, max_area=_MAX_LIGHT_AREA)
+            except BoardTooLarge as board:
+                area = board.area
+        if count <= _MAX_LIGHT_MOVES and area <= _MAX_MEDIUM_AREA:
+            with suppress(BoardTooLarge):
+                async with self._medium_updates.turn():
+                    return await update(charged(rule), max_area=_MAX_MEDIUM_AREA)
         async with self._database.heavy_writes.turn():
             return await update(charged(rule))
 
@@ -154,5 +165,5 @@ class GameService:
         if earlier := self._marked_clients.get(client):
             earlier.cancel()
         self._marked_clients[client] = asyncio.get_running_loop().call_later(
-            _HEAVY_FOR_S, self._marked_clients.pop, client
+            _MEDIUM_FOR_S, self._marked_clients.pop, client
         )

@@ -43,6 +43,9 @@ class GameUpdate(NamedTuple):
 class BoardTooLarge(Exception):
     """The board has more cells than the update's `max_area`, so the rule was not run."""
 
+    def __init__(self, area: int) -> None:
+        self.area = area
+
 
 class UpdateResult(NamedTuple):
     before: GameState
@@ -137,7 +140,7 @@ class _Batch:
             # A moderator has changed it since the game was created.
             game = game._replace(owner=Owner(caller.id, caller.bot))
         if game.options.grid.area > update.max_area:
-            return BoardTooLarge()
+            return BoardTooLarge(game.options.grid.area)
         try:
             after, entries = update.rule(game, update.time)
         except Refusal as refusal:
