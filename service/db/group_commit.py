@@ -34,6 +34,8 @@ _CATCH_UP_SHARE = 0.1
 # PostgreSQL reports a lock's timeout as the first, or now and then as a cancelled query.
 _GAVE_UP_ON_LOCK = ("55P03", "57014")
 _EXPIRY_CHECK_S = 0.25
+# A write that starts just before its deadline would get a 503, and be committed all the same.
+_TIME_TO_COMMIT_S = 1.0
 # Both are longer than any wait for a lock.
 _STUCK_AFTER_S = 3.5
 _ABANDON_AFTER_S = 5.0
@@ -81,6 +83,7 @@ class WriteQueue(Generic[Item, Result]):
         while self._waiting and len(self._running) < self._batch_size:
             write = self._waiting.popleft()
             if not write.future.done():
+                write.deadline = max(write.deadline, self._loop.time() + _TIME_TO_COMMIT_S)
                 self._running.append(write)
         return len(self._running)
 

@@ -11,17 +11,18 @@ from tests.support.server import Server, wait_for
 pytestmark = pytest.mark.process
 
 
-def test_thirty_players_enter_and_finish_a_race_at_once_from_24_ms_away(postgres):
+def test_thirty_players_sign_up_enter_and_finish_a_race_at_once_from_24_ms_away(postgres):
     url = postgres.new_database()
     with (
         bad_network(url, seed=0, round_trip_ms=0) as link,
         Server(url.replace(f"127.0.0.1:{postgres.port}", link.url[7:])) as server,
     ):
         api = server.api
-        tokens = [api.player()["token"] for _ in range(30)]
+        link.round_trip_ms = 24
+        # More than fit in the deadline for a write. Each must get a token for its name.
+        tokens = at_once(lambda number: api.player(name=f"Pupil {number}")["token"], range(30))
         race = api.challenge(tokens[0], kind="race", preset="expert", no_guess=False)
         race.start()
-        link.round_trip_ms = 24
         games = at_once(race.enter, tokens)
         at_once(lambda game: game.do("reveal", **game.created["start"]), games)
         at_once(lambda game: game.do("resign"), games)
