@@ -216,6 +216,8 @@ def test_the_providers_other_tokens_are_refused(sqlite_site, provider):
         **{kind: token(header_typ=kind) for kind in in_header},
         **{kind: token(typ=kind) for kind in in_claim},
         "Keycloak's access token": token(aud=[AUDIENCE, "account"], azp="other", typ="Bearer"),
+        "Entra's access token": token(azp="other", scp="access_as_user"),
+        "Cognito's access token": token(token_use="access"),
         "events": token(events={}),
         "another's azp": token(aud=[AUDIENCE, "account"], azp="other"),
         "no azp": token(aud=[AUDIENCE, "account"]),
