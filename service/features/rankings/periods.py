@@ -28,7 +28,8 @@ from service.runtime import clock
 from service.runtime.background import SingleFlight
 
 # Up to this many wins, each request checks that they are still the same. With more, the order is
-# used without a check until it is `MAX_AGE_S` old, and after that while the next is computed.
+# used without a check until it is `MAX_AGE_S` old, and after that while the next is computed,
+# unless it was finished over `_MAX_STALE_S` ago.
 MAX_CHECKED_WINS = 10_000
 MAX_AGE_S = 10.0
 _MAX_STALE_S = 60.0
@@ -66,7 +67,7 @@ class _Order:
 
     def __init__(self) -> None:
         self.fingerprint: tuple[int, ...] = ()
-        self.read_at = time.monotonic()
+        self.read_at = self.finished_at = time.monotonic()
         self._numbers = array("q")
         self._player_hashes = array("q")
 
@@ -108,7 +109,7 @@ class PeriodLeaderboards:
                 age_s = asked_at - order.read_at
                 if age_s <= 0 or (not is_large and order.fingerprint == fingerprint):
                     return order
-                if is_large and age_s < _MAX_STALE_S:
+                if is_large and asked_at - order.finished_at < _MAX_STALE_S:
                     if age_s >= MAX_AGE_S:
                         compute()
                     return order
@@ -116,9 +117,11 @@ class PeriodLeaderboards:
             await self._computing.result(key)
 
     async def _compute(self, category: Category, days: int) -> None:
-        self._orders[category, days] = await self._database.read_slowly(
+        order = await self._database.read_slowly(
             _read_order, category, days, deadline_s=_COMPUTE_DEADLINE_S
         )
+        order.finished_at = time.monotonic()
+        self._orders[category, days] = order
 
 
 def _wins_of(category: Category, days: int) -> dict[str, object]:

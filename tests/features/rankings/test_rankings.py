@@ -243,6 +243,20 @@ def test_a_large_period_may_be_old_but_a_ban_shows_at_once(start_api, database_u
     wait_for(lambda: names() == ["second", "first"])
     assert gate.calls == 1
 
+    # Its age counts from when it was finished, or a slow one would never be served.
+    monkeypatch.setattr(periods, "_MAX_STALE_S", 30)
+    real = periods._read_order
+
+    def slow(*arguments):
+        order = real(*arguments)
+        order.read_at -= 60
+        return order
+
+    monkeypatch.setattr(periods, "_read_order", slow)
+    club.win(club.join("third"), 1_000)
+    monkeypatch.setattr(periods, "MAX_AGE_S", 0)
+    wait_for(lambda: names() == ["third", "second", "first"])
+
 
 @pytest.mark.parametrize("cursor", ["", "g1", "r1.2", "r1.2.-3", "r1.2." + "9" * 19])
 def test_an_odd_cursor_is_refused(api, cursor):
