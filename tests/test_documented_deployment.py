@@ -82,7 +82,7 @@ def test_nginx_serves_a_page_beside_the_api(proxied, tmp_path):
     script = recipe("cp -R").replace("/var/www", str(tmp_path))
     subprocess.run(["sh", "-ec", script], cwd=example, check=True)
     assert proxied.get("/?game=x").content == (example / "public/index.html").read_bytes()
-    style = proxied.get("/style.css").headers
+    style = proxied.get("/page.css").headers
     assert (style["content-type"], style["content-encoding"]) == ("text/css", "gzip")
     assert "swagger-ui" in proxied.get("/docs").text
     assert proxied.game("001").do("reveal", 0, 0)["status"] == "won"

@@ -21,7 +21,7 @@ def main(database_url, example):
     with (
         Server(database_url) as server,
         bad_network(server.url, seed=1) as network,
-        serving(example) as example_url,
+        serving(example / "public") as example_url,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=find_chromium())

@@ -1,75 +1,28 @@
-// The example's client, with a clock and a network that only the test moves. See test_client.py.
+// The client's moves and stream, over a network that loses them. See test_client.py.
 
 import assert from "node:assert/strict";
-import { afterEach, beforeEach, mock, test } from "node:test";
-import { Connection } from "./client.mjs";
+import { beforeEach, mock, test } from "node:test";
+import { Connection } from "minesweeper-client";
+import { event, GAME, posts, settle, streams, wait } from "./scripted-network.mjs";
 
-const GAME = { id: "g", status: "playing", version: 1, board: ["1***"], flags: 0, mines_left: 2 };
-
-let posts, streams, errors, notices, connection, live;
-
-async function fakeFetch(request) {
-  const text = await request.text();
-  return new Promise((resolve, reject) => {
-    const sent = { url: request.url, headers: request.headers, open: true };
-    const end = (finish) => {
-      sent.open = false;
-      finish();
-      return settle();
-    };
-    let events;
-    Object.assign(sent, text && JSON.parse(text), {
-      answer: (body, status = 200, headers = {}) =>
-        end(() => resolve(Response.json(body, { status, headers }))),
-      confirm: (last_seq, game) => sent.answer({ ...GAME, last_seq, refused: [], ...game }),
-      cut: () => end(() => (events ? events.error(new Error("cut")) : reject(new Error("cut")))),
-      write(text) {
-        if (!events) resolve(new Response(new ReadableStream({ start: (c) => (events = c) })));
-        events.enqueue(new TextEncoder().encode(text));
-        return settle();
-      },
-    });
-    // Kept, or Node.js may collect the request and with it the link between the signals.
-    sent.request = request;
-    request.signal.onabort = sent.cut;
-    (request.method === "POST" ? posts : streams).push(sent);
-  });
-}
-
-async function settle() {
-  for (let turn = 0; turn < 5; turn++) await new Promise(setImmediate);
-}
-
-async function wait(ms) {
-  for (let passed = 0; passed < ms; passed += 50) {
-    mock.timers.tick(50);
-    await settle();
-  }
-}
+let errors, notices, connection, live;
 
 function click(action, col = 1) {
   live.move(action, { row: 0, col });
   return settle();
 }
 
-const event = (name, data) => `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`;
 const numbers = (post) => [post.seq, post.moves.length];
 const routes = () => posts.map((post) => post.url.split("/").at(-1));
 
 beforeEach(async () => {
-  mock.timers.enable({ apis: ["setTimeout"] });
-  // The longest backoff.
-  mock.method(Math, "random", () => 1);
-  globalThis.fetch = fakeFetch;
-  [posts, streams, errors, notices] = [[], [], [], []];
+  [errors, notices] = [[], []];
   const onConnection = (connected) => notices.push(connected);
   connection = new Connection({ baseUrl: "http://127.0.0.1", token: "secret", onConnection });
   live = connection.follow("g", { onChange() {}, onError: ({ code }) => errors.push(code) });
   await wait(50);
   await streams[0].write(event("game", GAME));
 });
-
-afterEach(() => mock.reset());
 
 test("each click goes at once with all that is unconfirmed, and with the token", async () => {
   await click("flag");

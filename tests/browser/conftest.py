@@ -1,9 +1,11 @@
+import fcntl
 import shutil
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.node import TOOLS
 from tests.support.example_site import PACKAGES, build_example, find_chromium, serving
 
 # Only to catch a hang: Playwright's own limits are too tight for a busy machine.
@@ -43,20 +45,26 @@ def example(tmp_path_factory, worker_id):
     """A copy of the example, type-checked and bundled. The parallel workers share it."""
     if not (shutil.which("npm") and shutil.which("node")):
         pytest.skip("Node.js is missing: install version 20 or later, with npm")
-    if not PACKAGES.is_dir():
-        pytest.skip("the example's packages are missing: run `npm install` in openapi/example")
+    if not (PACKAGES.is_dir() and TOOLS.is_dir()):
+        pytest.skip("packages are missing: run `npm install` in openapi and tests/browser/tools")
     own = tmp_path_factory.getbasetemp()
     shared = (own if worker_id == "master" else own.parent) / "built-example"
-    if not shared.exists():
-        # Two workers may both build it. The link shows only a finished one.
-        with suppress(FileExistsError):
+    with shared.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not shared.exists():
             shared.symlink_to(build_example(tmp_path_factory.mktemp("example")))
     return shared.resolve()
 
 
+@pytest.fixture
+def site(example, tmp_path):
+    """A folder outside the checkout, with nothing in it but the installed client."""
+    return shutil.copytree(example.parents[1] / "site", tmp_path / "site")
+
+
 @pytest.fixture(scope="module")
 def example_url(example):
-    with serving(example) as url:
+    with serving(example / "public") as url:
         yield url
 
 

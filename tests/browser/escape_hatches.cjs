@@ -5,6 +5,7 @@ const { readFileSync } = require("node:fs");
 const ts = require(require.resolve("typescript", { paths: [process.cwd()] }));
 
 function hatch(node) {
+  if (ts.isAsExpression(node) && node.type.getText() === "const") return undefined;
   if (ts.isAsExpression(node) || ts.isTypeAssertionExpression(node)) return "cast";
   if (ts.isNonNullExpression(node) || node.exclamationToken) return "non-null";
   if (node.kind === ts.SyntaxKind.AnyKeyword) return "any";
@@ -17,7 +18,7 @@ for (const path of process.argv.slice(2)) {
   const text = readFileSync(path, "utf8");
   const visit = (node) => {
     const kind = hatch(node);
-    if (kind) found.push([kind, node.parent.getText()]);
+    if (kind) found.push([kind, node.getText()]);
     ts.forEachChild(node, visit);
   };
   visit(ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true));

@@ -1,8 +1,12 @@
-"""Runs Node.js and the TypeScript compiler, in a folder that has their packages."""
+"""Runs Node.js, the TypeScript compiler and the bundler."""
 
 import json
 import subprocess
 from pathlib import Path
+
+from tests.support.example_site import PACKAGES
+
+TOOLS = Path(__file__).with_name("tools") / "node_modules"
 
 
 def node(folder, *arguments):
@@ -13,17 +17,16 @@ def node(folder, *arguments):
     return done.stdout
 
 
-def compile_strictly(folder, source):
+def compile_strictly(source, *more):
     options = "--strict --noUncheckedIndexedAccess --noEmit --target es2022 --module preserve"
-    node(folder, "node_modules/typescript/bin/tsc", *options.split(), "--skipLibCheck", source)
+    node(source.parent, PACKAGES / "typescript/bin/tsc", *options.split(), *more, source)
 
 
-def escape_hatches(folder, *files):
-    return json.loads(node(folder, Path(__file__).with_name("escape_hatches.cjs"), *files))
+def escape_hatches(*files):
+    return json.loads(node(PACKAGES, Path(__file__).with_name("escape_hatches.cjs"), *files))
 
 
-def bundle(folder, source, target):
-    esbuild = folder / "node_modules/.bin/esbuild"
+def bundle(source, target):
     options = ["--bundle", "--format=esm", "--log-level=error", f"--outfile={target}"]
-    subprocess.run([esbuild, source, *options], cwd=folder, check=True)
+    subprocess.run([PACKAGES / ".bin/esbuild", source, *options], check=True)
     return target

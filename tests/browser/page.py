@@ -8,7 +8,16 @@ PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobil
 
 
 def cell(page, row, col):
-    return page.get_by_role("button", name=f"Row {row}, column {col}:")
+    """Counted from 0, as the service does. Its label counts from 1."""
+    return page.get_by_role("button", name=f"Row {row + 1}, column {col + 1}:")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def expect_status(page, text):
+    expect(page.get_by_role("status")).to_have_text(text)
 
 
 def expect_board(page, rows):

@@ -8,7 +8,15 @@ from playwright.sync_api import expect
 
 from service.engine.layout import Layout
 from service.runtime import clock
-from tests.browser.page import PHONE, actions, cell, expect_no_message, stored_token
+from tests.browser.page import (
+    PHONE,
+    actions,
+    cell,
+    expect_no_message,
+    expect_status,
+    press,
+    stored_token,
+)
 from tests.support.api import RemoteChallenge, RemoteGame, bearer, ok
 from tests.support.bad_network import bad_network
 
@@ -57,10 +65,6 @@ def follow_link(new_page, example_url, service):
     return follow
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
 def take_name(page, name):
     page.get_by_label("Name").fill(name)
     press(page, "Save name")
@@ -68,10 +72,6 @@ def take_name(page, name):
 
 def expect_standings(page, *patterns):
     expect(page.get_by_role("listitem")).to_have_text([re.compile(each) for each in patterns])
-
-
-def expect_status(page, text):
-    expect(page.get_by_role("status")).to_have_text(text)
 
 
 def open_cells(page, rows):
@@ -174,6 +174,53 @@ def test_a_winner_past_the_first_fifty_sees_their_place(service, follow_link, sk
     expect(page.locator(".own")).to_have_text(re.compile(r"^51Guest"))
     page.reload()
     expect(page.locator(".own")).to_have_text(re.compile(r"^51Guest"))
+
+
+def test_your_own_row_stays_right_and_in_sight_while_others_pass_you(
+    service, follow_link, skip_seconds
+):
+    daily = service.daily()
+    page = follow_link(daily.id, **PHONE)
+    cell(page, 4, 4).tap()
+    expect_status(page, "Playing")
+    skip_seconds(3600)
+    open_cells(page, SAFE_ROWS)
+    own = page.locator(".own")
+    for passing, rank in [(10, 11), (41, 52)]:
+        for _ in range(passing):
+            win(daily.enter(service.player()["token"]))
+        expect(own).to_have_text(re.compile(f"^{rank}Guest"))
+    take_name(page, "Ada")
+    expect(own).to_have_text(re.compile("^52Ada"))
+    page.get_by_role("list").scroll_into_view_if_needed()
+    expect(own).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_name_is_typed_through_the_countdown(race, follow_link):
+    page = follow_link(race.id, lambda page: page.clock.install())
+    page.get_by_label("Name").focus()
+    race.start(countdown_s=60)
+    cover = page.locator("#cover")
+    expect(cover).not_to_be_empty()
+    for key in "Ada":
+        before = cover.inner_text()
+        page.clock.run_for(1000)
+        expect(cover).not_to_have_text(before)
+        page.keyboard.press(key)
+    page.keyboard.press("Enter")
+    expect_standings(page, r"Ada \(you\)")
+
+
+def test_a_latecomer_who_wins_sees_one_time(race, follow_link, skip_seconds):
+    race.start()
+    skip_seconds(8)
+    page = follow_link(race.id)
+    expect_status(page, "Playing")
+    open_cells(page, SAFE_ROWS)
+    expect_status(page, "You won")
+    shown = page.get_by_role("timer").inner_text()
+    assert float(shown) > 8
+    expect(page.locator(".own")).to_contain_text(f"{shown} s")
 
 
 def test_the_countdown_ignores_the_devices_date_and_early_clicks(

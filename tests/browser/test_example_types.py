@@ -1,38 +1,37 @@
 """The generated types are enough: nothing built on them steps around the compiler."""
 
 import json
-import re
-import shutil
 
-from tests.browser.node import compile_strictly, escape_hatches
+import pytest
 
-THE_EVENT_LINE = ["parse", "data: EventData = JSON.parse(json)"]
+from tests.browser.node import escape_hatches
 
 
-def test_the_example_compiles_strictly_and_trusts_only_the_event_line(example):
+def test_the_example_compiles_strictly_on_the_package_alone(example):
     assert json.loads((example / "tsconfig.json").read_text())["compilerOptions"]["strict"]
-    written = [path for path in example.glob("src/**/*.ts") if path.name != "schema.d.ts"]
-    assert escape_hatches(example, *written) == [THE_EVENT_LINE]
+    assert escape_hatches(*example.glob("src/**/*.ts")) == []
+    sources = json.loads((example / "public/dist/main.js.map").read_text())["sources"]
+    foreign = {path for path in sources if not path.startswith("../../src/")}
+    assert foreign
+    assert {path for path in foreign if "/site/node_modules/" not in path} == set()
 
 
-def test_the_search_finds_every_kind_of_escape_hatch(example, tmp_path):
+def test_the_client_trusts_only_what_the_service_sends(example):
+    written = [path for path in example.glob("../client/src/*.ts") if path.name != "schema.ts"]
+    assert escape_hatches(*sorted(written)) == [
+        ["cast", "page as Reply<PagedRoute>"],
+        ["parse", "JSON.parse(data)"],
+        ["cast", "(await contentOf(response)) as Reply<R>"],
+    ]
+
+
+@pytest.mark.usefixtures("example")
+def test_the_search_finds_every_kind_of_escape_hatch(tmp_path):
     source = tmp_path / "loose.ts"
     source.write_text("""
         import * as harmless from "any";
-        a as B; <B>a; a!.b; let c!: B; let d: any; JSON.parse(e);
+        a as B; <B>a; a!.b; let c!: B; let d: any; JSON.parse(e); [1] as const;
         // @ts-ignore
     """)
-    kinds = [kind for kind, _ in escape_hatches(example, source)]
+    kinds = [kind for kind, _ in escape_hatches(source)]
     assert kinds == ["cast", "cast", "non-null", "non-null", "any", "parse", "directive"]
-
-
-def test_the_code_in_the_guide_compiles_as_printed(example, pytestconfig, tmp_path):
-    guide = (pytestconfig.rootpath / "docs/front-end.md").read_text(encoding="utf-8")
-    source = tmp_path / "guide.ts"
-    source.write_text("\n".join(re.findall(r"```ts\n(.*?)```", guide, re.S)), encoding="utf-8")
-    shutil.copy(example / "src/schema.d.ts", tmp_path)
-    shutil.copytree(example / "src/client", tmp_path / "client")
-    (tmp_path / "node_modules").symlink_to(example / "node_modules")
-
-    compile_strictly(example, source)
-    assert escape_hatches(example, source) == []

@@ -41,10 +41,12 @@ def test_ten_fast_games_are_won_and_ranked_though_messages_are_late_or_cut(
 
 
 def test_one_page_follows_fifty_games_over_one_stream_and_plays_them(
-    service, new_page, example, example_url
+    service, new_page, example, example_url, site
 ):
     games = [service.game(LAYOUT) for _ in range(50)]
-    bundle(example, "src/client/index.ts", example / "public/dist/client.js")
+    bundle(
+        site / "node_modules/minesweeper-client/dist/index.js", example / "public/dist/client.js"
+    )
     page = new_page()
     requested = []
     page.on("request", lambda request: requested.append(request.url))

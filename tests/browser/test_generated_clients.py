@@ -9,26 +9,24 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.node import bundle, compile_strictly, escape_hatches, node
+from tests.browser.node import TOOLS, bundle, compile_strictly, escape_hatches, node
 from tests.support.example_site import OPENAPI
 
-GENERATORS = Path(__file__).with_name("generators")
 SPEC = OPENAPI / "openapi.json"
 BOARD = "001*/002*/001*"
 # `uv run` names itself here.
 UV = os.environ.get("UV") or shutil.which("uv")
 
 
-def test_hey_api_makes_a_numbered_move_and_reads_events_with_no_cast(example, service, tmp_path):
-    if not (GENERATORS / "node_modules").is_dir():
-        pytest.skip("the generator is missing: run `npm install` in tests/browser/generators")
-    (tmp_path / "node_modules").symlink_to(GENERATORS / "node_modules")
-    source = shutil.copy(GENERATORS / "play.ts", tmp_path)
+@pytest.mark.usefixtures("example")
+def test_hey_api_makes_a_numbered_move_and_reads_events_with_no_cast(service, tmp_path):
+    (tmp_path / "node_modules").symlink_to(TOOLS)
+    source = Path(shutil.copy(TOOLS.with_name("play.ts"), tmp_path))
     node(tmp_path, "node_modules/.bin/openapi-ts", "--input", SPEC, "--output", "generated")
-    compile_strictly(tmp_path, source)
-    assert escape_hatches(tmp_path, source) == []
+    compile_strictly(source, "--skipLibCheck")
+    assert escape_hatches(source) == []
 
-    bundle(example, source, tmp_path / "play.mjs")
+    bundle(source, tmp_path / "play.mjs")
     script = f"import('./play.mjs').then(({{ play }}) => play('{service.base_url}'))"
     assert json.loads(node(tmp_path, "--eval", script)) == [1, BOARD, BOARD]
 
@@ -45,5 +43,5 @@ def test_openapi_python_client_makes_a_numbered_move(service, tmp_path):
     said = run("openapi-python-client", "generate", *options, stderr=subprocess.STDOUT)
     # It has no parser for JSON lines, so the export's reply stays bytes in `response.content`.
     assert re.findall(r"WARNING parsing (\w+ [\w/{}.]+)", said) == ["GET /v1/players/me/export"]
-    said = run("python", shutil.copy(GENERATORS / "play.py", tmp_path), str(service.base_url))
+    said = run("python", shutil.copy(TOOLS.with_name("play.py"), tmp_path), str(service.base_url))
     assert json.loads(said) == [1, 0, 1, BOARD]

@@ -23,6 +23,7 @@ def test_a_game_is_won_by_taps_long_presses_and_flag_mode(service, visit):
     # The page's clock stands, so that a slow machine cannot turn a tap into a long press.
     page = visit(game.id, lambda page: page.clock.install(time=0), **PHONE)
     expect_board(page, "****/****/****")
+    expect(page.get_by_text("Hold to flag")).to_be_visible()
     page.clock.pause_at(3600)
     cell(page, 0, 0).tap()
     expect_board(page, "001*/002*/001*")
@@ -68,3 +69,23 @@ def test_the_words_of_a_hint_do_not_cover_its_cell(service, visit):
     page.get_by_role("button", name="Hint").tap()
     hinted, words = page.locator(".hinted").bounding_box(), page.locator("#explanation")
     assert hinted["y"] + hinted["height"] <= words.bounding_box()["y"]
+
+
+def test_taking_back_a_loss_on_a_wide_board_keeps_the_view_and_the_focus(service, visit):
+    rows = [["0"] * 30 for _ in range(16)]
+    rows[13][27] = rows[15][27] = "1"
+    for row in rows:
+        row[26] = "1"
+    game = service.game("/".join(map("".join, rows)))
+    game.do("reveal", 0, 0)
+    page = visit(game.id, **PHONE)
+    mine = cell(page, 15, 27)
+    mine.tap()
+    take_back = page.get_by_role("button", name="Take back")
+    take_back.scroll_into_view_if_needed()
+    place = mine.bounding_box()
+    take_back.tap()
+    expect(mine).to_have_attribute("data-symbol", "*")
+    expect(mine).to_be_focused()
+    expect(mine).to_be_in_viewport()
+    assert mine.bounding_box()["x"] == place["x"]

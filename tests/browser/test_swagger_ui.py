@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from service.engine.view import NUMBERS, SYMBOLS
-from tests.support.api import ADMIN_KEY
+from tests.browser.page import PHONE
+from tests.support.api import ADMIN_KEY, bearer, ok
 
 
 def without_reply_schemas(operation):
@@ -39,35 +40,40 @@ def cut_down(spec, operation_ids):
 def open_docs(service, new_page):
     """On a part of the spec: with all of it, each load and each operation takes seconds."""
 
-    def open_with(*operation_ids):
+    def open_with(*operation_ids, **options):
         spec = cut_down(service.read("/openapi.json"), operation_ids)
-        page = new_page()
-        page.route("**/openapi.json", lambda route: route.fulfill(json=spec))
+        page = new_page(**options)
+        page.context.route("**/openapi.json", lambda route: route.fulfill(json=spec))
         page.goto(str(service.base_url.join("/docs")))
         return page
 
     return open_with
 
 
-def send(page, operation_id, path_id=None):
+def send(page, operation_id, path_id=None, click_count=1):
     """Sends an operation's first example, and gives the status and the body's element."""
     operation = page.locator(f".opblock[id$='-{operation_id}']")
-    operation.locator(".opblock-summary-control").click()
+    if "is-open" not in operation.get_attribute("class"):
+        operation.locator(".opblock-summary-control").click()
     button = operation.get_by_role("button", name="Execute")
     button.wait_for()
     if path_id:
         operation.get_by_placeholder("id", exact=True).fill(path_id)
     if operation.locator(".opblock-section-request-body").count():
         expect(operation.locator("textarea")).not_to_be_empty()
-    button.click()
+    button.click(click_count=click_count)
     reply = operation.locator(".live-responses-table .response")
     status = int(reply.locator(".response-col_status").inner_text())
     return status, reply.locator(".highlight-code pre")
 
 
-def execute(page, operation_id, path_id=None):
-    status, body = send(page, operation_id, path_id)
+def execute(*arguments, **options):
+    status, body = send(*arguments, **options)
     return status, json.loads(body.inner_text())
+
+
+def saved(page):
+    return json.dumps(page.context.storage_state())
 
 
 def authorize(page, **pasted_by_scheme):
@@ -88,6 +94,9 @@ def test_a_game_is_played_in_swagger_ui_with_no_request_to_another_origin(servic
     home = str(service.base_url.join("/"))
     page.goto(home)
 
+    # The introduction's first step.
+    page.get_by_role("link", name="Create a game").first.click()
+    expect(page.locator(".opblock.is-open")).to_have_id("operations-Games-createGame")
     status, created = execute(page, "createGame")
     assert (status, created["status"]) == (201, "ready")
     status, played = execute(page, "reveal", created["id"])
@@ -105,7 +114,7 @@ def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(ser
     authorize(page, bearer=player["token"], adminKey=ADMIN_KEY)
     page.reload()
     assert execute(page, "createGame")[1]["player_id"] == player["id"]
-    assert ADMIN_KEY not in json.dumps(page.context.storage_state())
+    assert ADMIN_KEY not in saved(page)
     status, problem = execute(page, "adminListPlayers")
     assert status == 401
     assert "`adminKey` under Authorize" in problem["detail"]
@@ -113,7 +122,99 @@ def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(ser
     authorize(page, bearer="")
     page.reload()
     page.locator(".auth-wrapper > .authorize.unlocked").wait_for()
-    assert player["token"] not in json.dumps(page.context.storage_state())
+    assert player["token"] not in saved(page)
+
+
+def test_a_token_pasted_straight_after_authorize_is_the_players(service, open_docs):
+    page = open_docs("createGame")
+    player = service.player()
+    page.locator(".auth-wrapper > .authorize").click()
+    expect(page.locator(".auth-container input:focus")).to_have_count(1)
+    page.keyboard.insert_text(player["token"])
+    page.keyboard.press("Enter")
+    page.reload()
+    assert execute(page, "createGame")[1]["player_id"] == player["id"]
+
+
+def test_a_sign_up_authorizes_the_page_once_even_by_a_double_click(service, open_docs):
+    page = open_docs("createPlayer", "createGame")
+    _, player = execute(page, "createPlayer", click_count=2)
+    assert execute(page, "createGame")[1]["player_id"] == player["id"]
+    assert len(ok(service.admin("GET", "/players"))["items"]) == 1
+
+    page.reload()
+    assert execute(page, "createPlayer")[1]["id"] != player["id"]
+    assert player["token"] in saved(page)
+
+
+def test_an_older_tab_neither_erases_the_token_nor_brings_it_back(service, open_docs):
+    page = open_docs("createGame")
+    older = page.context.new_page()
+    older.goto(page.url)
+    token = service.player()["token"]
+    authorize(page, bearer=token)
+    authorize(older, adminKey=ADMIN_KEY)
+    assert token in saved(page)
+
+    authorize(page, bearer="")
+    authorize(older, adminKey="")
+    assert token not in saved(page)
+    assert execute(older, "createGame")[1]["player_id"] is None
+
+
+def test_the_admin_key_is_not_saved_from_the_players_box(open_docs):
+    page = open_docs("createGame")
+    authorize(page, bearer=ADMIN_KEY)
+    assert execute(page, "createGame")[0] == 401
+    assert ADMIN_KEY not in saved(page)
+
+
+def test_a_deleted_player_and_a_challenges_id_are_told_how_to_go_on(service, open_docs):
+    page = open_docs("createGame", "getGame", "getDailyChallenge")
+    _, problem = execute(page, "getGame", service.daily().id)
+    assert "enter the challenge" in problem["detail"]
+    daily = page.locator(".opblock[id$='-getDailyChallenge']")
+    daily.locator(".opblock-summary-control").click()
+    expect(daily).to_contain_text("Enter a challenge")
+
+    token = service.player()["token"]
+    authorize(page, bearer=token)
+    ok(service.delete("/v1/players/me", headers=bearer(token)), 204)
+    page.reload()
+    assert "Logout under Authorize" in execute(page, "createGame")[1]["detail"]
+
+
+def test_an_expert_board_and_its_odds_keep_their_rows_on_a_phone(service, open_docs):
+    page = open_docs("getBoardText", "analyzeGame", **PHONE)
+    game = service.game(preset="expert", seed=1, first_click="opening")
+    game.do("reveal", 8, 8)
+    for operation_id in ("getBoardText", "analyzeGame"):
+        _, body = send(page, operation_id, game.id)
+        expect(body.locator("code")).to_have_css("white-space", "pre")
+        whole, seen = body.evaluate("box => [box.scrollWidth, box.clientWidth]")
+        assert whole > seen > 250
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+    shown = json.loads(body.inner_text())["probabilities"]
+    exact = ok(service.post(f"{game.path}/analysis"))["probabilities"]
+    assert shown == [pytest.approx(row, abs=0.01) for row in exact]
+    assert sum(line.count(",") >= 29 for line in body.inner_text().splitlines()) == 16
+
+
+def test_the_spec_leads_to_routes_that_exist_and_gives_its_advice(service):
+    spec = service.read("/openapi.json")
+    operations = {
+        f"{each['tags'][0]}/{each['operationId']}": each.get("description", "")
+        for methods in spec["paths"].values()
+        for each in methods.values()
+    }
+    linked = re.findall(r"\]\(#/(.+?)\)", spec["info"]["description"])
+    assert linked
+    assert set(linked) <= operations.keys()
+    advice = [text for text in operations.values() if "EventSource" in text]
+    assert advice
+    assert all("never reconnects after a 429 or a 503" in text for text in advice)
+    assert any("EVF" in text and "Metasweeper" in text for text in operations.values())
 
 
 def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, open_docs):

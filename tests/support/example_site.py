@@ -1,5 +1,6 @@
-"""Builds and serves the example page."""
+"""Packs and installs the client, and builds and serves the example page on it."""
 
+import os
 import shutil
 import subprocess
 import threading
@@ -8,8 +9,10 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from tests.support.recipes import recipe
+
 OPENAPI = Path(__file__).parents[2] / "openapi"
-PACKAGES = OPENAPI / "example/node_modules"
+PACKAGES = OPENAPI / "node_modules"
 
 
 class QuietFiles(SimpleHTTPRequestHandler):
@@ -21,20 +24,38 @@ def find_chromium():
     return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
+def _run(script, folder, **variables):
+    quiet = {f"npm_config_{name}": "false" for name in ("audit", "fund", "update_notifier")}
+    variables |= os.environ | quiet | {"npm_config_prefer_offline": "true"}
+    done = subprocess.run(
+        ["sh", "-ec", script], cwd=folder, env=variables, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def build_example(parent):
-    """A copy of the example under `parent`, type-checked and bundled."""
-    shutil.copytree(OPENAPI, parent / "openapi", ignore=shutil.ignore_patterns("node_modules"))
-    folder = parent / "openapi/example"
-    (folder / "node_modules").symlink_to(PACKAGES)
-    built = subprocess.run(["npm", "run", "build"], cwd=folder, capture_output=True, text=True)
-    assert built.returncode == 0, built.stdout + built.stderr
-    return folder
+    """Gives the example's folder, type-checked and bundled.
+
+    It is built on the packed client, which the guide's commands install in `parent / "site"`.
+    """
+    made = shutil.ignore_patterns("node_modules", "dist", "package-lock.json")
+    openapi = shutil.copytree(OPENAPI, parent / "openapi", ignore=made)
+    (openapi / "node_modules").symlink_to(PACKAGES)
+    (site := parent / "site").mkdir()
+    # The guide's other lines only fetch the tools, which are here already.
+    lines = recipe("npm pack", "front-end.md").splitlines()
+    script = "\n".join(line for line in lines if "npm init" in line or "npm pack" in line)
+    _run(script, site, CLONE=str(parent))
+
+    (openapi / "example/node_modules").symlink_to(site / "node_modules")
+    _run("npm run build", openapi / "example")
+    return openapi / "example"
 
 
 @contextmanager
-def serving(example):
+def serving(folder):
     """On a port of its own, so the service is another origin."""
-    handler = partial(QuietFiles, directory=example / "public")
+    handler = partial(QuietFiles, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,)).start()
         try:

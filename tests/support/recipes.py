@@ -1,13 +1,16 @@
-"""The code blocks of docs/operations.md."""
+"""The code blocks of the docs."""
 
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs/operations.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-def recipe(containing):
+def blocks(page, language=r"\w+"):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+def recipe(containing, page="operations.md"):
     """The one block that has this text."""
-    blocks = re.findall(r"```\w+\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
-    [block] = [each for each in blocks if containing in each]
+    [block] = [each for each in blocks(page) if containing in each]
     return block

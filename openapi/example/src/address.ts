@@ -1,12 +1,6 @@
-// The page's address names the one game or challenge that it shows, for sharing and reloading.
+// The page's address names its screen, as `?game=ID` does, for sharing and reloading.
 
-export function addressOf(kind: "game" | "challenge", id: string) {
-  const address = new URL(location.href);
-  address.searchParams.delete("game");
-  address.searchParams.delete("challenge");
-  address.searchParams.set(kind, id);
-  return address;
+export function addressOf(screen: string, id: string) {
+  const api = new URLSearchParams(location.search).get("api");
+  return `?${new URLSearchParams({ ...(api && { api }), [screen]: id })}`;
 }
-
-export const idInAddress = (kind: "game" | "challenge") =>
-  new URLSearchParams(location.search).get(kind);

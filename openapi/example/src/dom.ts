@@ -1,20 +1,25 @@
-// Typed access to the elements of index.html.
+/** Makes an element. Strings become text, never markup, so what other users typed is safe here. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string> = {},
+  ...children: (Node | string)[]
+) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
 
-export function element<T>(id: string, kind: new () => T): T {
+/** An element of index.html. */
+export function byId(id: string): HTMLElement;
+export function byId<T>(id: string, kind: new () => T): T;
+export function byId(id: string, kind = HTMLElement) {
   const found = document.getElementById(id);
   if (found instanceof kind) return found;
   throw new Error(`The page has no ${kind.name} #${id}`);
 }
 
-export const button = (id: string) => element(id, HTMLButtonElement);
-
-export function setShown(id: string, isShown: boolean) {
-  element(id, HTMLElement).hidden = !isShown;
-}
-
-// Never innerHTML: what the server sends stays text.
-export function setText(id: string, text: string) {
-  const target = element(id, HTMLElement);
+export function setText(target: HTMLElement, text: string) {
   // A screen reader would repeat an unchanged text that is set again.
   if (target.textContent !== text) target.textContent = text;
 }

@@ -1,61 +1,36 @@
-// The page's menu, and the choice of what to show from its address.
+// Shows the screen that the address names. To add one, write a file in screens/ and list it here.
 
-import { addressOf, idInAddress } from "./address";
-import { service, token } from "./api";
-import { showChallenge } from "./challenge";
-import { button, element, setShown } from "./dom";
-import { onClick, showError } from "./errors";
-import { showGame } from "./game";
-import { showPlayer } from "./player";
-import type { Challenge, Preset } from "./schema";
+import { byId } from "./dom";
+import { mayLeaveGame } from "./leaving";
+import { newGameAddress, showMenu, startNewGame } from "./menu";
+import { onClick, showError } from "./messages";
+import { showChallenge } from "./screens/challenge";
+import { showGame } from "./screens/game";
+import { service } from "./service";
 
-const PRESETS: Preset[] = ["beginner", "intermediate", "expert"];
+const SCREENS = { challenge: showChallenge, game: showGame };
 
-const sizes = element("size", HTMLSelectElement);
-const chosenPreset = () => PRESETS[sizes.selectedIndex] ?? "beginner";
+const query = new URLSearchParams(location.search);
 
-async function newGameAddress() {
-  const game = await service.createGame({ preset: chosenPreset(), protect_flags: true });
-  return addressOf("game", game.id);
+async function showScreen() {
+  for (const [name, show] of Object.entries(SCREENS)) {
+    const id = query.get(name);
+    if (id) return show(byId("screen"), id);
+  }
+  location.replace(await newGameAddress());
 }
 
 async function signUp() {
-  await service.signUp();
-  if (idInAddress("challenge")) location.reload();
-  else location.assign(await newGameAddress());
-}
-
-function showMenu() {
-  const visit = ({ id }: Challenge) => location.assign(addressOf("challenge", id));
-  for (const preset of PRESETS) sizes.add(new Option(preset));
-  onClick(button("new-game"), async () => location.assign(await newGameAddress()));
-  onClick(button("daily"), async () => visit(await service.getDaily(chosenPreset())));
-  onClick(button("race"), async () => {
-    if (!token) await service.signUp();
-    visit(await service.createRace(chosenPreset()));
-  });
-  onClick(button("sign-up"), signUp);
-  onClick(button("new-guest"), signUp);
-}
-
-async function showAddress() {
-  const [challengeId, gameId] = [idInAddress("challenge"), idInAddress("game")];
-  if (challengeId) {
-    const challenge = await service.getChallenge(challengeId);
-    sizes.value = challenge.preset ?? "beginner";
-    return showChallenge(challenge);
-  }
-  if (!gameId) return location.replace(await newGameAddress());
-  showPlayer();
-  const game = await service.getGame(gameId);
-  // Whoever has a challenge game's id sees its board, so the address must never hold one.
-  if (game.challenge_id) return location.replace(addressOf("challenge", game.challenge_id));
-  sizes.value = game.preset ?? "beginner";
-  setShown("together", true);
-  showGame(game);
+  // A game keeps the owner that it began with.
+  if (!mayLeaveGame("Signing up starts a new game. Leave this one?")) return;
+  await service.ensurePlayer({ replaceInvalid: true });
+  if (query.get("challenge")) location.reload();
+  else await startNewGame();
 }
 
 document.onvisibilitychange = () => service.setStreaming(!document.hidden);
 service.setStreaming(!document.hidden);
+onClick(byId("sign-up"), signUp);
+onClick(byId("new-guest"), signUp);
 showMenu();
-showAddress().catch(showError);
+showScreen().catch(showError);

@@ -92,7 +92,8 @@ async def get_daily_challenge(
         Query(description="An earlier day, if anyone asked for its board then. Default: today."),
     ] = None,
 ) -> Challenge:
-    """Each preset has one no-guess board for each day, from midnight to midnight UTC."""
+    """Each preset has one no-guess board for each day, from midnight to midnight UTC. This is the
+    challenge, and not yet a game: to play it, give its `id` to *Enter a challenge*."""
     return await challenges.daily(preset, date, token)
 
 

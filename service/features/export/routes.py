@@ -73,7 +73,8 @@ def _game_file(description: str) -> dict[str, Any]:
     **_game_file("An EVF version 4 file."),
 )
 async def get_replay_evf(game_id: GameId, files: GameFiles) -> Response:
-    """A finished game whose mines are visible, for replay viewers and analysers. It has no
+    """A finished game whose mines are visible, in the EVF format of the Metasweeper program.
+    Open it there, or read it with its library `ms-toollib`, as our tests do. It has no
     checksum, so ranking sites will not take it."""
     # An id that names a game has only safe characters.
     return Download.named(f"{game_id}.evf", await files.evf(game_id))

@@ -147,7 +147,11 @@ class Problem(BaseProblem):
 
 
 def game_not_found() -> Refusal:
-    return Refusal(Code.GAME_NOT_FOUND, "No game has this id. It may have been deleted.")
+    return Refusal(
+        Code.GAME_NOT_FOUND,
+        "No game has this id. It may have been deleted. If it is a challenge's id, enter the "
+        "challenge with `POST /v1/challenges/{id}/games`, which gives you a game.",
+    )
 
 
 def game_fields(game: VisibleGame) -> dict[str, Any]:

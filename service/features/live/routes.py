@@ -55,7 +55,8 @@ async def watch_game(
     one at once, then one after each change. A slow reader may skip to the latest. A comment comes
     every 15 seconds. The stream closes when the game ends or is deleted.
 
-    Use `EventSource` or `curl -N`. Swagger UI shows nothing until the stream closes.
+    Use `curl -N` or `EventSource`, which never reconnects after a 429 or a 503: make a new one
+    then. Swagger UI shows nothing until the stream closes.
     """
     [first] = await feed.current(GAME, [game_id])
     if not isinstance(first, Snapshot):
@@ -101,7 +102,8 @@ async def watch_events(
     - `gone`: for an id that is unknown or deleted.
 
     A comment comes every 15 seconds, and the stream stays open until you close it. Use
-    `EventSource` or `curl -N`. Swagger UI cannot show a stream that stays open.
+    `curl -N` or `EventSource`, which never reconnects after a 429 or a 503: make a new one then.
+    Swagger UI cannot show a stream that stays open.
     """
     game, challenge = game or [], challenge or []
     if not 1 <= len(game + challenge) <= MAX_FOLLOWED:

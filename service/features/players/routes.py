@@ -52,8 +52,8 @@ async def create_player(
     response: Response,
 ) -> PlayerWithToken:
     """Creates a player and returns its token. Keep the token: it is never shown again, and until
-    you link an identity with *Sign in* it is the whole account. In Swagger UI, paste it under
-    Authorize."""
+    you link an identity with *Sign in* it is the whole account. Swagger UI starts to use it,
+    unless it has a token already."""
     limiter.hit(RateLimit.PLAYERS)
     player, token = await players.sign_up(body.name, bool(body.bot), bool(body.public), old_token)
     response.headers["Location"] = "/v1/players/me"

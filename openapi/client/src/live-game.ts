@@ -1,8 +1,8 @@
 // One game: its newest state, and its moves, which are numbered so that each lands once, in order.
 
-import type { BatchMove, Cell, Game, MoveAction } from "../schema";
-import type { Timer, Transport } from "./transport";
-import { ApiError, backoffMs, errorOf, retryAfterMs } from "./transport";
+import { ApiError } from "./errors.js";
+import type { BatchMove, Cell, Game, Hint, MoveAction } from "./schema.js";
+import { backoffMs, type Timer, type Transport } from "./transport.js";
 
 // The service's own limit.
 const MAX_MOVES_IN_REQUEST = 32;
@@ -17,18 +17,26 @@ const REFUSALS: Record<string, string> = {
 };
 
 export interface GameListener {
-  /** There is something new to draw. */
+  /** There is something new to draw, whoever changed it. */
   onChange: (game: Game) => void;
   /** A move was not played. After the code `game_not_found`, nothing more comes. */
   onError?: (error: ApiError) => void;
 }
 
+/** The `Connection`'s side of a followed game. */
+interface Owner {
+  listener: GameListener;
+  onChange: (game: Game) => void;
+  reopenStream: () => void;
+}
+
+/** Whether the game is won, lost or resigned. */
 export const isOver = (game: Game) => ["won", "lost", "resigned"].includes(game.status);
 
 /** One followed game, from `Connection.follow`. What you ask of it is done once, in order. */
 export class LiveGame {
   readonly id: string;
-  closed = false;
+  private isClosed = false;
   private latest?: Game;
   private receivedAt = performance.now();
   // The stream's next event has at least this version, unless the database went back.
@@ -46,14 +54,18 @@ export class LiveGame {
   private retryAfterTimers = 0;
   private resendTimer?: Timer;
 
+  /** @internal */
   constructor(
     game: Game | string,
-    private readonly listener: GameListener,
     private readonly transport: Transport,
-    private readonly reopenStream: () => void,
+    private readonly owner: Owner,
   ) {
     this.id = typeof game === "string" ? game : game.id;
-    if (typeof game !== "string") this.latest = game;
+    if (typeof game === "string") return;
+    this.latest = game;
+    // Not at once: the listener may use what `follow` is about to return.
+    queueMicrotask(() => this.changed());
+    if (game.status === "ready") this.warmUp();
   }
 
   /** The newest game, with the marks that are still on their way. Decide each click from this. */
@@ -61,7 +73,12 @@ export class LiveGame {
     return this.latest && withMarks(this.latest, this.moves());
   }
 
-  /** How many moves are still on their way. */
+  /** True after `close`, and once the game is deleted. */
+  get closed() {
+    return this.isClosed;
+  }
+
+  /** How many moves are still on their way. They are lost if the page closes. */
   get unconfirmed() {
     return this.moves().length;
   }
@@ -72,6 +89,7 @@ export class LiveGame {
     return (this.latest?.elapsed_ms ?? 0) + (runs ? performance.now() - this.receivedAt : 0);
   }
 
+  /** Lands once and in order, so do not wait between calls. After the end it does nothing. */
   move(action: MoveAction, { row, col }: Cell) {
     if (this.closed || (this.latest && isOver(this.latest))) return;
     this.queue.push({ action, row, col });
@@ -79,10 +97,11 @@ export class LiveGame {
     if (MARKS[action]) this.changed();
   }
 
-  control(action: "pause" | "resume" | "resign") {
+  /** Goes after the earlier moves, and holds later ones back. A refusal throws an `ApiError`. */
+  control(action: "pause" | "resume" | "resign"): Promise<void> {
     return this.command(async () => {
       const game = await this.transport
-        .call((api, signal) => api.POST(`/v1/games/{id}/${action}`, this.init(signal)))
+        .call(`POST /v1/games/{id}/${action}`, { path: { id: this.id } })
         .catch((error: ApiError) => {
           // An earlier try did resign, and its reply was lost.
           if (action === "resign" && error.game?.status === "resigned") return error.game;
@@ -92,58 +111,60 @@ export class LiveGame {
     });
   }
 
-  hint() {
-    return this.command(() =>
-      this.transport.call((api, signal) => api.POST("/v1/games/{id}/hint", this.init(signal))),
-    );
-  }
-
-  /** Gets the browser's CORS preflight for moves done, which would slow the first click down. */
-  warmUp() {
-    const headers = { "Content-Type": "application/json" };
-    this.transport.inTurn(() =>
-      this.transport.attempt(MOVE_TIMEOUT_MS, (api, signal) =>
-        api.GET("/v1/games/{id}/moves", { ...this.init(signal), headers }),
-      ),
-    );
+  /** It keeps its place among the moves, as `control` does. Asking unranks the game. */
+  hint(): Promise<Hint> {
+    const path = { id: this.id };
+    return this.command(() => this.transport.call("POST /v1/games/{id}/hint", { path }));
   }
 
   /** Stops following, and calls the listener no more. Moves already made are still delivered. */
   close() {
     if (this.closed) return;
     this.latest &&= { ...this.latest, elapsed_ms: this.elapsedMs };
-    this.closed = true;
-    this.reopenStream();
+    this.isClosed = true;
+    this.owner.reopenStream();
   }
 
-  /** Replies and events arrive in any order, and each is the whole game: the newest wins. */
-  accept(game: Game) {
-    if (this.keepIfNewer(game)) this.changed();
-  }
-
+  /** @internal */
   streamConnects() {
     this.streamedVersion = this.latest?.version ?? 0;
   }
 
+  /** @internal */
   acceptEvent(game: Game) {
     const wentBack = game.version < this.streamedVersion;
     this.streamedVersion = game.version;
     if (!wentBack) return this.accept(game);
-    this.giveUp(new ApiError("", "sequence_gap", game));
+    this.giveUp(new ApiError({ code: "sequence_gap", game }));
   }
 
-  /** The game is unknown to the service, or was deleted. */
+  /** @internal The game is unknown to the service, or was deleted. */
   vanish() {
     if (this.closed) return;
     this.startAsNewSender();
     this.changed();
     this.close();
-    const message = "No game has this id. It may have been deleted.";
-    this.listener.onError?.(new ApiError(message, "game_not_found"));
+    const detail = "No game has this id. It may have been deleted.";
+    this.owner.listener.onError?.(new ApiError({ code: "game_not_found", detail }));
+  }
+
+  /** Gets a browser's CORS preflight for moves done, which would slow the first click down. */
+  private warmUp() {
+    // Node.js has no origin.
+    if (!globalThis.origin || new URL(this.transport.baseUrl).origin === origin) return;
+    const options = { path: { id: this.id }, headers: { "Content-Type": "application/json" } };
+    this.transport.inTurn(() =>
+      this.transport.attempt(MOVE_TIMEOUT_MS, "GET /v1/games/{id}/moves", options),
+    );
+  }
+
+  /** Replies and events arrive in any order, and each is the whole game: the newest wins. */
+  private accept(game: Game) {
+    if (this.keepIfNewer(game)) this.changed();
   }
 
   private keepIfNewer(game: Game) {
-    if (this.latest && !isNewer(game, this.latest)) return false;
+    if (this.latest && !this.isNewer(game, this.latest)) return false;
     this.latest = game;
     this.receivedAt = performance.now();
     if (isOver(game)) this.startAsNewSender();
@@ -198,25 +219,28 @@ export class LiveGame {
     const body = { sender: this.sender, seq: this.confirmedSeq + 1, moves };
     const request = ++this.requests;
     const timeoutMs = MOVE_TIMEOUT_MS * 2 ** Math.min(this.failures, 2);
-    const reply = await this.transport.attempt(timeoutMs, (api, signal) =>
-      api.POST("/v1/games/{id}/moves", { ...this.init(signal), body }),
-    );
+    const { data, error } =
+      (await this.transport.attempt(timeoutMs, "POST /v1/games/{id}/moves", {
+        path: { id: this.id },
+        body,
+      })) ?? {};
     // The numbers in a reply to an earlier sender mean nothing now.
-    if (body.sender !== this.sender) return reply?.data && this.accept(reply.data);
+    if (body.sender !== this.sender) return data && this.accept(data);
 
-    const status = reply?.response.status ?? 0;
-    if (reply?.data) {
-      this.confirm(reply.data.last_seq ?? 0);
-      this.keepIfNewer(reply.data);
+    const status = error?.status ?? 0;
+    if (data) {
+      this.confirm(data.last_seq ?? 0);
+      this.keepIfNewer(data);
       this.advance();
       this.changed();
-      for (const { code } of reply.data.refused) {
-        this.report(new ApiError(REFUSALS[code] ?? `The move was refused: ${code}.`, code));
+      for (const { code } of data.refused) {
+        const detail = REFUSALS[code] ?? `The move was refused: ${code}.`;
+        this.report(new ApiError({ code, detail }));
       }
-    } else if (reply && status >= 400 && status < 500 && status !== 408 && status !== 429) {
-      this.giveUp(errorOf(reply));
+    } else if (error && status >= 400 && status < 500 && status !== 408 && status !== 429) {
+      this.giveUp(error);
     } else {
-      this.holdFor(retryAfterMs(reply?.response));
+      this.holdFor(error?.retryAfterMs ?? 0);
       // A later request carries these moves too, so only the failure of the last one matters.
       if (request !== this.requests) return;
       this.resendTimer = setTimeout(() => {
@@ -252,7 +276,7 @@ export class LiveGame {
       // The database may be back at an older backup, so even a lower version is the truth.
       this.latest = undefined;
       this.keepIfNewer(error.game);
-      this.reopenStream();
+      this.owner.reopenStream();
       error.message = "The service lost track of your last moves. Look at the board, and play on.";
     }
     this.changed();
@@ -273,24 +297,24 @@ export class LiveGame {
     return this.queue.filter((item) => typeof item !== "function");
   }
 
-  private init(signal: AbortSignal) {
-    return { params: { path: { id: this.id } }, signal };
-  }
-
   private changed() {
     const game = this.game;
-    if (game && !this.closed) this.listener.onChange(game);
+    if (!game || this.closed) return;
+    this.owner.onChange(game);
+    this.owner.listener.onChange(game);
   }
 
   private report(error: ApiError) {
-    if (!this.closed) this.listener.onError?.(error);
+    if (!this.closed) this.owner.listener.onError?.(error);
   }
-}
 
-/** When its challenge closes, a lost game gains its mines and its `result` at the same version. */
-function isNewer(game: Game, than: Game) {
-  if (game.version !== than.version) return game.version > than.version;
-  return Boolean(game.result && !than.result);
+  private isNewer(game: Game, than: Game) {
+    if (game.version !== than.version) return game.version > than.version;
+    // When its challenge closes, a lost game gains its mines and its `result` at the same version.
+    if (game.result && !than.result) return true;
+    // Every reading of the clock is late by its time on the way, so the highest is the best.
+    return game.elapsed_ms > this.elapsedMs;
+  }
 }
 
 /** A mark sets a state and never toggles, so it does no harm if the game has it already. */

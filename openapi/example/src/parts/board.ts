@@ -1,17 +1,8 @@
 // The board as a table of buttons, for the mouse, the keyboard and touch.
 
-import type { Cell, Game, Hint, MoveAction } from "./schema";
-
-// A digit needs no entry: it is its own glyph and label.
-const LOOKS: Record<string, { glyph: string; label: string }> = {
-  "*": { glyph: "", label: "hidden" },
-  "#": { glyph: "⚑", label: "flagged" },
-  "?": { glyph: "?", label: "question mark" },
-  "0": { glyph: "", label: "empty" },
-  X: { glyph: "✹", label: "exploded mine" },
-  M: { glyph: "✹", label: "mine" },
-  "!": { glyph: "✕", label: "wrong flag" },
-};
+import type { Cell, Game, Hint, MoveAction } from "minesweeper-client";
+import { h } from "../dom";
+import { cellText } from "../words";
 
 const ARROWS: Record<string, Cell> = {
   ArrowUp: { row: -1, col: 0 },
@@ -20,21 +11,25 @@ const ARROWS: Record<string, Cell> = {
   ArrowRight: { row: 0, col: 1 },
 };
 
+// Each mark's class, and what a screen reader says for it.
+const MARKS = { start: "start here", evidence: "highlighted", hinted: "hint", guessed: "guess" };
+
 const HOLD_MS = 350;
 
 export class Board {
+  readonly table = h("table", { role: "grid", "aria-label": "Board" });
   /** While it is on, a click on a closed cell flags it. */
   flagMode = false;
   private readonly buttons: HTMLButtonElement[][];
   private tabStop?: HTMLButtonElement;
 
   constructor(
-    table: HTMLTableElement,
     { rows, cols }: Game,
     private readonly onMove: (action: MoveAction, cell: Cell) => void,
   ) {
+    this.table.classList.toggle("small", cols <= 9);
     this.buttons = Array.from({ length: rows }, (_, row) => {
-      const line = table.insertRow();
+      const line = this.table.insertRow();
       return Array.from({ length: cols }, (_, col) =>
         line.insertCell().appendChild(this.newButton({ row, col })),
       );
@@ -43,21 +38,27 @@ export class Board {
   }
 
   draw(game: Game, hint?: Hint) {
+    const marks = new Map<HTMLButtonElement | undefined, keyof typeof MARKS>();
+    if (game.start && game.status === "ready") marks.set(this.at(game.start), "start");
+    for (const cell of hint?.evidence ?? []) marks.set(this.at(cell), "evidence");
+    if (hint) marks.set(this.at(hint), hint.technique === "guess" ? "guessed" : "hinted");
+
     this.buttons.forEach((line, row) =>
       line.forEach((button, col) => {
-        button.className = "";
-        const symbol = game.board[row]?.[col] ?? "*";
-        if (button.dataset.symbol === symbol) return;
-        const { glyph, label } = LOOKS[symbol] ?? { glyph: symbol, label: symbol };
+        const [symbol, mark] = [game.board[row]?.[col] ?? "*", marks.get(button)];
+        if (button.dataset.symbol === symbol && button.className === (mark ?? "")) return;
         button.dataset.symbol = symbol;
-        button.textContent = glyph;
-        button.setAttribute("aria-label", `Row ${row}, column ${col}: ${label}`);
+        button.className = mark ?? "";
+        // The style sheet draws the flags and the mines.
+        button.textContent = /[1-8?]/.test(symbol) ? symbol : "";
+        button.ariaLabel = cellText(row, col, symbol) + (mark ? `, ${MARKS[mark]}` : "");
       }),
     );
-    if (game.start && game.status === "ready") this.at(game.start)?.classList.add("start");
-    if (!hint) return;
-    this.at(hint)?.classList.add(hint.technique === "guess" ? "guessed" : "hinted");
-    for (const cell of hint.evidence) this.at(cell)?.classList.add("evidence");
+  }
+
+  /** Gives the keyboard to the cell that had it last, and scrolls nothing. */
+  takeFocusBack() {
+    this.tabStop?.focus({ preventScroll: true });
   }
 
   focus(cell: Cell) {
@@ -77,7 +78,7 @@ export class Board {
   }
 
   private newButton(cell: Cell) {
-    const button = document.createElement("button");
+    const button = h("button", { tabindex: "-1" });
     const isOpen = () => /\d/.test(button.dataset.symbol ?? "");
     const toggleFlag = () => this.onMove(button.dataset.symbol === "#" ? "unflag" : "flag", cell);
 
@@ -92,9 +93,10 @@ export class Board {
       else toggleFlag();
     };
 
-    button.tabIndex = -1;
     button.onfocus = () => this.moveTabStop(cell);
     button.onpointerdown = (event) => {
+      // Safari does not focus a button that is clicked.
+      this.moveTabStop(cell);
       finger = event.pointerType === "touch" ? "down" : undefined;
       if (finger) holdTimer = setTimeout(hold, HOLD_MS);
     };

@@ -1,7 +1,9 @@
 // One challenge: its standings, and its times by the server's clock.
 
-import type { Challenge, ChallengeEvent, ChallengeStatus, Standing } from "../schema";
-import { ApiError, type Timer } from "./transport";
+import { ApiError } from "./errors.js";
+import { OwnStanding } from "./own-standing.js";
+import type { Challenge, ChallengeEvent, ChallengeStatus, Game, Standing } from "./schema.js";
+import type { Timer, Transport } from "./transport.js";
 
 export interface ChallengeListener {
   /** There is something new to draw, or the countdown has reached zero. */
@@ -12,24 +14,36 @@ export interface ChallengeListener {
 
 /** One followed challenge, from `Connection.followChallenge`. */
 export class LiveChallenge {
+  /** The newest. Events are anonymous, so do not read your `game_id` from it. */
+  challenge: Challenge;
   /** The first 50. Empty until the first event. */
   standings: Standing[] = [];
   // The server's time less `performance.now()`. The device's date may be wrong, so it is not used.
   private clockOffset: number;
   private openingTimer?: Timer;
+  private readonly own: OwnStanding;
 
+  /** @internal */
   constructor(
-    /** The newest. Events are anonymous, so do not read your `game_id` from it. */
-    public challenge: Challenge,
+    challenge: Challenge,
     private readonly listener: ChallengeListener,
+    transport: Transport,
     private readonly unfollow: () => void,
   ) {
+    this.challenge = challenge;
     this.clockOffset = clockOffsetOf(challenge);
+    this.own = new OwnStanding(challenge.id, transport, () => listener.onChange());
+    this.own.read();
     this.awaitOpening();
   }
 
   get id() {
     return this.challenge.id;
+  }
+
+  /** The player's own standing, at any rank. Undefined if they have none, or until it is read. */
+  get me(): Standing | undefined {
+    return this.own.row;
   }
 
   /** It turns `open` at zero, since the event that says so may come a second later. */
@@ -50,20 +64,35 @@ export class LiveChallenge {
   /** Stops following, and calls the listener no more. */
   close() {
     clearTimeout(this.openingTimer);
+    this.own.close();
     this.unfollow();
   }
 
-  accept({ challenge, standings }: ChallengeEvent) {
-    this.challenge = challenge;
-    this.standings = standings;
+  /** @internal */
+  accept(event: ChallengeEvent) {
+    this.challenge = event.challenge;
+    this.standings = event.standings;
+    this.own.acceptEvent(event);
     // Each `now` is late by its time on the way. The highest is the best, and is never early.
-    this.clockOffset = Math.max(this.clockOffset, clockOffsetOf(challenge));
+    this.clockOffset = Math.max(this.clockOffset, clockOffsetOf(event.challenge));
     this.changed();
   }
 
+  /** @internal */
+  acceptGame(game: Game) {
+    if (game.challenge_id === this.id) this.own.acceptGame(game);
+  }
+
+  /** @internal */
+  readOwnStanding() {
+    this.own.read();
+  }
+
+  /** @internal */
   vanish() {
     this.close();
-    this.listener.onError?.(new ApiError("This challenge was removed.", "challenge_not_found"));
+    const detail = "This challenge was removed.";
+    this.listener.onError?.(new ApiError({ code: "challenge_not_found", detail }));
   }
 
   private changed() {

@@ -1,0 +1,46 @@
+// The types of each route's request and reply, worked out from the generated `paths`.
+
+import type { paths } from "./schema.js";
+
+type ByRoute<Method extends "get" | "post" | "patch" | "delete"> = {
+  [Path in keyof paths as paths[Path][Method] extends { responses: object }
+    ? `${Uppercase<Method>} ${Path}`
+    : never]: paths[Path][Method];
+};
+type Operations = ByRoute<"get"> & ByRoute<"post"> & ByRoute<"patch"> & ByRoute<"delete">;
+
+/** A method and a path, as the spec writes them. The streams are read by `Connection.follow`. */
+export type Route = Exclude<keyof Operations, `${string}/events`>;
+export type PagedRoute = { [R in Route]: "next_cursor" extends keyof Reply<R> ? R : never }[Route];
+
+export type CallOptions<R extends Route> = Pick<Operations[R]["parameters"], "path" | "query"> &
+  Body<Operations[R]> & {
+    /** Stops the call and its repeats. The service may have done it all the same. */
+    signal?: AbortSignal;
+  };
+/** The options may be left out where none of them is required. */
+export type CallArguments<R extends Route> = {} extends CallOptions<R>
+  ? [options?: CallOptions<R>]
+  : [options: CallOptions<R>];
+
+type Json<T> = { content: { "application/json": T } };
+type Body<Operation> = Operation extends { requestBody?: never }
+  ? { body?: never }
+  : Operation extends { requestBody: Json<infer T> }
+    ? { body: T }
+    : Operation extends { requestBody?: Json<infer T> }
+      ? { body?: T }
+      : never;
+
+/** The parsed JSON, a text, a file as a `Blob`, or undefined for a 204. */
+export type Reply<R extends Route> = Content<Success<Operations[R]["responses"]>>;
+
+type Success<Responses> = Responses[keyof Responses & (200 | 201 | 204)];
+type Content<Response> =
+  Response extends Json<infer T>
+    ? T
+    : Response extends { content: { "text/plain": string } }
+      ? string
+      : Response extends { content: object }
+        ? Blob
+        : undefined;

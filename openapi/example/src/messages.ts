@@ -1,0 +1,32 @@
+// Tells the player what failed.
+
+import { ApiError } from "minesweeper-client";
+import { byId, setText } from "./dom";
+import { errorText } from "./words";
+
+export const codeOf = (error: Error) => (error instanceof ApiError ? error.code : undefined);
+
+export function showError(error: Error) {
+  // Only the player may give the account up, so the token stays until they answer.
+  byId("new-guest").hidden = codeOf(error) !== "unauthorized";
+  setText(byId("error"), errorText(error));
+  return undefined;
+}
+
+export function clearError() {
+  byId("new-guest").hidden = true;
+  setText(byId("error"), "");
+}
+
+export function onClick(button: HTMLElement, action: () => Promise<unknown>) {
+  let isRunning = false;
+  button.onclick = () => {
+    // A double click must not make two games or two races.
+    if (isRunning) return;
+    isRunning = true;
+    clearError();
+    action()
+      .catch(showError)
+      .finally(() => (isRunning = false));
+  };
+}

@@ -1,0 +1,183 @@
+// A live game's card: the board, its counters and its buttons.
+
+import { type ApiError, isOver, type LiveGame } from "minesweeper-client";
+import type { Cell, Game, Hint, MoveAction, Status } from "minesweeper-client";
+import { h, setText } from "../dom";
+import { guard } from "../leaving";
+import { clearError, onClick, showError } from "../messages";
+import { service } from "../service";
+import { changeText, secondsText } from "../words";
+import { Board } from "./board";
+
+const HEADLINES: Record<Status, [forPlayer: string, forWatcher: string]> = {
+  ready: ["Pick a cell", "Watching"],
+  playing: ["Playing", "Watching"],
+  paused: ["Paused", "Paused"],
+  won: ["You won", "Won"],
+  lost: ["You lost", "Lost"],
+  resigned: ["Resigned", "Resigned"],
+};
+
+interface Options {
+  isWatcher?: boolean;
+  onChange: (game: Game) => void;
+  onError?: (error: ApiError) => void;
+  /** Time that counts before the game's own clock. */
+  headStartMs?: (game: Game) => number;
+}
+
+export class GameCard {
+  readonly element = h("section", { class: "card game", "aria-label": "Game" });
+  /** A screen may add buttons of its own. */
+  readonly tools = h("div", { class: "tools" });
+  live: LiveGame;
+  private hint?: Hint;
+  /** A cover's words hide the board, which then takes no input. A sealed game gets no help. */
+  private limits = { cover: "", isSealed: false };
+
+  private readonly board: Board;
+  private readonly mines = h("span", { id: "mines-left" });
+  private readonly status = h("b", { role: "status" });
+  private readonly clock = h("b", { role: "timer" });
+  private readonly cover = h("p", { id: "cover", "aria-live": "assertive" });
+  private readonly spoken = h("div", { id: "spoken", class: "spoken", "aria-live": "polite" });
+  private readonly explanation = h("p", { id: "explanation", "aria-live": "polite" });
+  private readonly flagButton = h("button", { "aria-pressed": "false" }, "Flag mode");
+  private readonly hintButton = h("button", {}, "Hint");
+  private readonly pauseButton = h("button");
+
+  constructor(
+    public game: Game,
+    private readonly options: Options,
+  ) {
+    this.board = new Board(game, (action, cell) => this.play(action, cell));
+    this.board.table.ariaReadOnly = String(Boolean(options.isWatcher));
+    this.tools.append(this.flagButton, this.hintButton, this.pauseButton);
+    this.element.append(
+      h("div", { class: "counters" }, this.mines, this.status, h("span", {}, this.clock, " s")),
+      h("div", { class: "stack" }, h("div", { class: "scroller" }, this.board.table), this.cover),
+      this.explanation,
+      this.tools,
+      this.spoken,
+    );
+    this.flagButton.onclick = () => {
+      this.board.flagMode = !this.board.flagMode;
+      this.flagButton.ariaPressed = String(this.board.flagMode);
+    };
+    onClick(this.hintButton, async () => {
+      this.hint = await this.live.hint();
+      this.draw();
+      // With the buttons in sight, the words stand under the board and cover none of it.
+      this.tools.scrollIntoView({ block: "nearest" });
+      this.board.focus(this.hint);
+    });
+    onClick(this.pauseButton, () =>
+      this.live.control(this.game.status === "paused" ? "resume" : "pause"),
+    );
+    this.live = this.follow(game);
+  }
+
+  get hasEnded() {
+    return this.live.closed || isOver(this.game);
+  }
+
+  showIn(screen: HTMLElement) {
+    screen.prepend(this.element);
+    this.draw();
+    setInterval(() => this.drawClock(), 100);
+    if (this.game.status === "ready" && !this.options.isWatcher) this.goToStart();
+  }
+
+  /** Goes on with another game of the same size, without moving the view. */
+  switchTo(game: Game) {
+    this.live.close();
+    this.live = this.follow((this.game = game));
+    this.draw();
+    this.board.takeFocusBack();
+  }
+
+  limit(next: GameCard["limits"]) {
+    const { cover, isSealed } = this.limits;
+    if (next.cover === cover && next.isSealed === isSealed) return;
+    this.limits = next;
+    this.draw();
+    // The player may have scrolled away, and must not miss the start.
+    if (next.cover && next.cover !== cover) this.goToStart();
+  }
+
+  private goToStart() {
+    // Not from under a player who is typing their name, or copying the link.
+    if (!this.game.start || document.activeElement instanceof HTMLInputElement) return;
+    this.board.table.scrollIntoView({ block: "nearest" });
+    this.board.focus(this.game.start);
+  }
+
+  private follow(game: Game) {
+    const live = service.follow(game, {
+      onChange: (next) => {
+        // The solver ignores flags, so a hint holds until a cell opens.
+        if (next.safe_left !== this.game.safe_left || isOver(next)) this.hint = undefined;
+        const change = changeText(this.game, next);
+        if (change) setText(this.spoken, change);
+        this.game = next;
+        this.draw();
+        this.options.onChange(next);
+      },
+      onError: (error) => {
+        (this.options.onError ?? showError)(error);
+        this.draw();
+        this.options.onChange(this.game);
+      },
+    });
+    if (!this.options.isWatcher) guard(live);
+    return live;
+  }
+
+  private play(action: MoveAction, cell: Cell) {
+    if (this.options.isWatcher || this.limits.cover || this.hasEnded) return;
+    clearError();
+    // `protect_flags` would make a click on a hinted flag do nothing.
+    const isHinted = cell.row === this.hint?.row && cell.col === this.hint.col;
+    const isFlagged = this.game.board[cell.row]?.[cell.col] === "#";
+    if (action === "reveal" && isHinted && isFlagged) this.live.move("unflag", cell);
+    this.live.move(action, cell);
+  }
+
+  private draw() {
+    const { game, hint, limits } = this;
+    const isPaused = game.status === "paused";
+    const cover = isPaused ? "Paused" : limits.cover;
+    this.board.draw(game, hint);
+    this.board.table.classList.toggle("covered", Boolean(cover));
+    this.element.className = `card game ${game.status}`;
+    setText(this.cover, cover);
+    setText(this.status, this.headline());
+    setText(this.explanation, hint ? explain(hint) : "");
+    const unit = Math.abs(game.mines_left) === 1 ? " mine" : " mines";
+    this.mines.replaceChildren(h("b", {}, String(game.mines_left)), unit);
+
+    this.flagButton.hidden = this.hasEnded || Boolean(this.options.isWatcher);
+    this.hintButton.hidden = this.pauseButton.hidden = this.flagButton.hidden || limits.isSealed;
+    this.hintButton.disabled = isPaused;
+    this.pauseButton.disabled = game.status === "ready";
+    setText(this.pauseButton, isPaused ? "Resume" : "Pause");
+    this.drawClock();
+  }
+
+  private drawClock() {
+    const ms = this.live.elapsedMs + (this.options.headStartMs?.(this.game) ?? 0);
+    setText(this.clock, isOver(this.game) ? secondsText(ms) : (ms / 1000).toFixed(1));
+  }
+
+  private headline() {
+    const [forPlayer, forWatcher] = HEADLINES[this.game.status];
+    if (this.live.closed) return "Deleted";
+    if (this.options.isWatcher) return forWatcher;
+    if (this.limits.cover) return "Get ready";
+    return this.game.start && this.game.status === "ready" ? "Start at the ring" : forPlayer;
+  }
+}
+
+function explain({ technique, explanation }: Hint) {
+  return `${technique === "guess" ? "A guess: it may be a mine." : "Safe."} ${explanation}`;
+}

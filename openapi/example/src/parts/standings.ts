@@ -1,0 +1,36 @@
+// A challenge's standings, with a bar for each entrant's progress.
+
+import type { LiveChallenge, Standing, Status } from "minesweeper-client";
+import { h } from "../dom";
+import { nameText, secondsText } from "../words";
+
+const OUTCOMES: Partial<Record<Status, string>> = {
+  ready: "Ready",
+  won: "Won, no rank",
+  lost: "Lost",
+  resigned: "Gave up",
+};
+
+export function standingRows({ challenge, standings, me }: LiveChallenge) {
+  const safeCells = challenge.rows * challenge.cols - challenge.mines;
+  const isOwn = ({ player_id }: Standing) => player_id === me?.player_id;
+  const all = me && !standings.some(isOwn) ? [...standings, me] : standings;
+  return all.map((standing) => {
+    const name = nameText(standing.player_id, standing.name);
+    const bar = h("div", { class: `bar ${standing.status}` });
+    bar.style.setProperty("--done", `${100 - (100 * standing.safe_left) / safeCells}%`);
+    return h(
+      "li",
+      isOwn(standing) ? { class: "own" } : {},
+      h("span", {}, String(standing.rank ?? "")),
+      h("span", {}, isOwn(standing) ? `${name} (you)` : name),
+      h("span", {}, outcome(standing)),
+      bar,
+    );
+  });
+}
+
+function outcome({ time_ms, status, safe_left }: Standing) {
+  if (time_ms !== null) return `${secondsText(time_ms)} s`;
+  return OUTCOMES[status] ?? `${safe_left} left`;
+}

@@ -1,0 +1,130 @@
+// The daily or a race: the player's game, beside the countdown, the link and the standings.
+
+import type { ApiError, Challenge, Game, LiveChallenge } from "minesweeper-client";
+import { showAccount } from "../account";
+import { h, setText } from "../dom";
+import { choosePreset } from "../menu";
+import { codeOf, onClick, showError } from "../messages";
+import { GameCard } from "../parts/game-card";
+import { standingRows } from "../parts/standings";
+import { service } from "../service";
+
+// Why a visitor can only watch, by the error's code. The card says anyway that it has closed.
+const NOT_ENTERED: Record<string, string> = {
+  already_entered: "Your game was deleted, and there is no second try.",
+  challenge_closed: "",
+  challenge_full: "This race is full, but you can watch.",
+};
+
+export async function showChallenge(screen: HTMLElement, id: string) {
+  const path = { id };
+  const first = await service.call("GET /v1/challenges/{id}", { path });
+  choosePreset(first.preset);
+  if (!service.token && first.status !== "closed") await service.ensurePlayer().catch(showError);
+
+  const schedule = h("p", { id: "schedule", class: "note" });
+  const notEntered = h("p", { id: "not-entered" });
+  const start = h("button", { class: "primary" }, "Start the race");
+  const standings = h("ol", { class: "standings", "aria-label": "Standings", tabindex: "0" });
+  const link = h("input", { readonly: "", value: location.href });
+  const invite = "Send this link to your rivals, or open it in a private window.";
+  const invitation = h("label", { class: "note" }, invite, link);
+
+  const [player, game] = await Promise.all([showAccount(), ownGame(first, notEntered)]);
+  const isRace = first.kind === "race";
+  let hasSentStart = false;
+
+  const live = service.followChallenge(first, { onChange: draw, onError: showError });
+  const card = game && new GameCard(game, { onChange: tick, onError: onGameError, headStartMs });
+
+  function onGameError(error: ApiError) {
+    // One node's clock may be a little behind another's. The next tick tries again.
+    if (error.code === "challenge_not_open") hasSentStart = false;
+    else showError(error);
+  }
+
+  // A race's time runs from its start, also for a player who comes late.
+  function headStartMs({ started_at }: Game) {
+    const { opens_at } = live.challenge;
+    return isRace && started_at && opens_at ? Date.parse(started_at) - Date.parse(opens_at) : 0;
+  }
+
+  function draw() {
+    standings.replaceChildren(...standingRows(live));
+    standings.hidden = !standings.firstChild;
+    invitation.hidden = !isRace || live.status !== "waiting";
+    start.hidden = !isUnstarted(live) || live.challenge.host_id !== player?.id;
+    tick();
+  }
+
+  // A race's board is covered until zero, and the page then opens its start. So no click is early.
+  function tick() {
+    setText(schedule, scheduleText(live, player?.id));
+    if (!card) return;
+    card.element.hidden = isUnstarted(live);
+    const isReady = card.game.status === "ready" && !card.live.closed;
+    const awaitsStart = isRace && isReady && live.status !== "closed";
+    if (awaitsStart && live.status === "open" && !hasSentStart) {
+      hasSentStart = true;
+      card.live.move("reveal", first.start);
+    }
+    card.limit({ cover: awaitsStart ? countdown(live) : "", isSealed: live.status !== "closed" });
+  }
+
+  onClick(start, () =>
+    service.call("POST /v1/challenges/{id}/start", { path, body: { countdown_s: 5 } }),
+  );
+  link.onfocus = () => link.select();
+  const title = titleOf(first);
+  document.title = `${title} · Minesweeper`;
+  const heading = h("div", {}, h("h2", {}, title), schedule, notEntered);
+  const attributes = { class: "card challenge", "aria-label": title };
+  screen.append(h("section", attributes, heading, start, standings, invitation));
+  card?.showIn(screen);
+  draw();
+  setInterval(tick, 100);
+}
+
+/** Undefined for a visitor who can only watch. `why` then says why. */
+async function ownGame({ id, game_id }: Challenge, why: HTMLElement) {
+  if (!service.token) return undefined;
+  const body = { protect_flags: true };
+  // Entering again would give the same game, but counts in the rate limit.
+  const game = game_id
+    ? service.call("GET /v1/games/{id}", { path: { id: game_id } })
+    : service.call("POST /v1/challenges/{id}/games", { path: { id }, body });
+  return game.catch((error: Error) => {
+    const reason = NOT_ENTERED[codeOf(error) ?? ""];
+    if (reason === undefined) showError(error);
+    else setText(why, reason);
+    return undefined;
+  });
+}
+
+const isUnstarted = (live: LiveChallenge) =>
+  live.status === "waiting" && live.opensInMs === undefined;
+
+function titleOf({ kind, date }: Challenge) {
+  if (kind === "daily") return `Daily ${date}`;
+  return kind === "race" ? "Race" : "Challenge";
+}
+
+function countdown({ opensInMs }: LiveChallenge) {
+  return opensInMs === undefined ? "" : String(Math.ceil(opensInMs / 1000) || "Go!");
+}
+
+function scheduleText(live: LiveChallenge, playerId?: string) {
+  if (live.status === "closed") return "Closed. The ranks are final.";
+  if (live.status === "open") return `One try each. Closes in ${duration(live.closesInMs)}.`;
+  if (!isUnstarted(live)) return `Starts in ${duration(live.opensInMs)}.`;
+  if (live.challenge.host_id === null) return "The host has left, so this race cannot start.";
+  if (live.challenge.host_id === playerId) return "Start it when everyone is here.";
+  return "Waiting for the host to start it.";
+}
+
+function duration(ms = 0) {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

@@ -1,0 +1,9 @@
+import { Connection } from "minesweeper-client";
+import { byId, setText } from "./dom";
+
+export const service = new Connection({
+  baseUrl: new URLSearchParams(location.search).get("api") ?? "http://127.0.0.1:8000",
+  storage: localStorage,
+  onConnection: (connected) =>
+    setText(byId("notice"), connected ? "" : "No answer from the service. Reconnecting…"),
+});

@@ -1,0 +1,79 @@
+// The service's codes and figures, in words for a player.
+
+import { ApiError, type Game } from "minesweeper-client";
+
+export const BANNED = "A moderator has banned this player. You can still watch games.";
+
+const ERRORS: Record<string, string> = {
+  banned: BANNED,
+  challenge_not_found: "This challenge does not exist. The link may be cut short, or too old.",
+  forbidden: "Only the player who began this game can play it.",
+  game_not_found: "This game does not exist. It may have been deleted.",
+  rate_limited: "That was a lot at once. Wait a minute, and try again.",
+  too_complex: "This position is too hard for a hint.",
+  unauthorized: "You were signed out. Start again as a new guest, with no name or history?",
+};
+
+const UNRANKED: Record<string, string> = {
+  anonymous: "you have not signed up",
+  assisted: "you took a hint",
+  batched: "a program sent some of the moves",
+  challenge: "a challenge has standings of its own",
+  clock_error: "the server's clock was wrong",
+  custom: "only the three usual sizes are",
+  graded: "the board was made to a chosen difficulty",
+  layout: "the board was made by hand",
+  lucky: "the board was too easy",
+  paused: "you paused it",
+  replayed: "this board was played before",
+  seeded: "the board was known in advance",
+  too_fast: "it was faster than a person can play",
+  voided: "a moderator removed the win",
+};
+
+const CELLS: Record<string, string> = {
+  "*": "hidden",
+  "#": "flagged",
+  "?": "question mark",
+  "0": "empty",
+  X: "exploded mine",
+  M: "mine",
+  "!": "wrong flag",
+};
+
+export function errorText(error: Error) {
+  if (!(error instanceof ApiError)) return error.message;
+  return ERRORS[error.code ?? ""] ?? error.errors[0]?.detail ?? error.message;
+}
+
+export function rankingText({ ranked, unranked_reason, status }: Game) {
+  if (ranked) return status === "won" ? "A ranked win." : "Ranked. A hint or a pause ends that.";
+  // A later release may have more reasons.
+  const reason = UNRANKED[unranked_reason ?? ""];
+  return reason ? `Not ranked: ${reason}.` : "Not ranked.";
+}
+
+/** People count rows and columns from 1, and the service from 0. */
+export const cellText = (row: number, col: number, symbol: string) =>
+  `Row ${row + 1}, column ${col + 1}: ${CELLS[symbol] ?? symbol}`;
+
+export const nameText = (id: string, name: string | null) => name ?? `Guest ${id.slice(0, 4)}`;
+
+/** A final time, which must read the same wherever it stands. */
+export const secondsText = (ms: number) => (ms / 1000).toFixed(2);
+
+/** What has changed on the board, for a screen reader. */
+export function changeText(before: Game, after: Game) {
+  const changes = after.board.flatMap((line, row) =>
+    [...line].flatMap((symbol, col) =>
+      symbol === before.board[row]?.[col] ? [] : [{ symbol, text: cellText(row, col, symbol) }],
+    ),
+  );
+  const opened = before.safe_left - after.safe_left;
+  const exploded = changes.find(({ symbol }) => symbol === "X");
+  const first = changes.find(({ symbol }) => opened < 1 || /\d/.test(symbol));
+  if (exploded) return `${exploded.text}.`;
+  if (!first) return undefined;
+  if (opened < 1) return `${first.text}.`;
+  return `${opened > 1 ? `Opened ${opened} cells` : first.text}. ${after.safe_left} left to open.`;
+}

@@ -1,0 +1,72 @@
+"""axe-core on every screen of the example, in light and dark."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.node import TOOLS
+from tests.browser.page import LAYOUT, PHONE, cell, expect_status, press
+
+FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
+    ({ id, nodes }) => [id, nodes.map(({ html }) => html)]
+)"""
+# The board's colours change over a moment, and axe-core would measure those in between.
+STILL = {"reduced_motion": "reduce"}
+
+
+def expect_no_fault(page):
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=TOOLS / "axe-core/axe.min.js")
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(FAULTS) == []
+
+
+def test_a_game_from_its_hint_to_its_end(service, visit):
+    # Its first row of numbers has 1 to 5, and 6, 7 and 8 lie below.
+    game = service.game("0000111/0000101/1111111/1010101/0111110/0000000")
+    opened = [(0, 0), (1, 5), (3, 1), (3, 3), (3, 5), (4, 0), (4, 6), (5, 0)]
+    for place in opened:
+        game.do("reveal", *place)
+    game.do("flag", 5, 6)
+    page = visit(game.id, **PHONE, **STILL)
+    press(page, "Hint")
+    expect(page.locator("#explanation")).not_to_be_empty()
+    expect_no_fault(page)
+    press(page, "Pause")
+    expect_status(page, "Paused")
+    expect_no_fault(page)
+    press(page, "Resume")
+    cell(page, 0, 4).tap()
+    expect_status(page, "You lost")
+    expect_no_fault(page)
+
+
+def test_a_watched_win_and_an_error(service, visit):
+    game = service.game(LAYOUT, service.player()["token"])
+    game.do("reveal", 0, 0)
+    game.do("reveal", 1, 3)
+    page = visit(game.id, **STILL)
+    expect_status(page, "Won")
+    expect_no_fault(page)
+    page.goto(f"{page.url}x")
+    expect(page.get_by_role("alert")).not_to_be_empty()
+    expect_no_fault(page)
+
+
+def test_a_race_from_its_lobby_to_its_start(service, new_page, example_url):
+    race = service.challenge(service.player(name="Host")["token"], kind="race")
+    race.enter(race.host_token)
+    page = new_page(**STILL)
+    page.goto(f"{example_url}?api={service.base_url}&challenge={race.id}")
+    expect(page.get_by_role("listitem")).to_have_count(2)
+    expect_no_fault(page)
+    race.start(countdown_s=60)
+    expect_status(page, "Get ready")
+    expect_no_fault(page)
+
+
+def test_the_check_finds_a_fault(service, visit):
+    page = visit(service.game(LAYOUT).id)
+    page.get_by_label("Size").evaluate("select => select.removeAttribute('aria-label')")
+    with pytest.raises(AssertionError, match="select-name"):
+        expect_no_fault(page)
