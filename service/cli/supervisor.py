@@ -1,4 +1,7 @@
-"""The parent process of `serve --workers`: it starts, replaces and stops the workers."""
+"""The parent process of `serve --workers`: it starts, replaces and stops the workers.
+
+uvicorn's own logs no warning when a worker dies.
+"""
 
 import multiprocessing
 import signal

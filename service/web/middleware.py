@@ -82,6 +82,7 @@ class RequestMiddleware:
             if not answered:
                 await problem_response(refusal)(scope, receive, send_with_headers)
 
+    # Not Starlette's middleware: it refuses a preflight in plain text, and skips a 500.
     def _cors_headers(self, origin: bytes | None) -> list[tuple[bytes, bytes]]:
         if origin is None:
             return [] if self._any_origin else [_VARY]
