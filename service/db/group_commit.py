@@ -35,6 +35,7 @@ _CATCH_UP_SHARE = 0.1
 _GAVE_UP_ON_LOCK = ("55P03", "57014")
 _EXPIRY_CHECK_S = 0.25
 # A write that starts just before its deadline would get a 503, and be committed all the same.
+# Those that a batch puts back get this time again, so they wait on while batches keep ending.
 _TIME_TO_COMMIT_S = 1.0
 # Both are longer than any wait for a lock.
 _STUCK_AFTER_S = 3.5

@@ -1,6 +1,6 @@
 // A program on the client package, for Node.js. See test_client.py.
 
-import { ApiError, Connection, type Game, isOver, type MoveAction } from "minesweeper-client";
+import { ApiError, Connection, isOver, type MoveAction } from "minesweeper-client";
 
 export async function play(baseUrl: string) {
   const service = new Connection({ baseUrl });
@@ -8,16 +8,12 @@ export async function play(baseUrl: string) {
 
   async function finish(...moves: [MoveAction, number, number][]) {
     const body = { layout: ["0001", "0000", "0001"] };
-    const created = await service.call("POST /v1/games", { body });
-    return new Promise<Game>((resolve, reject) => {
-      const onChange = (game: Game) => {
-        if (!isOver(game)) return;
-        live.close();
-        resolve(game);
-      };
-      const live = service.follow(created, { onChange, onError: reject });
-      for (const [action, row, col] of moves) live.move(action, { row, col });
-    });
+    const live = service.follow(await service.call("POST /v1/games", { body }));
+    for (const [action, row, col] of moves) live.move(action, { row, col });
+    await live.settled();
+    live.close();
+    if (!live.game || !isOver(live.game)) throw new Error("The game goes on.");
+    return live.game;
   }
 
   await finish(["reveal", 0, 3]);

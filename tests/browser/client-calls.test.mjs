@@ -130,11 +130,65 @@ test("the player's own rank follows them out of the list, at a bounded rate", as
   await streams[0].write(dailyEvent(row("other", 1), row("me", 2)));
   assert.deepEqual([daily.me.rank, reads.length], [2, 1]);
 
-  for (let count = 0; count < 9; count++) await streams[0].write(dailyEvent(row("other", 1)));
+  // However late a reply is, it counts, and no second read goes beside it.
+  for (let second = 0; second < 9; second++) {
+    await streams[0].write(dailyEvent(row("other", 1)));
+    await wait(1000);
+  }
   await reads[1].answer({ me: row("me", 51) });
+  await wait(1950);
   assert.deepEqual([daily.me.rank, reads.length], [51, 2]);
-  await wait(2000);
+  await wait(50);
   await reads[2].answer({ me: row("me", 60) });
   await wait(10_000);
   assert.deepEqual([daily.me.rank, reads.length], [60, 3]);
+});
+
+test("the own standing is always that of the token's player", async () => {
+  const service = connect({ token: "first" });
+  const daily = service.followChallenge(DAILY, { onChange() {} });
+  await wait(50);
+  await reads[0].answer({ me: row("a", 1) });
+  await streams[0].write(dailyEvent(row("a", 1), row("b", 2)));
+  service.token = "second";
+  await settle();
+  assert.deepEqual([daily.me, tokenOf(reads[1])], [undefined, "Bearer second"]);
+  await reads[1].answer({ me: row("b", 2) });
+  assert.equal(daily.me.player_id, "b");
+  service.token = undefined;
+  assert.equal(daily.me, undefined);
+});
+
+test("a repeated call stays its first player's, and gets more time", async () => {
+  const service = connect({ token: "first" });
+  const deleted = service.call("DELETE /v1/players/me");
+  await settle();
+  service.token = "second";
+  await wait(10_200 + 19_000);
+  assert.deepEqual(reads.map(tokenOf), ["Bearer first", "Bearer first"]);
+  await reads[1].answer({});
+  await deleted;
+});
+
+test("a call that waits for a connection can be stopped, and gives up its place", async () => {
+  const [service, stop] = [connect(), new AbortController()];
+  for (let count = 0; count < 4; count++) service.call("GET /v1/config");
+  const stopped = service.call("GET /v1/games", { signal: stop.signal });
+  service.call("GET /health");
+  stop.abort();
+  await assert.rejects(stopped, { name: "AbortError" });
+  await settle();
+  await reads[0].answer({});
+  assert.equal(reads[4].url, `${baseUrl}/health`);
+});
+
+test("options in the wrong place are named, and nothing is sent", async () => {
+  await assert.rejects(connect().call("POST /v1/games", { preset: "expert" }), /"preset" is not/);
+  await assert.rejects(connect().call("GET /v1/games/{id}"), /needs `path: { id }`/);
+  assert.deepEqual([posts, reads], [[], []]);
+});
+
+test("a pasted token loses its line break, and one that cannot be sent is refused", () => {
+  assert.equal(connect({ token: "mst_a\n" }).token, "mst_a");
+  assert.throws(() => connect({ token: "\u201cmst_a\u201d" }), /plain ASCII/);
 });

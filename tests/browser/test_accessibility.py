@@ -56,12 +56,25 @@ def test_a_watched_win_and_an_error(service, visit):
 def test_a_race_from_its_lobby_to_its_start(service, new_page, example_url):
     race = service.challenge(service.player(name="Host")["token"], kind="race")
     race.enter(race.host_token)
+    race.enter(service.player()["token"])
     page = new_page(**STILL)
+    page.add_init_script(f"localStorage['token {service.base_url}'] = '{race.host_token}'")
     page.goto(f"{example_url}?api={service.base_url}&challenge={race.id}")
-    expect(page.get_by_role("listitem")).to_have_count(2)
+    expect(page.locator(".own")).to_be_visible()
     expect_no_fault(page)
     race.start(countdown_s=60)
     expect_status(page, "Get ready")
+    expect_no_fault(page)
+
+
+def test_the_daily_of_a_player_who_was_signed_out(service, visit):
+    store = f"localStorage['token {service.base_url}'] ??= 'old'"
+    page = visit(service.game(LAYOUT).id, lambda page: page.add_init_script(store), **STILL)
+    press(page, "Today's challenge")
+    expect(page.get_by_role("heading", name="Daily")).to_be_visible()
+    expect_no_fault(page)
+    press(page, "Start as a new guest")
+    expect(page.locator(".own")).to_be_visible()
     expect_no_fault(page)
 
 

@@ -198,7 +198,7 @@ def test_your_own_row_stays_right_and_in_sight_while_others_pass_you(
 
 def test_a_name_is_typed_through_the_countdown(race, follow_link):
     page = follow_link(race.id, lambda page: page.clock.install())
-    page.get_by_label("Name").focus()
+    page.get_by_label("Name").click()
     race.start(countdown_s=60)
     cover = page.locator("#cover")
     expect(cover).not_to_be_empty()

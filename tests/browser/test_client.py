@@ -63,8 +63,8 @@ def test_the_surface_is_what_was_promised(site):
     promised = {
         "connection": "constructor connected token ensurePlayer call pages follow followChallenge "
         "setStreaming",
-        "errors": "code status errors game retryAfterMs",
-        "live-game": "id game closed unconfirmed elapsedMs move control hint close",
+        "errors": "constructor code status errors game retryAfterMs",
+        "live-game": "id game closed unconfirmed elapsedMs move settled control hint close",
         "live-challenge": "id challenge standings me status opensInMs closesInMs close",
     }
     for module, names in promised.items():

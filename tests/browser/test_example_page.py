@@ -59,8 +59,7 @@ def test_a_game_is_lost_by_keyboard(service, visit):
     game = service.game(LAYOUT)
     page = visit(game.id)
     expect_board(page, "****/****/****")
-    page.get_by_role("button", name="New race").focus()
-    for key in ["Tab", "Enter", "ArrowDown", *["ArrowRight"] * 3, "f"]:
+    for key in ["ArrowLeft", "Enter", "ArrowDown", *["ArrowRight"] * 3, "f"]:
         page.keyboard.press(key)
     expect_board(page, "001*/002#/001*")
     for key in ["ArrowUp", "Space"]:

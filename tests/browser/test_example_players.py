@@ -51,6 +51,14 @@ def test_a_watcher_is_told_so_and_is_offered_no_play(service, visit):
     expect_no_message(page)
 
 
+def test_an_owner_whose_player_cannot_be_read_still_plays(service, visit):
+    page = visit_as(visit, service, service.player())
+    page.route("**/v1/players/me", lambda route: route.fulfill(status=500, json={}))
+    page.reload()
+    cell(page, 0, 0).click()
+    expect_board(page, "001*/002*/001*")
+
+
 def test_signing_up_asks_before_it_leaves_a_game(service, visit):
     game = service.game(LAYOUT)
     game.do("reveal", 0, 0)

@@ -130,6 +130,8 @@ def test_a_token_pasted_straight_after_authorize_is_the_players(service, open_do
     player = service.player()
     page.locator(".auth-wrapper > .authorize").click()
     expect(page.locator(".auth-container input:focus")).to_have_count(1)
+    # Or the browser's form history would keep the admin key.
+    expect(page.locator(".auth-container input[autocomplete=off]")).to_have_count(2)
     page.keyboard.insert_text(player["token"])
     page.keyboard.press("Enter")
     page.reload()
@@ -143,7 +145,10 @@ def test_a_sign_up_authorizes_the_page_once_even_by_a_double_click(service, open
     assert len(ok(service.admin("GET", "/players"))["items"]) == 1
 
     page.reload()
+    told = []
+    page.on("dialog", lambda dialog: (told.append(dialog.message), dialog.accept()))
     assert execute(page, "createPlayer")[1]["id"] != player["id"]
+    assert "the token that it had" in told[0]
     assert player["token"] in saved(page)
 
 
@@ -170,7 +175,7 @@ def test_the_admin_key_is_not_saved_from_the_players_box(open_docs):
 
 
 def test_a_deleted_player_and_a_challenges_id_are_told_how_to_go_on(service, open_docs):
-    page = open_docs("createGame", "getGame", "getDailyChallenge")
+    page = open_docs("createGame", "createPlayer", "getGame", "getDailyChallenge")
     _, problem = execute(page, "getGame", service.daily().id)
     assert "enter the challenge" in problem["detail"]
     daily = page.locator(".opblock[id$='-getDailyChallenge']")
@@ -182,6 +187,7 @@ def test_a_deleted_player_and_a_challenges_id_are_told_how_to_go_on(service, ope
     ok(service.delete("/v1/players/me", headers=bearer(token)), 204)
     page.reload()
     assert "Logout under Authorize" in execute(page, "createGame")[1]["detail"]
+    assert execute(page, "createPlayer")[1]["token"] in saved(page)
 
 
 def test_an_expert_board_and_its_odds_keep_their_rows_on_a_phone(service, open_docs):

@@ -67,6 +67,7 @@ export class Connection {
 
   set token(token: string | undefined) {
     this.transport.token.set(token);
+    this.challenges.forEach((live) => live.readOwnStanding());
   }
 
   /**
@@ -115,7 +116,7 @@ export class Connection {
   }
 
   /** Takes a game that you have, or only its id. `onChange` gets it at once, or when it comes. */
-  follow(game: Game | string, listener: GameListener): LiveGame {
+  follow(game: Game | string, listener: GameListener = {}): LiveGame {
     this.requireRoom();
     const live: LiveGame = new LiveGame(game, this.transport, {
       listener,

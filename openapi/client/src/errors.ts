@@ -14,7 +14,6 @@ export class ApiError extends Error {
   /** How long the service asks you to wait, as with `rate_limited`. Otherwise 0. */
   readonly retryAfterMs: number;
 
-  /** @internal */
   constructor(problem: Partial<Problem>, response?: Response) {
     super(problem.detail ?? `The service answered ${response?.status}.`);
     this.code = problem.code;

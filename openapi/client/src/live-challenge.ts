@@ -14,10 +14,7 @@ export interface ChallengeListener {
 
 /** One followed challenge, from `Connection.followChallenge`. */
 export class LiveChallenge {
-  /** The newest. Events are anonymous, so do not read your `game_id` from it. */
-  challenge: Challenge;
-  /** The first 50. Empty until the first event. */
-  standings: Standing[] = [];
+  private latest: ChallengeEvent;
   // The server's time less `performance.now()`. The device's date may be wrong, so it is not used.
   private clockOffset: number;
   private openingTimer?: Timer;
@@ -30,7 +27,7 @@ export class LiveChallenge {
     transport: Transport,
     private readonly unfollow: () => void,
   ) {
-    this.challenge = challenge;
+    this.latest = { challenge, standings: [] };
     this.clockOffset = clockOffsetOf(challenge);
     this.own = new OwnStanding(challenge.id, transport, () => listener.onChange());
     this.own.read();
@@ -39,6 +36,16 @@ export class LiveChallenge {
 
   get id() {
     return this.challenge.id;
+  }
+
+  /** The newest. Events are anonymous, so do not read your `game_id` from it. */
+  get challenge(): Challenge {
+    return this.latest.challenge;
+  }
+
+  /** The first 50. Empty until the first event. */
+  get standings(): Standing[] {
+    return this.latest.standings;
   }
 
   /** The player's own standing, at any rank. Undefined if they have none, or until it is read. */
@@ -70,8 +77,7 @@ export class LiveChallenge {
 
   /** @internal */
   accept(event: ChallengeEvent) {
-    this.challenge = event.challenge;
-    this.standings = event.standings;
+    this.latest = event;
     this.own.acceptEvent(event);
     // Each `now` is late by its time on the way. The highest is the best, and is never early.
     this.clockOffset = Math.max(this.clockOffset, clockOffsetOf(event.challenge));

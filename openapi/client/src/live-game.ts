@@ -13,12 +13,14 @@ const MARKS: Partial<Record<MoveAction, string>> = { flag: "#", question: "?", u
 const REFUSALS: Record<string, string> = {
   challenge_not_open: "The race has not begun.",
   game_paused: "The game is paused. Resume it first.",
+  move_limit: "The game has had too many moves. It can only be resigned.",
+  out_of_bounds: "That cell is not on the board.",
   start_required: "This game must begin at its start cell.",
 };
 
 export interface GameListener {
   /** There is something new to draw, whoever changed it. */
-  onChange: (game: Game) => void;
+  onChange?: (game: Game) => void;
   /** A move was not played. After the code `game_not_found`, nothing more comes. */
   onError?: (error: ApiError) => void;
 }
@@ -95,6 +97,11 @@ export class LiveGame {
     this.queue.push({ action, row, col });
     this.advance();
     if (MARKS[action]) this.changed();
+  }
+
+  /** Ends when the earlier moves are played or refused, and `game` shows them. */
+  settled(): Promise<void> {
+    return this.command(async () => {});
   }
 
   /** Goes after the earlier moves, and holds later ones back. A refusal throws an `ApiError`. */
@@ -301,7 +308,7 @@ export class LiveGame {
     const game = this.game;
     if (!game || this.closed) return;
     this.owner.onChange(game);
-    this.owner.listener.onChange(game);
+    this.owner.listener.onChange?.(game);
   }
 
   private report(error: ApiError) {

@@ -14,9 +14,12 @@ export class OwnStanding {
   row?: Standing;
   private latest?: ChallengeEvent;
   private game?: Game;
-  private reads = 0;
+  // Whose `row` and `game` those are.
+  private token?: string;
+  private nextRead?: "now" | "after the wait";
+  private isReading = false;
+  private hasFailed = false;
   private waitTimer?: Timer;
-  private isStale = false;
   private readonly closing = new AbortController();
 
   constructor(
@@ -26,20 +29,9 @@ export class OwnStanding {
   ) {}
 
   /** After something that the player did. A row among the first 50 comes by itself. */
-  async read() {
-    if (!this.transport.token.get() || this.listed) return;
-    const read = ++this.reads;
-    const options = { path: { id: this.challengeId }, query: { limit: 1 } };
-    const page = await this.transport
-      .call("GET /v1/challenges/{id}/standings", { ...options, signal: this.closing.signal })
-      // The row stays as it was, and the next event tries again.
-      .catch(() => undefined);
-    if (read !== this.reads) return;
-    this.isStale ||= !page;
-    if (!page) return;
-    this.row = page.me ?? undefined;
-    this.update();
-    this.onChange();
+  read() {
+    this.nextRead = "now";
+    this.advance();
   }
 
   acceptEvent(event: ChallengeEvent) {
@@ -47,8 +39,9 @@ export class OwnStanding {
     this.latest = event;
     this.update();
     // Others move only a winner's rank. Any other row changes with the player's own game.
-    this.isStale ||= !this.listed && Boolean(wasListed ?? this.row?.rank);
-    if (this.isStale && !this.waitTimer) this.readAndWait();
+    const mayHaveMoved = !this.listed && (wasListed ?? this.row?.rank);
+    if (mayHaveMoved || this.hasFailed) this.nextRead ??= "after the wait";
+    this.advance();
   }
 
   acceptGame(game: Game) {
@@ -79,14 +72,46 @@ export class OwnStanding {
     }
   }
 
-  private readAndWait() {
-    this.isStale = false;
-    this.read();
+  /** Starts a read if one is due. Never two at once: on a slow server they would pile up. */
+  private async advance() {
+    const token = this.transport.token.get();
+    if (token !== this.token) this.startAs(token);
+    if (!this.nextRead || this.isReading || (this.nextRead !== "now" && this.waitTimer)) return;
+    this.nextRead = undefined;
+    if (!token || this.listed) return;
+
+    this.isReading = true;
+    const { signal } = this.closing;
+    const options = { path: { id: this.challengeId }, query: { limit: 1 }, signal };
+    const page = await this.transport
+      .call("GET /v1/challenges/{id}/standings", options)
+      // The row stays as it was, and the next event tries again.
+      .catch(() => undefined);
+    if (signal.aborted) return;
+    [this.isReading, this.hasFailed] = [false, !page];
+    this.startWait();
+    if (page && token === this.token) {
+      this.row = page.me ?? undefined;
+      this.update();
+      this.onChange();
+    }
+    this.advance();
+  }
+
+  private startAs(token: string | undefined) {
+    const hadRow = this.row;
+    [this.token, this.nextRead] = [token, "now"];
+    this.row = this.game = undefined;
+    if (hadRow) this.onChange();
+  }
+
+  private startWait() {
     const waitMs = MIN_WAIT_MS + WAIT_MS_PER_ENTRANT * (this.latest?.challenge.entrants ?? 0);
     const end = () => {
       this.waitTimer = undefined;
-      if (this.isStale) this.readAndWait();
+      this.advance();
     };
+    clearTimeout(this.waitTimer);
     this.waitTimer = setTimeout(end, Math.min(waitMs, MAX_WAIT_MS));
   }
 }

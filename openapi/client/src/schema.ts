@@ -8789,7 +8789,7 @@ export interface operations {
                      *       "cols": 9,
                      *       "mines": 10,
                      *       "first_click": "opening",
-                     *       "protect_flags": true,
+                     *       "protect_flags": false,
                      *       "no_guess": true,
                      *       "difficulty": null,
                      *       "start": {
@@ -8843,7 +8843,7 @@ export interface operations {
                      *       "cols": 9,
                      *       "mines": 10,
                      *       "first_click": "opening",
-                     *       "protect_flags": true,
+                     *       "protect_flags": false,
                      *       "no_guess": true,
                      *       "difficulty": null,
                      *       "start": {
@@ -11546,7 +11546,7 @@ export interface operations {
                      *           "cols": 9,
                      *           "mines": 10,
                      *           "first_click": "opening",
-                     *           "protect_flags": true,
+                     *           "protect_flags": false,
                      *           "no_guess": true,
                      *           "difficulty": null,
                      *           "start": {

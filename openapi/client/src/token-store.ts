@@ -26,6 +26,9 @@ export class TokenStore {
   }
 
   set(token: string | undefined) {
+    token = token?.trim();
+    // No header could carry it.
+    if (/[^ -~]/.test(token ?? "")) throw new TypeError("A token has only plain ASCII characters.");
     if (!this.storage) this.inMemory = token;
     else if (token) this.storage.setItem(this.key, token);
     else this.storage.removeItem(this.key);

@@ -6,11 +6,13 @@ import type { TokenStore } from "./token-store.js";
 
 // A browser gives a host six connections. The stream takes one, and one is left for your own use.
 const MAX_IN_FLIGHT = 4;
+// It doubles twice for a call that is repeated, since the solver may take half a minute.
 export const CALL_TIMEOUT_MS = 10_000;
 // A shorter outage is mended without a word.
 const NOTICE_AFTER_MS = 2000;
 // Unlike a move, a call fails on a 429 or a 500: a refused hint must not hold moves back.
 const WORTH_REPEATING = [408, 502, 503, 504];
+const CALL_OPTIONS = ["path", "query", "body", "signal"];
 const FILE_TYPE = /^application\/(octet-stream|x-ndjson)/;
 
 export type Timer = ReturnType<typeof setTimeout>;
@@ -22,13 +24,15 @@ export interface AnyOptions {
   query?: Record<string, unknown>;
   body?: unknown;
   headers?: Record<string, string>;
+  /** In place of the one that is kept. Empty for none. */
+  token?: string;
   signal?: AbortSignal;
 }
 
 /** Limits the requests in flight, times them out, and knows who waits for an answer. */
 export class Transport {
   private inFlight = 0;
-  private readonly line: (() => void)[] = [];
+  private readonly line = new Set<() => void>();
   private readonly waits = new Map<object, Timer>();
   private readonly overdue = new Set<object>();
 
@@ -57,20 +61,23 @@ export class Transport {
   }
 
   /** Runs `work` now if a connection is free, and else when its turn comes. */
-  async inTurn<T>(work: () => Promise<T>) {
+  async inTurn<T>(work: () => Promise<T>, signal?: AbortSignal) {
     if (this.inFlight < MAX_IN_FLIGHT) this.inFlight++;
-    else await new Promise<void>((start) => this.line.push(start));
+    else await this.waitInLine(signal);
     try {
       return await work();
     } finally {
-      const next = this.line.shift();
+      const [next] = this.line;
       if (next) next();
       else this.inFlight--;
     }
   }
 
   urlOf(template: string, { path = {}, query = {} }: AnyOptions) {
-    const filled = template.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(`${path[name]}`));
+    const filled = template.replace(/{(\w+)}/g, (_, name) => {
+      if (path[name] === undefined) throw new TypeError(`${template} needs \`path: { ${name} }\`.`);
+      return encodeURIComponent(`${path[name]}`);
+    });
     const url = new URL(this.baseUrl + filled);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, `${value}`);
@@ -106,12 +113,19 @@ export class Transport {
   }
 
   /** Sends a request until it is answered. */
-  async call<R extends Route>(route: R, options: CallOptions<R> | AnyOptions): Promise<Reply<R>> {
+  async call<R extends Route>(route: R, given: CallOptions<R> | AnyOptions): Promise<Reply<R>> {
+    // Plain JavaScript has no compiler to say so, and a body's field would be dropped unseen.
+    const stray = Object.keys(given).find((name) => !CALL_OPTIONS.includes(name));
+    if (stray) throw new TypeError(`"${stray}" is not one of ${CALL_OPTIONS.join(", ")}.`);
+    // Another tab may sign in meanwhile, and a repeat must not act for that player.
+    const options = { ...given, token: this.token.get() ?? "" };
     const caller = {};
     this.waiting(caller);
     try {
       for (let failures = 0; ; failures++) {
-        const answer = await this.inTurn(() => this.attempt(CALL_TIMEOUT_MS, route, options));
+        const timeoutMs = CALL_TIMEOUT_MS * 2 ** Math.min(failures, 2);
+        const attempt = () => this.attempt(timeoutMs, route, options);
+        const answer = await this.inTurn(attempt, options.signal);
         if (answer && !answer.error) return answer.data;
         if (answer && !WORTH_REPEATING.includes(answer.error.status ?? 0)) throw answer.error;
         await pause((answer?.error.retryAfterMs ?? 0) + backoffMs(failures), options.signal);
@@ -121,9 +135,23 @@ export class Transport {
     }
   }
 
+  private waitInLine(signal?: AbortSignal) {
+    signal?.throwIfAborted();
+    return new Promise<void>((start, fail) => {
+      const leave = () => {
+        this.line.delete(leave);
+        signal?.removeEventListener("abort", leave);
+        if (signal?.aborted) fail(signal.reason);
+        else start();
+      };
+      this.line.add(leave);
+      signal?.addEventListener("abort", leave);
+    });
+  }
+
   private requestFor(route: Route, options: AnyOptions, signal: AbortSignal) {
     const [method, template = ""] = route.split(" ");
-    const [token, body] = [this.token.get(), JSON.stringify(options.body)];
+    const [token, body] = [options.token ?? this.token.get(), JSON.stringify(options.body)];
     const headers = new Headers(options.headers);
     if (token) headers.set("Authorization", `Bearer ${token}`);
     if (body) headers.set("Content-Type", "application/json");

@@ -1,4 +1,4 @@
-// Says who is playing, and lets a guest take a name.
+// Says who is playing, and lets them choose a name.
 
 import type { Player } from "minesweeper-client";
 import { byId, setText } from "./dom";
@@ -18,7 +18,8 @@ function draw(player: Player) {
   setText(byId("player"), words);
   if (banned) setText(byId("error"), BANNED);
   const form = byId("naming");
-  form.hidden = banned || name !== null;
+  form.hidden = banned;
+  byId("name", HTMLInputElement).defaultValue = name ?? "";
   form.onsubmit = (event) => {
     event.preventDefault();
     clearError();

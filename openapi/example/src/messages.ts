@@ -20,9 +20,9 @@ export function clearError() {
 
 export function onClick(button: HTMLElement, action: () => Promise<unknown>) {
   let isRunning = false;
-  button.onclick = () => {
+  button.onclick = ({ detail: clickCount }) => {
     // A double click must not make two games or two races.
-    if (isRunning) return;
+    if (isRunning || clickCount > 1) return;
     isRunning = true;
     clearError();
     action()

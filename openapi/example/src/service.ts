@@ -1,6 +1,9 @@
 import { Connection } from "minesweeper-client";
 import { byId, setText } from "./dom";
 
+// A wrong `?api=`, or storage that the browser blocks, would leave a blank page.
+addEventListener("error", ({ error }) => error && setText(byId("error"), error.message));
+
 export const service = new Connection({
   baseUrl: new URLSearchParams(location.search).get("api") ?? "http://127.0.0.1:8000",
   storage: localStorage,

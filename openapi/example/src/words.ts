@@ -1,6 +1,6 @@
 // The service's codes and figures, in words for a player.
 
-import { ApiError, type Game } from "minesweeper-client";
+import { ApiError, type Game, isOver } from "minesweeper-client";
 
 export const BANNED = "A moderator has banned this player. You can still watch games.";
 
@@ -46,10 +46,11 @@ export function errorText(error: Error) {
   return ERRORS[error.code ?? ""] ?? error.errors[0]?.detail ?? error.message;
 }
 
-export function rankingText({ ranked, unranked_reason, status }: Game) {
-  if (ranked) return status === "won" ? "A ranked win." : "Ranked. A hint or a pause ends that.";
+export function rankingText(game: Game) {
+  if (game.ranked && game.status === "won") return "A ranked win.";
+  if (game.ranked) return isOver(game) ? "" : "Ranked. A hint or a pause ends that.";
   // A later release may have more reasons.
-  const reason = UNRANKED[unranked_reason ?? ""];
+  const reason = UNRANKED[game.unranked_reason ?? ""];
   return reason ? `Not ranked: ${reason}.` : "Not ranked.";
 }
 

@@ -130,7 +130,9 @@ async def get_challenge(
 )
 async def enter_challenge(
     challenge_id: ChallengeId,
-    body: Annotated[ChallengeEntry, examples({"With protected flags": {"protect_flags": True}})],
+    body: Annotated[
+        ChallengeEntry, examples({"Plain": {}, "With protected flags": {"protect_flags": True}})
+    ],
     caller: CurrentCaller,
     challenges: Challenges,
     limiter: Limiter,

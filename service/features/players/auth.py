@@ -100,5 +100,5 @@ def unauthorized() -> Refusal:
         Code.UNAUTHORIZED,
         "The token is missing, unknown or revoked. Send a valid one as "
         "`Authorization: Bearer <token>`; signing in or signing up gives one, which starts "
-        "with `mst_`. In Swagger UI, first drop an old token with Logout under Authorize.",
+        "with `mst_`. If Swagger UI sends an old one, choose Logout under Authorize.",
     )

@@ -103,7 +103,7 @@ class IdentityProvider:
             str(part.get("typ")).lower().removeprefix("application/") for part in (header, claims)
         }
         # Entra's and Cognito's access tokens have no `typ` of their own.
-        is_for_access = "scp" in claims or claims.get("token_use") == "access"
+        is_for_access = claims.keys() & {"scp", "azpacr"} or claims.get("token_use") == "access"
         if kinds & _OTHER_KINDS or is_for_access or "events" in claims:
             raise _invalid("It is another kind of token, such as an access or a logout token.")
         # With one audience `azp` may differ: an Android app gets tokens for its site's client id.

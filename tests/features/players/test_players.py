@@ -101,10 +101,13 @@ def test_players_creating_games_on_two_nodes_never_deadlock(postgres, start_api)
     url = postgres.new_database()
     nodes = [start_api(url), start_api(url)]
     tokens = [nodes[0].player()["token"] for _ in range(5)]
+    # Other tests share the cluster, and one deadlocks it on purpose.
+    log = postgres.folder / "log"
+    earlier = log.read_bytes().count(b"deadlock detected")
     with ThreadPoolExecutor(40) as clients:
         games = list(clients.map(lambda n: nodes[n % 2].game(token=tokens[n % 5]), range(200)))
     assert len({game.id for game in games}) == 200
-    assert "deadlock detected" not in (postgres.folder / "log").read_text()
+    assert log.read_bytes().count(b"deadlock detected") == earlier
 
 
 def test_more_devices_up_to_twenty_and_revocation(api):

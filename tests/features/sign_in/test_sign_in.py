@@ -217,6 +217,7 @@ def test_the_providers_other_tokens_are_refused(sqlite_site, provider):
         **{kind: token(typ=kind) for kind in in_claim},
         "Keycloak's access token": token(aud=[AUDIENCE, "account"], azp="other", typ="Bearer"),
         "Entra's access token": token(azp="other", scp="access_as_user"),
+        "Entra's token for a program": token(azp="other", azpacr="1"),
         "Cognito's access token": token(token_use="access"),
         "events": token(events={}),
         "another's azp": token(aud=[AUDIENCE, "account"], azp="other"),

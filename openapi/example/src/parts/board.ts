@@ -35,6 +35,10 @@ export class Board {
       );
     });
     this.moveTabStop({ row: 0, col: 0 });
+    // On a new page nothing has the focus, and the board is several stops away.
+    document.onkeydown = ({ key, target }) => {
+      if (target === document.body && ARROWS[key]) this.takeFocusBack();
+    };
   }
 
   draw(game: Game, hint?: Hint) {

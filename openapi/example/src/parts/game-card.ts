@@ -88,11 +88,12 @@ export class GameCard {
     if (this.game.status === "ready" && !this.options.isWatcher) this.goToStart();
   }
 
-  /** Goes on with another game of the same size, without moving the view. */
-  switchTo(game: Game) {
+  /** Goes on with an earlier position of the same board, without moving the view. */
+  takeBackTo(game: Game) {
     this.live.close();
     this.live = this.follow((this.game = game));
     this.draw();
+    setText(this.spoken, "Taken back.");
     this.board.takeFocusBack();
   }
 

@@ -19,7 +19,9 @@ export async function showGame(screen: HTMLElement, id: string) {
   if (first.challenge_id) return location.replace(addressOf("challenge", first.challenge_id));
   choosePreset(first.preset);
 
-  const ownerId = first.player_id === player?.id ? null : first.player_id;
+  // If the player could not be read, the game may well be theirs.
+  const mayBeOwn = player ? first.player_id === player.id : service.token;
+  const ownerId = mayBeOwn ? null : first.player_id;
   const watched = ownerId && (await nameOf(ownerId));
   const playAgain = h("button", { class: "primary" }, "Play again");
   const takeBack = h("button", {}, "Take back the last click");
@@ -43,7 +45,7 @@ export async function showGame(screen: HTMLElement, id: string) {
     const again = await service.call("POST /v1/games", { body });
     // The same board stays on the page, so the player keeps their place on it.
     history.replaceState(null, "", addressOf("game", again.id));
-    card.switchTo(again);
+    card.takeBackTo(again);
   });
   draw(first);
   card.showIn(screen);
