@@ -41,11 +41,28 @@ def git_url(_folder):
     return f"git+{ROOT.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def environment_folder(tmp_path_factory):
+    """Shared, so that the libraries are compiled once."""
+    folder = tmp_path_factory.mktemp("install")
+    run(UV, "venv", "--python", sys.executable, cwd=folder)
+    return folder / ".venv"
+
+
 @pytest.mark.parametrize("source", [wheel_from_the_sdist, git_url])
-def test_an_install_serves_and_plays(source, tmp_path, sqlite_url):
-    run(UV, "venv", "--python", sys.executable, cwd=tmp_path)
-    run(UV, "pip", "install", "--python", ".venv", source(tmp_path), cwd=tmp_path)
-    command = str(tmp_path / ".venv/bin/minesweeper")
+def test_an_install_serves_and_plays(source, environment_folder, tmp_path, sqlite_url):
+    afresh = ("--reinstall-package", "minesweeper-service")
+    run(
+        UV,
+        "pip",
+        "install",
+        "--python",
+        environment_folder,
+        *afresh,
+        source(tmp_path),
+        cwd=tmp_path,
+    )
+    command = str(environment_folder / "bin/minesweeper")
 
     with Server(sqlite_url, command=[command]) as server:
         assert server.api.game(no_guess=True).win_by_logic()["status"] == "won"

@@ -33,7 +33,9 @@ def cut_down(spec, operation_ids):
             if name not in schemas:
                 schemas[name] = spec["components"]["schemas"][name]
                 unread.append(schemas[name])
-    return spec | {"paths": paths, "components": spec["components"] | {"schemas": schemas}}
+    components = spec["components"] | {"schemas": schemas}
+    info = spec["info"] | {"description": ""}
+    return spec | {"info": info, "tags": [], "paths": paths, "components": components}
 
 
 @pytest.fixture
@@ -93,6 +95,11 @@ def test_a_game_is_played_in_swagger_ui_with_no_request_to_another_origin(servic
     page.on("request", lambda request: requested.append(request.url))
     home = str(service.base_url.join("/"))
     page.goto(home)
+
+    introduction = page.locator(".information-container")
+    expect(introduction).to_contain_text("board.txt")
+    legend = set(SYMBOLS) - set(NUMBERS[1:-1])
+    assert legend <= set(introduction.locator("li code").all_inner_texts())
 
     # The introduction's first step.
     page.get_by_role("link", name="Create a game").first.click()
@@ -223,13 +230,8 @@ def test_the_spec_leads_to_routes_that_exist_and_gives_its_advice(service):
     assert any("EVF" in text and "Metasweeper" in text for text in operations.values())
 
 
-def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, open_docs):
-    page = open_docs("getBoardText")
-    introduction = page.locator(".information-container")
-    expect(introduction).to_contain_text("board.txt")
-    legend = set(SYMBOLS) - set(NUMBERS[1:-1])
-    assert legend <= set(introduction.locator("li code").all_inner_texts())
-
+def test_a_board_is_in_one_colour_and_an_answer_comes_before_the_long_lists(service, open_docs):
+    page = open_docs("getBoardText", "analyzeGame", "reviewGame")
     game = service.game("0100/0001/1000")
     for action, row, col in [("reveal", 0, 0), ("flag", 0, 1), ("flag", 1, 0), ("flag", 2, 0)]:
         game.do(action, row, col)
@@ -240,9 +242,6 @@ def test_a_newcomer_finds_a_legend_and_a_board_in_one_colour(service, open_docs)
     )
     assert len(set(colours)) == 1
 
-
-def test_the_answer_comes_before_the_long_lists(service, open_docs):
-    page = open_docs("analyzeGame", "reviewGame")
     game = service.game("0100/0001/1000")
     game.do("reveal", 0, 0)
     assert list(execute(page, "analyzeGame", game.id)[1])[:3] == ["safe", "mines", "probabilities"]

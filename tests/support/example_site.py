@@ -21,7 +21,9 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 
 def find_chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell opens a page for half the work.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def _run(script, folder, **variables):

@@ -49,7 +49,7 @@ class ForkServer:
         return _read_at_import(environment) == _read_at_import(self._environment)
 
     def start(self, arguments, cwd, env, files):
-        """`arguments` begin with a Python script. `files` are standard input, output and error."""
+        """`arguments` are Python's: a script or `-c`. `files` are standard input, output, error."""
         request = {"arguments": arguments, "cwd": str(cwd or Path.cwd()), "env": env}
         ours, theirs = os.pipe()
         with self._lock:
@@ -158,7 +158,10 @@ def _main():
     os.environ.update(request["env"])
     tempfile.tempdir = None
     sys.argv = request["arguments"]
-    runpy.run_path(sys.argv[0], run_name="__main__")
+    if sys.argv[0] == "-c":
+        exec(sys.argv.pop(1), {})
+    else:
+        runpy.run_path(sys.argv[0], run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -27,16 +27,22 @@ def environment(**settings):
     return kept | given | {"PYTHONWARNINGS": "error"}
 
 
+class _Patched(tuple):
+    pass
+
+
 def patched_command(code):
-    """The command, in a Python that has run `code` first."""
-    return (sys.executable, "-c", f"{code}\nimport service.cli.main\nservice.cli.main.main()")
+    """The command, in a Python that has run `code` first. The service may be imported by then."""
+    script = f"{code}\nimport service.cli.main\nservice.cli.main.main()"
+    return _Patched([sys.executable, "-c", script])
 
 
 def _start(command, arguments, cwd, env, stdin, stdout, stderr):
-    """Without a `command` it is `minesweeper`, forked if that can be done."""
+    """Without a `command` it is `minesweeper`. That and a patched one are forked if they can be."""
     arguments = [*(command or [COMMAND]), *map(str, arguments)]
-    if command is None and fork_server and fork_server.suits(env):
-        return fork_server.start(arguments, cwd, env, (stdin, stdout, stderr))
+    is_patched = isinstance(command, _Patched)
+    if (command is None or is_patched) and fork_server and fork_server.suits(env):
+        return fork_server.start(arguments[is_patched:], cwd, env, (stdin, stdout, stderr))
     return subprocess.Popen(arguments, cwd=cwd, env=env, stdin=stdin, stdout=stdout, stderr=stderr)
 
 
