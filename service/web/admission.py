@@ -1,7 +1,7 @@
 """Decides when a request may start, so that no client can keep the process from the others."""
 
-import asyncio
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
@@ -14,25 +14,20 @@ from service.web.problems import problem_response
 # A body or a query over this size takes a turn before it is parsed.
 MAX_LIGHT_INPUT_BYTES = 2 * 1024
 _STARTS_PER_CLIENT = 1
-
-# A thread that waits for the interpreter lock asks for it after the switch interval, and starts
-# that wait again whenever the lock is let go. An event loop that answers cheap requests lets go at
-# each system call and takes the lock right back, so the database's threads would never get to ask.
-# The short interval ends before the next system call. It slows moves by a sixth, so it applies
-# only while such work comes in: a move waits for a thread, which leaves the loop idle.
 _SWITCH_INTERVAL_S = 0.001
-_SHORT_SWITCH_INTERVAL_S = 0.00005
-_SHORT_FOR_S = 0.005
-_back_to_normal: asyncio.TimerHandle | None = None
+_PAUSE_S = 0.00001
 
 
-def _shorten_switch_interval() -> None:
-    global _back_to_normal
-    if _back_to_normal:
-        _back_to_normal.cancel()
-    sys.setswitchinterval(_SHORT_SWITCH_INTERVAL_S)
-    loop = asyncio.get_running_loop()
-    _back_to_normal = loop.call_later(_SHORT_FOR_S, sys.setswitchinterval, _SWITCH_INTERVAL_S)
+def _let_threads_run() -> None:
+    """Blocks the event loop just long enough for a waiting thread to wake and take over.
+
+    A thread that waits for the interpreter lock asks for it after the switch interval, and starts
+    that wait again whenever the lock is let go. A loop that answers cheap requests lets go at each
+    system call and takes the lock right back, so the database's threads would never get to ask.
+    A shorter interval does not cure that: on a fast processor, the calls come sooner still.
+    Moves need no pause: each waits for a thread, which leaves the loop idle.
+    """
+    time.sleep(_PAUSE_S)
 
 
 class HeavyComputing(FairQueue):
@@ -41,7 +36,7 @@ class HeavyComputing(FairQueue):
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         async with super().turn():
-            _shorten_switch_interval()
+            _let_threads_run()
             yield
 
 
@@ -68,7 +63,7 @@ class PacingMiddleware:
             return
         try:
             async with self._starts.turn():
-                _shorten_switch_interval()
+                _let_threads_run()
         except Refusal as refusal:
             scope.setdefault("reply", problem_response(refusal))
         # An outer layer may have the reply ready. A flood of errors or preflights needs pacing too.

@@ -37,7 +37,7 @@ PROXY = "127.0.0.3"
 # Code that leaves one mechanism out of the server, to show that the bound needs it.
 MECHANISMS = {
     "pacing": "import service.web.admission as a; a._STARTS_PER_CLIENT = 10**6",
-    "switch_interval": "import service.web.admission as a; a._SHORT_SWITCH_INTERVAL_S = 0.001",
+    "pause": "import service.web.admission as a; a._let_threads_run = lambda: None",
     "rest": "import service.runtime.fair_queue as q; q._REST_FACTOR = 0",
     "large_boards": "import service.features.games.service as s; s._MAX_LIGHT_AREA = 10**6",
     "mark": "import service.features.games.service as s; s._MAX_LIGHT_CHANGES = 10**6",

@@ -178,19 +178,18 @@ async def test_a_proxys_connections_do_not_share_one_turn_at_parsing(host, start
     assert len(calls) == started
 
 
+async def status_of(pacing, client, **scope):
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    await on_behalf_of(client, pacing({"type": "http", "client": client, **scope}, None, send))
+    return sent[0]["status"]
+
+
 def paced(pacing, client, **scope):
-    """A request's task, whose result is its status."""
-
-    async def run():
-        sent = []
-
-        async def send(message):
-            sent.append(message)
-
-        await pacing({"type": "http", "client": client, **scope}, None, send)
-        return sent[0]["status"]
-
-    return asyncio.ensure_future(on_behalf_of(client, run()))
+    return asyncio.ensure_future(status_of(pacing, client, **scope))
 
 
 @pytest.fixture
@@ -201,7 +200,7 @@ def started():
 @pytest.fixture
 def pacing(started):
     async def app(scope, _receive, send):
-        started.append((scope["client"], sys.getswitchinterval()))
+        started.append(scope["client"])
         await send({"status": 200})
 
     return PacingMiddleware(app)
@@ -210,16 +209,26 @@ def pacing(started):
 @pytest.mark.anyio
 async def test_a_flood_starts_one_at_a_time_and_holds_up_no_other_client(pacing, started):
     await asyncio.gather(*(paced(pacing, client) for client in "a" * 50 + "b"))
-    assert [client for client, _ in started].index("b") == admission._STARTS_PER_CLIENT
+    assert started.index("b") == admission._STARTS_PER_CLIENT
 
 
 @pytest.mark.anyio
-async def test_threads_get_the_interpreter_lock_sooner_only_during_a_flood(pacing, started):
-    await paced(pacing, "a")
-    assert started[0][1] < 0.0001
-    async with asyncio.timeout(30):
-        while sys.getswitchinterval() < 0.001:  # noqa: ASYNC110 (nothing signals it)
-            await asyncio.sleep(0.005)
+async def test_a_thread_gets_the_interpreter_lock_during_a_flood(pacing):
+    woken, usual = threading.Event(), sys.getswitchinterval()
+    thread = threading.Thread(target=woken.wait)
+    thread.start()
+    # Now no thread takes the lock by force, and a new client's request never waits for the loop.
+    sys.setswitchinterval(100)
+    try:
+        woken.set()
+        for client in range(20_000):
+            await status_of(pacing, str(client))
+            if not thread.is_alive():
+                return
+        pytest.fail("the thread never ran")
+    finally:
+        sys.setswitchinterval(usual)
+        thread.join()
 
 
 @pytest.mark.anyio
