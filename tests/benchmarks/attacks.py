@@ -187,7 +187,7 @@ OPERATIONS = {
     "deleteGame": lambda s: each("DELETE", s.copies(s.full_log, 32)),
     "pause": pauses,
     "resume": pauses,
-    "resign": lambda s: each("POST", s.copies(s.started, 400), "/resign"),
+    "resign": lambda s: each("POST", s.copies(s.started, 2000), "/resign"),
     "reveal": lambda s: each(
         "POST", s.copies(s.api.game(**LARGE, mines=9999), 400), "/reveal", CELLS[0]
     ),
