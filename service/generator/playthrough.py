@@ -62,7 +62,7 @@ def _safe_by_enumeration(
     opened, numbers = grid.cells & ~(mines | undecided), count_neighbours(grid, mines)
     board = KnownBoard(grid, mines.bit_count(), numbers, opened, mines & ~undecided)
     return sum(
-        safe_cells(Region(constraints, budget), budget)
+        safe_cells(Region(grid, constraints, budget), budget)
         for constraints in split_frontier(board, budget)
         # One or two clues prove no more than `single` and `pair` did.
         if len(constraints) > 2

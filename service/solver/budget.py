@@ -33,6 +33,11 @@ class Budget:
         self._left -= work
 
 
+def multiply_work(bits: int, other_bits: int) -> int:
+    """The work units to multiply two ints of these lengths."""
+    return 2 + (bits + 60) * (other_bits + 60) // 60_000
+
+
 def too_complex() -> Refusal:
     return Refusal(
         Code.TOO_COMPLEX,

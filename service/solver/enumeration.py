@@ -39,7 +39,7 @@ def prove_by_enumeration(deductions: Deductions, counter: LayoutCounter) -> Enum
     """Tries small regions first: their proofs are shorter, and a large one may be over budget."""
     board = deductions.board
     for constraints in sorted(split_frontier(board, counter.budget), key=len):
-        region = counter.region(constraints)
+        region = counter.region(board.grid, constraints)
         if not region.ways:
             return None
         if safe := safe_cells(region, counter.budget):

@@ -14,8 +14,8 @@ from collections.abc import Iterator, Sequence
 from math import comb
 from typing import NamedTuple, TypeAlias
 
-from service.engine.grid import Bitboard, CellIndex
-from service.solver.budget import Budget
+from service.engine.grid import Bitboard, CellIndex, Grid
+from service.solver.budget import Budget, multiply_work
 from service.solver.known_board import Constraint, KnownBoard
 from service.solver.region import CellGroup, Region, split_frontier
 
@@ -47,9 +47,9 @@ class LayoutCounter:
         self.budget = budget
         self._regions: dict[tuple[Constraint, ...], Region] = {}
 
-    def region(self, constraints: tuple[Constraint, ...]) -> Region:
+    def region(self, grid: Grid, constraints: tuple[Constraint, ...]) -> Region:
         if constraints not in self._regions:
-            self._regions[constraints] = Region(constraints, self.budget)
+            self._regions[constraints] = Region(grid, constraints, self.budget)
         return self._regions[constraints]
 
     def regions(self, board: KnownBoard) -> list[Region] | None:
@@ -58,7 +58,7 @@ class LayoutCounter:
         finished = board.opened & ~board.grid.around(board.undecided)
         if finished & ~board.clues_satisfied_by(board.mines):
             return None
-        regions = [self.region(constraints) for constraints in split_frontier(board, self.budget)]
+        regions = [self.region(board.grid, each) for each in split_frontier(board, self.budget)]
         return regions if all(region.ways for region in regions) else None
 
     def odds(self, board: KnownBoard) -> Odds | None:
@@ -151,6 +151,5 @@ def _interior_ways(size: int, mines: int, frontier: Ways, budget: Budget) -> Way
 
 
 def _multiply_work(first: Ways, second: Ways) -> int:
-    """The work units to multiply a count from each: it grows with the product of their lengths."""
-    bits, other_bits = max(first.values()).bit_length(), max(second.values()).bit_length()
-    return 2 + (bits + 60) * (other_bits + 60) // 60_000
+    """The work units to multiply a count from each."""
+    return multiply_work(max(first.values()).bit_length(), max(second.values()).bit_length())
