@@ -8,8 +8,14 @@ from service.formats.board_text import board_text
 from service.formats.reader.cells import BoardError
 from service.formats.reader.layouts import read_layout
 from service.formats.reader.positions import read_position
+from tests.formats.test_reader_properties import full_width, keycaps
 
 FRAME = board_text(["01*", "01#"])
+
+
+def framed(*rows):
+    border = f"+{'-' * len(rows[0])}+"
+    return "\n".join([border, *(f"|{row}|" for row in rows), border])
 
 
 @pytest.mark.parametrize(
@@ -40,6 +46,24 @@ FRAME = board_text(["01*", "01#"])
         ("2 3\n   \n * ", "000/010"),
         ("0a 01 00 01\n09 00\n", "0000000001"),
         (board_text(["01#", "011"]), "001/000"),
+        (framed("  *", "   "), "001/000"),
+        (framed(" * ", "   "), "010/000"),
+        (framed(" . . * ", " . . . "), "001/000"),
+        (framed("0 0 1", "0 0 0"), "001/000"),
+        (framed(" 001 ", " 000 "), "001/000"),
+        (framed("   1 # ", "   1 1 "), "001/000"),
+        (keycaps("01\N{BOMB}/011"), "001/000"),
+        ("0\u20e31\u20e3\N{BOMB}\ufe0f/0\u20e31\u20e31\u20e3", "001/000"),
+        (full_width("001/000"), "001/000"),
+        (full_width("[[0,0,1],[0,0,0]]"), "001/000"),
+        ([full_width("  *"), full_width("   ")], "001/000"),
+        ([[0, keycaps("0"), full_width("1")], [0, 0, 0]], "001/000"),
+        ("\u3002\u3002*/\u3002\u3002\u3002", "001/000"),
+        ("0,0,1\n\n0,0,0", "001/000"),
+        ("001\r\n \r\n000", "001/000"),
+        ("3 3\n001\n\n000\n000", "001/000/000"),
+        ("* *\n   \n* *", "101/000/101"),
+        ("  *\n   \n\nMSG:one\nmsg: two", "001/000"),
     ],
 )
 def test_layouts(written, layout):
@@ -52,7 +76,25 @@ def test_layouts(written, layout):
         ("", "Row 0 is empty."),
         ("001\n00", "Row 1 has 2 cells, but row 0 has 3."),
         (" * \n  ", "Row 1 has 2 cells, but row 0 has 3."),
-        ("001\n\n000", "Row 1 is empty."),
+        ("001\n000\n\n010\n000", "Row 2 is empty. It could be a lost row, or the start of"),
+        ("*  \n\n  *", "could be a row of blank cells"),
+        ("1*1\n\n111\n\n   ", "could be a row of blank cells"),
+        (",,x\n\nx,,", "could be a row of blank cells"),
+        ("0,0,1\n,,\n0,0,0", "Row 1 is empty."),
+        ("001\n\n0q0", "Row 1 has `q` at col 1."),
+        (framed("   * ", "     "), "could be cells or lie between cells"),
+        (framed("  *", "  "), "Row 1 does not line up"),
+        (framed("0|1", "0|0"), "Row 0 must be its cells between two `|`."),
+        ("2 mines\n" + framed("  *", "   "), "mine count is 2"),
+        ("01U\n01F", "Row 0 has `U` at col 2, a hidden cell."),
+        (keycaps("001/0q0"), "Row 1 has `q` at col 1."),
+        ("001/00\u00b9", "Row 1 has `\u00b9` at col 2."),
+        ("001/00\u2460", "Row 1 has `\u2460` at col 2."),
+        ("..*/..x\u20e3", "Row 1 has U+20E3 at col 3."),
+        ("001/0\u03010", "Row 1 has U+0301 at col 1."),
+        ("001/0\u31640", "Row 1 has U+3164 at col 1."),
+        ("001/0\u28000", "Row 1 has U+2800 at col 1."),
+        ("001/000" + "\ufe0f" * 22_000, "at most 64,000 bytes."),
         ("001\n0q0", "Row 1 has `q` at col 1."),
         ("001\n0é0", "Row 1 has `é` at col 1."),
         ("001\n0\x1b0", "Row 1 has U+001B at col 1."),
@@ -111,6 +153,23 @@ def test_a_refused_layout_names_the_cause(written, cause):
         (f"mines: 2, flags: 1\n{FRAME}", "01*/01#", 2),
         (f"7 mines left\n{FRAME}* hidden, # flag, 1 to 8 mines around, M a mine", "01*/01#", None),
         (board_text(["0" * 11 + "1*"], first=1, cell_width=1), "0" * 11 + "1*", None),
+        ([[0, 1, 15], [0, 1, 14]], "01*/01*", None),
+        ("[[0,1,15],[0,1,14]]", "01*/01*", None),
+        ("16 2\n10 10", "*2/**", None),
+        ("16 2" + "\n1 *" * 16, "/".join(["1*"] * 16), None),
+        (" 1*/", "1*", None),
+        ("01U/01u", "01*/01*", None),
+        ("5x2x1/001UU/001UU", "001**/001**", 1),
+        ("3x2x1/01H/01H/MSG:toss", "01*/01*", 1),
+        (f"{FRAME}MSG: 1 mine", "01*/01#", 1),
+        (framed(" 1*", " 1*"), "01*/01*", None),
+        ("1 mine\n" + framed("   1 * ", "   1 # "), "01*/01#", 1),
+        (keycaps("01*/01#"), "01*/01#", None),
+        (full_width("3x2x1/0,1,H/0,1,F"), "01*/01#", 1),
+        ("\u30001*\n\u30001*", "1*/1*", None),
+        (f"{full_width('7')} mines\n{FRAME}", "01*/01#", None),
+        ("01*\n\n01*", "01*/01*", None),
+        ("1 2\n\n1 *", "1*", None),
     ],
 )
 def test_positions(written, board, mines):
@@ -135,6 +194,12 @@ def test_positions(written, board, mines):
         (FRAME.replace("1 |", "2 |"), "Row 1 is numbered 2."),
         (FRAME.replace("|   1 #", "| 1 #"), "Row 1 does not line up"),
         (f"1 mine\n{FRAME}2 mines", "several counts"),
+        ("16 2" + "\n1 15" * 16, "size or its row 0"),
+        ("2 2\n\n1 *\n\n1 *", "size or its row 0"),
+        (" 1*\n\n 1*", "could be a row of blank cells"),
+        ("01H/MSG:toss/01H", "Row 1 has `S` at col 1."),
+        (framed(" 1*1 ", " 111 "), "could be cells or lie between cells"),
+        (framed("\u30001*1\u3000", "\u3000111\u3000"), "could be cells or lie between cells"),
     ],
 )
 def test_a_refused_position_names_the_cause(written, cause):

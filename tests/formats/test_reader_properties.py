@@ -1,6 +1,7 @@
 """Random boards in every form, whole and damaged."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -65,6 +66,26 @@ def separated(random, rows):
     return [separator.join(row) for row in rows]
 
 
+def full_width(text):
+    return text.translate({code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {0x20: 0x3000})
+
+
+def keycaps(text):
+    return re.sub("[0-9#*]", "\\g<0>\ufe0f\u20e3", text)
+
+
+def dressed(random, rows):
+    """Rows with no blank cell, in forms that layouts and positions share."""
+    border = f"+{'-' * len(rows[0])}+"
+    yield [border, *(f"|{row}|" for row in rows), border]
+    yield "\n\n".join(separated(random, rows)).split("\n")
+    yield [*rows, "MSG: 50/50"]
+    # The largest boards would pass the limit on bytes.
+    if len(rows) < 100:
+        yield list(map(full_width, separated(random, rows)))
+        yield list(map(keycaps, rows))
+
+
 def sent(random, lines):
     """In a list or as one text, with all that must never matter."""
     lines = list(map(random.choice([str, str.lower, str.upper]), lines))
@@ -92,6 +113,7 @@ def layout_forms(random, rows):
         separated(random, grid),
         [mbf_hex(rows)],
         board_text(solved(rows, "#")).splitlines(),
+        *dressed(random, drawn),
     ):
         yield sent(random, lines)
     yield respelt(rows, "01", " *")
@@ -106,6 +128,8 @@ def position_forms(random, rows):
     yield sent(random, separated(random, drawn)), None
     yield sent(random, [f"{len(rows[0])}x{len(rows)}x7", *respelt(rows, "*#", "HF")]), 7
     yield sent(random, board_text(rows).splitlines()), None
+    for lines in dressed(random, respelt(rows, "*", "U")):
+        yield sent(random, lines), None
     if {"0", "*"} <= set("".join(rows)):
         yield sent(random, respelt(drawn, "0", ".")), None
         yield sent(random, respelt(rows, "*", ".")), None
@@ -153,6 +177,7 @@ def test_what_the_first_release_took_means_what_it_meant():
 
 
 JUNK = [*'019*#.x \t\n\r,;/|+-[]`"\0\x1b\x85\u2028\u0663é\ufeff', "10", "2 2\n", "w" * 300]
+JUNK += [*"\ufe0f\u20e3\u3000\uff11\ufdfa", "\n\n", "MSG:"]
 ODD_CELLS = [None, True, 0.5, float("inf"), -2, 10**400, "", "10", [], [[0]], {}, "w" * 300]
 
 
@@ -193,7 +218,7 @@ def test_damaged_text_gives_a_board_or_a_refusal():
 @pytest.mark.parametrize("start", ["", "1", "1 1", "```", "[[0]", "+", "01 01 00 01", "0\n+-+\n0"])
 def test_a_long_run_of_anything_does_not_hang(start):
     """A step that took quadratic time would need minutes for these."""
-    for unit in [*" \t\n,/-0`]|", "0 ", "00 ", "] "]:
+    for unit in [*" \t\n,/-0`]|", "0 ", "00 ", "] ", "\nMSG:"]:
         for length in (63_900, MAX_BODY_BYTES):
             run = start + unit * (length // len(unit))
             assert_board_or_short_refusal(f"{run}]]\n+-+" if "+" in start else f"{run}\n1]]")

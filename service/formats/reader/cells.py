@@ -1,6 +1,7 @@
 """Turns rows of written cells into a rectangle with one symbol for each cell."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -95,9 +96,18 @@ def shown(cell: object) -> str:
         return "a blank"
     start = text[:_MAX_SHOWN]
     for character in start:
-        if not character.isprintable():
+        if not _is_visible(character):
             return f"U+{ord(character):04X}"
     return f"`{start}`" if start == text else f"a long word that starts `{start}`"
+
+
+def _is_visible(character: str) -> bool:
+    # Python also calls marks, Hangul fillers and the empty Braille pattern printable.
+    return (
+        character.isprintable()
+        and not unicodedata.category(character).startswith("M")
+        and not unicodedata.name(character, "").endswith(("FILLER", "PATTERN BLANK"))
+    )
 
 
 def _symbols(row: int, cells: Sequence[Any], alphabet: Alphabet) -> str:

@@ -1,13 +1,19 @@
-"""Reads a board as `board_text` draws it: in a frame, with numbered rows and columns."""
+"""Reads a board as `board_text` draws it: in a frame, with or without its numbers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from service.engine.options import MAX_SIDE
-from service.formats.reader.cells import BLANK, Alphabet, Board, BoardError, rectangle
+from service.formats.reader.cells import BLANK, BoardError
+from service.formats.reader.characters import plain
+from service.formats.reader.text import split_without_blanks
 
 _BORDER = re.compile(r"\s*+\+(-++)\+\s*+")
 _ROW = re.compile(r"\s*+([0-9]{1,3}) *+\|([^|]*+)\|\s*+")
+_BARE_ROW = re.compile(r"\s*+\|([^|]*+)\|\s*+")
+# `board_text` spreads cells this far apart, from this many columns on.
+_STEPS = {2: 2, 3: 10, 4: 100}
 # A whole clause, so that `7 mines left` and a legend's `1 to 8 mines around` are no counts.
 _MINE_COUNT = re.compile(
     r"(?:^|[,.;:(|]|\bwith|\band) *+"
@@ -17,7 +23,13 @@ _MINE_COUNT = re.compile(
 _MAX_CAPTION = 2_000
 
 
-def read_frame(lines: list[str], alphabet: Alphabet) -> Board | None:
+class Frame(NamedTuple):
+    # Each way to split its rows into cells, the likeliest first.
+    splits: list[Iterable[Sequence[str]]]
+    mines: int | None
+
+
+def find_frame(lines: list[str]) -> Frame | None:
     """None if there is no frame. Of the lines around it, only a count of the mines is read."""
     borders = {at: match[1] for at, line in enumerate(lines) if (match := _BORDER.fullmatch(line))}
     if not borders:
@@ -25,14 +37,19 @@ def read_frame(lines: list[str], alphabet: Alphabet) -> Board | None:
     if len(borders) != 2:
         raise BoardError("Give one whole frame, with a border above the rows and one below them.")
     top, bottom = borders
+    inside, inner_width = lines[top + 1 : bottom], len(borders[top])
+    if inside and inside[0].lstrip().startswith("|"):
+        splits = list(_bare_splits(_bare_rows(inside, inner_width)))
+        return Frame(splits, _mine_count(lines[:top] + lines[bottom + 1 :]))
     numbers = lines[top - 1].split(maxsplit=MAX_SIDE) if top else []
-    inner_width = len(borders[top])
     # Zeros are blank, so only the column numbers tell how wide a cell is.
     if not "".join(numbers).isdecimal() or (inner_width - 1) % len(numbers) or inner_width == 1:
-        raise BoardError("A frame needs its line of column numbers above it, as in `board.txt`.")
-    rows = _rows(lines[top + 1 : bottom], inner_width, (inner_width - 1) // len(numbers))
-    caption = "\n".join(lines[: top - 1] + lines[bottom + 1 :])
-    return Board(rectangle(rows, alphabet), _mine_count(caption))
+        raise BoardError(
+            "A frame needs its line of column numbers above it, as in `board.txt`, or rows that "
+            "start with `|`."
+        )
+    rows = _rows(inside, inner_width, (inner_width - 1) // len(numbers))
+    return Frame([rows], _mine_count(lines[: top - 1] + lines[bottom + 1 :]))
 
 
 def _rows(lines: list[str], inner_width: int, step: int) -> Iterator[str]:
@@ -47,13 +64,54 @@ def _rows(lines: list[str], inner_width: int, step: int) -> Iterator[str]:
             first_number = min(number, 1)
         if number != first_number + index:
             raise BoardError(f"Row {index} is numbered {number}. A row is missing or repeated.")
-        cells = inner[step - 1 : -1 : step]
-        if len(inner) != inner_width or inner.replace(BLANK, "") != cells.replace(BLANK, ""):
-            raise BoardError(f"Row {index} does not line up with the frame. Keep all its spaces.")
+        if len(inner) != inner_width or (cells := _spaced_cells(inner, step)) is None:
+            raise _out_of_line(index)
         yield cells.replace(BLANK, "0")
 
 
-def _mine_count(caption: str) -> int | None:
+def _bare_rows(lines: list[str], inner_width: int) -> list[str]:
+    rows = []
+    for index, line in enumerate(lines):
+        if not (match := _BARE_ROW.fullmatch(line)):
+            raise BoardError(f"Row {index} must be its cells between two `|`.")
+        rows.append(plain(match[1]))
+        if len(rows[-1]) != inner_width:
+            raise _out_of_line(index)
+    return rows
+
+
+def _bare_splits(rows: list[str]) -> Iterator[Iterable[Sequence[str]]]:
+    """With no column numbers, a space may be a cell or lie between cells."""
+    for step, min_cols in _STEPS.items():
+        cols, rest = divmod(len(rows[0]) - 1, step)
+        spaced = [cells for row in rows if (cells := _spaced_cells(row, step))]
+        if cols >= min_cols and not rest and len(spaced) == len(rows):
+            yield spaced
+    if _may_be_padded(rows):
+        yield split_without_blanks(rows)
+    yield rows
+
+
+def _may_be_padded(rows: list[str]) -> bool:
+    """Margins are equal but for a last separator, so the space in `| 1*|` is a cell."""
+    left = min(len(row) - len(row.lstrip()) for row in rows)
+    right = min(len(row) - len(row.rstrip()) for row in rows)
+    slack = 1 if BLANK in rows[0].strip() else 0
+    return all(map(str.strip, rows)) and abs(left - right) <= slack
+
+
+def _spaced_cells(inner: str, step: int) -> str | None:
+    """None if anything is between the cells."""
+    cells = inner[step - 1 : -1 : step]
+    return cells if inner.replace(BLANK, "") == cells.replace(BLANK, "") else None
+
+
+def _out_of_line(row: int) -> BoardError:
+    return BoardError(f"Row {row} does not line up with the frame. Keep all its spaces.")
+
+
+def _mine_count(lines: list[str]) -> int | None:
+    caption = "\n".join(lines)
     if len(caption) > _MAX_CAPTION:
         raise BoardError(f"The text around a frame has at most {_MAX_CAPTION:,} characters.")
     counts = {int(before or after) for before, after in _MINE_COUNT.findall(caption)}

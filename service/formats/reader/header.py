@@ -15,6 +15,7 @@ from service.wording import counted
 _SIDE = "([1-9][0-9]{0,2})"
 _GAP = r"(?:\s*+[xX\u00d7,;]\s*+|\s++)"
 _HEADER = re.compile(rf"\s*+{_SIDE}{_GAP}{_SIDE}(?:{_GAP}([0-9]{{1,5}}))?[\s,;]*+")
+_LOST_CELL = re.compile(r"\b1[456]\b")
 
 
 class SizeHeader(NamedTuple):
@@ -25,6 +26,8 @@ class SizeHeader(NamedTuple):
     body: list[str]
     # `2 3 2` and `3x2x1` are also rows of cells.
     may_be_row: bool
+    # `16 2` above 16 rows of 2 is their size, unless those rows have a lost game's 14 to 16 too.
+    wins_tie: bool
 
     def check(self, rows: list[str]) -> None:
         height, width = len(rows), len(rows[0])
@@ -43,13 +46,15 @@ def find_header(lines: list[str]) -> SizeHeader | None:
     sides = int(match[1]), int(match[2])
     body = "\n".join(lines[filled[0] + 1 :]).lstrip("\n")
     may_be_row = _may_be_row(match[0], lines[filled[1]], sides, body.upper())
-    return SizeHeader(sides, int(match[3]) if match[3] else None, body.split("\n"), may_be_row)
+    wins_tie = bool(_LOST_CELL.search(match[0])) and not _LOST_CELL.search(body)
+    mines = int(match[3]) if match[3] else None
+    return SizeHeader(sides, mines, body.split("\n"), may_be_row, wins_tie)
 
 
 def _may_be_row(line: str, next_line: str, sides: tuple[int, int], body: str) -> bool:
     split = split_with_blanks if is_delimited(line) else split_without_blanks
     width, next_width = map(len, split([line, next_line]))
-    # `5x5x3` is as wide as its board, but a board that has `H` or `*` does not also write `x`.
-    if "X" in line.upper() and width in sides and "X" not in body and ("H" in body or "*" in body):
+    # `5x5x3` is as wide as its board, but one with `H`, `U` or `*` does not also write `x`.
+    if "X" in line.upper() and width in sides and "X" not in body and any(c in body for c in "HU*"):
         return False
     return width == next_width

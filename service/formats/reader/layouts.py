@@ -12,9 +12,10 @@ from service.formats.reader.cells import (
     shown,
     spellings_of,
 )
+from service.formats.reader.characters import read_in_any_characters
 from service.formats.reader.mbf_hex import read_mbf_hex
 from service.formats.reader.readings import read_board
-from service.formats.reader.text import Written, text_of
+from service.formats.reader.text import Written
 from service.solver.counts import count_neighbours
 from service.solver.known_board import KnownBoard
 from service.wording import counted
@@ -23,7 +24,7 @@ _MINES = "*XM#F9"
 _SAFE = "0.-_EO" + BLANK
 _COUNTS = "12345678"
 # Only a game's board has these. They are known so that the error can say so.
-_IN_PLAY = "?!H"
+_IN_PLAY = "?!HU"
 _ALPHABET = Alphabet(
     spellings_of(
         _MINES + _SAFE + _IN_PLAY,
@@ -39,10 +40,13 @@ def read_layout(written: Written) -> list[str]:
     >>> read_layout("2 3\\n*..\\n..*")
     ['100', '001']
     """
-    text = text_of(written)
+    return read_in_any_characters(written, _read).rows
+
+
+def _read(written: Written, text: str | None) -> Board:
     if text and (rows := read_mbf_hex(text)):
-        return _interpret(Board(rows)).rows
-    return read_board(written, text, _ALPHABET, _interpret).rows
+        return _interpret(Board(rows))
+    return read_board(written, text, _ALPHABET, _interpret)
 
 
 def _interpret(board: Board) -> Board:

@@ -14,8 +14,9 @@ from service.formats.reader.cells import (
     first_of,
     spellings_of,
 )
+from service.formats.reader.characters import read_in_any_characters
 from service.formats.reader.readings import read_board
-from service.formats.reader.text import Written, text_of
+from service.formats.reader.text import Written
 from service.solver.known_board import KnownBoard
 
 # Some people write these for a zero, and others for a hidden cell.
@@ -24,12 +25,14 @@ _ALPHABET = Alphabet(
     spellings_of(
         SYMBOLS + _DOTS,
         {
-            **dict.fromkeys("XHE\N{BLACK SQUARE}", HIDDEN),
+            **dict.fromkeys("XHUE\N{BLACK SQUARE}", HIDDEN),
             **dict.fromkeys("F\N{TRIANGULAR FLAG ON POST}", FLAG),
             "\N{MIDDLE DOT}": ".",
             -1: HIDDEN,
             10: HIDDEN,
             11: FLAG,
+            # After a loss in ms-toollib: a wrong flag, the mine that was hit, and another mine.
+            **dict.fromkeys((14, 15, 16), HIDDEN),
         },
     ),
     "Write `0` to `8` for an open cell, `*` for a hidden one and `#` for a flag.",
@@ -46,7 +49,11 @@ def read_position(written: Written) -> Board:
     # A game's own board has one meaning, even if its first row looks like the header `3X2X1`.
     if isinstance(written, list) and _is_our_board(written):
         return Board(written)
-    return read_board(written, text_of(written), _ALPHABET, _interpret)
+    return read_in_any_characters(written, _read)
+
+
+def _read(written: Written, text: str | None) -> Board:
+    return read_board(written, text, _ALPHABET, _interpret)
 
 
 def _is_our_board(rows: list[str]) -> bool:

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from service.formats.reader.cells import BLANK, Alphabet, Board, BoardError, first_of, rectangle
-from service.formats.reader.frame import read_frame
+from service.formats.reader.frame import Frame, find_frame
 from service.formats.reader.header import SizeHeader, find_header
 from service.formats.reader.text import (
     Written,
+    gaps_of,
     has_one_symbol,
     lines_of,
     split_with_blanks,
     split_without_blanks,
+    without_gaps,
+    without_messages,
 )
 
 _HEADER_OR_ROW = (
@@ -22,11 +25,19 @@ _BLANKS_OR_PADDING = (
     "The blanks at the edge of the board could be zeros or padding. Write `0` for a zero, and "
     "remove the rest."
 )
+_CELLS_OR_SPACING = (
+    "The spaces in the frame could be cells or lie between cells. Write `0` for a zero, or number "
+    "the rows and columns as `board.txt` does."
+)
+_GAP_OR_ROW = (
+    "An empty line between rows could be a row of blank cells. Remove it, or write `0` for a zero."
+)
 
 
 class _Reading(NamedTuple):
     header: SizeHeader | None
     blanks_are_cells: bool
+    skips_gaps: bool
 
 
 def read_board(
@@ -36,43 +47,82 @@ def read_board(
     if text is None:
         return interpret(Board(rectangle(written, alphabet)))
     lines = lines_of(text)
-    if framed := read_frame(lines, alphabet):
-        return interpret(framed)
-    boards: dict[bool, Board] = {}
-    errors = []
-    for reading in _readings(text, lines):
+    if frame := find_frame(lines):
+        return _read_frame(frame, alphabet, interpret)
+    return _read_lines(without_messages(lines), alphabet, interpret)
+
+
+def _read_frame(frame: Frame, alphabet: Alphabet, interpret: Callable[[Board], Board]) -> Board:
+    boards, errors = [], []
+    for split in frame.splits:
         try:
-            board = interpret(_read(lines, reading, alphabet))
+            boards.append(interpret(Board(rectangle(split, alphabet), frame.mines)))
         except BoardError as error:
             errors.append(error)
-            continue
-        if boards.setdefault(reading.header is None, board) != board:
-            raise BoardError(_BLANKS_OR_PADDING)
-    if len(boards) > 1:
-        raise BoardError(_HEADER_OR_ROW)
     if not boards:
         raise errors[0]
-    return boards.popitem()[1]
+    if any(board != boards[0] for board in boards):
+        raise BoardError(_CELLS_OR_SPACING)
+    return boards[0]
 
 
-def _readings(text: str, lines: list[str]) -> Iterator[_Reading]:
-    """The likeliest comes first: if all fail, its error is the one to show."""
+def _read_lines(lines: list[str], alphabet: Alphabet, interpret: Callable[[Board], Board]) -> Board:
     header = find_header(lines)
+    boards: dict[bool, Board] = {}
+    errors: dict[bool, BoardError] = {}
+    # Empty lines are skipped only as a last resort, since a line of spaces may be a row.
+    for skips_gaps in (False, True):
+        for reading in _readings(lines, header, skips_gaps):
+            try:
+                cells = _read(lines, reading, alphabet)
+                board = interpret(cells)
+            except BoardError as error:
+                errors.setdefault(skips_gaps, error)
+                continue
+            if skips_gaps and any(BLANK in row for row in cells.rows):
+                raise BoardError(_GAP_OR_ROW)
+            if boards.setdefault(reading.header is None, board) != board:
+                raise BoardError(_BLANKS_OR_PADDING)
+        if boards or not any(gaps_of(lines)):
+            break
+    if not boards:
+        raise errors[skips_gaps and "" in lines]
+    if len(boards) > 1 and not (header and header.wins_tie):
+        raise BoardError(_HEADER_OR_ROW)
+    return boards.get(False) or boards[True]
+
+
+def _readings(lines: list[str], header: SizeHeader | None, skips_gaps: bool) -> Iterator[_Reading]:
+    """The likeliest comes first: if all fail, its error is the one to show."""
     headers = [None] if header is None else [None, header] if header.may_be_row else [header]
     for each in headers:
         # With one symbol, blanks are all that could tell cells apart.
-        blanks_first = has_one_symbol("".join(each.body) if each else text)
-        yield _Reading(each, blanks_first)
-        yield _Reading(each, not blanks_first)
+        blanks_first = has_one_symbol("".join(each.body if each else lines))
+        yield _Reading(each, blanks_first, skips_gaps)
+        yield _Reading(each, not blanks_first, skips_gaps)
 
 
 def _read(lines: list[str], reading: _Reading, alphabet: Alphabet) -> Board:
-    header, blanks_are_cells = reading
+    header, blanks_are_cells, skips_gaps = reading
     split = split_with_blanks if blanks_are_cells else split_without_blanks
-    rows = rectangle(split(header.body if header else lines), alphabet)
+    body = header.body if header else lines
+    if skips_gaps:
+        if header is None:
+            _check_double_spaced(body)
+        body = without_gaps(body)
+    rows = rectangle(split(body), alphabet)
     if not blanks_are_cells and any(BLANK in row for row in rows):
         raise BoardError(f"{first_of(BLANK, rows)}. {alphabet.advice}")
     if header is None:
         return Board(rows)
     header.check(rows)
     return Board(rows, header.mines)
+
+
+def _check_double_spaced(lines: list[str]) -> None:
+    gaps = gaps_of(lines)
+    if any(gaps) and not all(gaps):
+        raise BoardError(
+            f"Row {gaps.index(True) + 1} is empty. It could be a lost row, or the start of "
+            "another board. Remove the empty line, or give the size as a first line."
+        )

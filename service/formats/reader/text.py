@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from service.engine.options import MAX_SIDE
@@ -60,6 +61,34 @@ def lines_of(text: str) -> list[str]:
         if len(line) > _MAX_LINE_LENGTH:
             raise BoardError(f"Line {number} is too long for a row of {MAX_SIDE} cells at most.")
     return lines
+
+
+def without_messages(lines: list[str]) -> list[str]:
+    """Some solvers end a file with a note like `MSG:toss`."""
+    end = len(lines)
+    for index in reversed(range(len(lines))):
+        if lines[index].lstrip().upper().startswith("MSG:"):
+            end = index
+        elif lines[index].strip():
+            break
+    return lines if end == len(lines) else "\n".join(lines[:end]).rstrip("\n").split("\n")
+
+
+def _filled_lines(lines: list[str]) -> list[int]:
+    """Where the lines with more than spaces are."""
+    return [index for index, line in enumerate(lines) if line.strip(" ")]
+
+
+def gaps_of(lines: list[str]) -> list[bool]:
+    """Whether an empty line follows each row but the last."""
+    return [below - above > 1 for above, below in pairwise(_filled_lines(lines))]
+
+
+def without_gaps(lines: list[str]) -> list[str]:
+    """A line of spaces above or below the rows stays, since it could be a row of blanks."""
+    filled = _filled_lines(lines)
+    inside = range(filled[0], filled[-1]) if filled else ()
+    return [line for at, line in enumerate(lines) if (line.strip(" ") if at in inside else line)]
 
 
 def is_padding(line: str) -> bool:

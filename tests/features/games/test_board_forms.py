@@ -45,6 +45,10 @@ def detail(response):
         ("*10/110", "100/000"),
         ("01#/011", "001/000"),
         ("03 02 00 01 02 00", "001/000"),
+        ("+---+/|  *|/|   |/+---+", "001/000"),
+        ("0\ufe0f\u20e31\ufe0f\u20e3\N{BOMB}/0\ufe0f\u20e31\ufe0f\u20e31\ufe0f\u20e3", "001/000"),
+        ("\uff10\uff10\uff11/\uff10\uff10\uff10", "001/000"),
+        ("0,0,1//0,0,0", "001/000"),
     ],
 )
 def test_a_layout_in_any_form(api, written, layout):
@@ -80,6 +84,9 @@ def test_a_lost_games_board_points_to_from_game(api, end):
         ("3x2x1/01H/01F", "01*/01#"),
         ("..1x/..1x", "001*/001*"),
         ("01./01.", "01*/01*"),
+        ([[0, 1, 15], [0, 1, 14]], "01*/01*"),
+        ("01U/01U", "01*/01*"),
+        ("3x2x1/01H/01H/MSG:toss", "01*/01*"),
     ],
 )
 def test_a_position_in_any_form(api, written, board):
