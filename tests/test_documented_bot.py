@@ -36,11 +36,13 @@ def run_bot(service, pytestconfig, tmp_path):
 def games_played(service, run):
     """The server's own record of each game that the bot reported."""
     assert (run.returncode, run.stderr) == (0, "")
-    lines = run.stdout.splitlines()
+    *lines, total = run.stdout.splitlines()
     games = [service.read(f"/v1/games/{line.split()[0]}") for line in lines]
     assert lines == [f"{game['id']} {game['status']} {game['elapsed_ms']} ms" for game in games]
     assert len(games) == 10
     assert {game["status"] for game in games} <= {"won", "lost"}
+    wins = sum(game["status"] == "won" for game in games)
+    assert total == f"Won {wins} of 10: {wins * 10}%"
     return games
 
 
