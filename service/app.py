@@ -42,6 +42,9 @@ from service.features.players import routes as players
 from service.features.players.deletion import PlayerDeleter
 from service.features.players.names import BlockedNames
 from service.features.players.service import PlayerService
+from service.features.puzzles import retention as puzzle_retention
+from service.features.puzzles import routes as puzzles
+from service.features.puzzles.service import PuzzleService
 from service.features.rankings import results
 from service.features.rankings import retention as ranking_retention
 from service.features.rankings import routes as rankings
@@ -68,6 +71,7 @@ ROUTERS = [
     games.router,
     moves.router,
     coach.router,
+    puzzles.router,
     live.router,
     live.page_router(Game | ChallengeEvent | Gone),
     challenges.router,
@@ -84,6 +88,7 @@ _TAGS = {
     "Games": "Create, read, pause, resign, delete and download.",
     "Moves": "Each move answers with the whole game and the cells that changed.",
     "Solver": "It sees the open cells and the mine count, never the layout.",
+    "Puzzles": "Positions to practise on, by theme or from your own mistakes.",
     "Live games": "Server-sent events.",
     "Challenges": "One hidden board for many players: the daily board, trials and races.",
     "Players": "Optional accounts: they own games and have statistics.",
@@ -94,8 +99,13 @@ _TAGS = {
 _PROBLEM_EXAMPLES = {Code.GAME_OVER: ("game", "resign"), Code.GAME_NOT_OVER: ("game", "getGame")}
 
 
-# The next two lists are in the order of locks: games, players, challenges. See `db/locks.py`.
-RETENTION = [game_retention.RULES, ranking_retention.RULES, challenge_retention.RULES]
+# The next two lists are in the order of locks. See `db/locks.py`.
+RETENTION = [
+    game_retention.RULES,
+    ranking_retention.RULES,
+    challenge_retention.RULES,
+    puzzle_retention.RULES,
+]
 _FINISH_LISTENERS = [results.record_results, entrants.record_finishes]
 
 
@@ -119,6 +129,7 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         )
         deleter = PlayerDeleter(database, [rules.erase_player for rules in RETENTION])
         computing = HeavyComputing(slots=2)
+        coach_service = CoachService(database, store, pool)
         issuer = settings.oidc_issuer
         provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
         game_source = GameSource(store, settings.show_mines)
@@ -139,7 +150,8 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                     GameService(database, store, computing),
                     GameListService(database, store),
                     ChallengeService(database, store, pool),
-                    CoachService(database, store, pool),
+                    coach_service,
+                    PuzzleService(database, coach_service, pool),
                     RankingService(database),
                     ExportService(database, store, settings.show_mines),
                     GameFileService(database, store),

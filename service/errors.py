@@ -4,6 +4,8 @@ from concurrent.futures import CancelledError
 from enum import StrEnum
 from typing import Self
 
+from service.wording import Text
+
 
 class Code(StrEnum):
     """The stable error codes of the API, each with its HTTP status and its meaning in the spec."""
@@ -28,6 +30,7 @@ class Code(StrEnum):
     GAME_NOT_FOUND = "game_not_found", 404, "No game has this id."
     PLAYER_NOT_FOUND = "player_not_found", 404, "No player has this id."
     CHALLENGE_NOT_FOUND = "challenge_not_found", 404, "No challenge has this id or this date."
+    PUZZLE_NOT_FOUND = "puzzle_not_found", 404, "No puzzle has this id."
     NOT_FOUND = "not_found", 404, "What the path names does not exist."
     METHOD_NOT_ALLOWED = "method_not_allowed", 405, "The route does not take this method."
     REQUEST_TIMEOUT = "request_timeout", 408, "The request did not arrive in time."
@@ -45,6 +48,7 @@ class Code(StrEnum):
     CHALLENGE_CLOSED = "challenge_closed", 409, "The challenge has closed."
     CHALLENGE_FULL = "challenge_full", 409, "The race has all the entrants that it takes."
     ALREADY_ENTERED = "already_entered", 409, "The player has entered, and deleted that game."
+    NO_MISTAKE = "no_mistake", 409, "The game has no mistake there that makes a puzzle."
     NAME_TAKEN = "name_taken", 409, "Another player has this name."
     TOKEN_LIMIT = "token_limit", 409, "The player already has the maximum number of tokens."
     ALREADY_LINKED = "already_linked", 409, "The identity or the player is linked to another."
@@ -69,9 +73,12 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """A request that is refused. `detail` says what went wrong, and how to fix it."""
+    """A request that is refused. `detail` says what went wrong, and how to fix it.
 
-    def __init__(self, code: Code, detail: str, retry_after_s: int = 1) -> None:
+    If a player can meet it on a correct page, `detail` is a `Message`, and so is translated.
+    """
+
+    def __init__(self, code: Code, detail: Text, retry_after_s: int = 1) -> None:
         super().__init__(code, detail)
         self.code = code
         self.detail = detail

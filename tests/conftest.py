@@ -41,6 +41,8 @@ def pytest_configure(config):
     # A developer's own settings must never point a test at their database.
     for name in [name for name in os.environ if name.upper().startswith("MINESWEEPER_")]:
         del os.environ[name]
+    # Nor may their locale change what the terminal game says.
+    os.environ["LANGUAGE"] = "en"
     configure_logging(logging.WARNING)
     # Imports and new apps make many objects and little garbage.
     gc.set_threshold(20_000, 10, 10)

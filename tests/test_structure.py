@@ -15,6 +15,7 @@ from service.engine.layout import Layout
 from service.engine.secret import Secret
 from service.engine.state import GameState
 from service.features.games.store import GameStore
+from service.features.puzzles.puzzle import StoredPuzzle
 
 ROOT = Path(__file__).parents[1]
 
@@ -44,7 +45,7 @@ def secret_sources(value):
         for name, member in members
         if inspect.isfunction(member) and not name.startswith("_")
         if any(
-            each in (GameState, Layout, Secret)
+            each in (GameState, Layout, Secret, StoredPuzzle)
             for each in types_within(get_type_hints(member).get("return"))
         )
     ]

@@ -88,10 +88,12 @@ def serve(host: str, port: int, workers: int) -> None:
 
 @main.command()
 @click.option("--url", help="A running service. Without it, the game runs a temporary one.")
-def play(url: str | None) -> None:
-    """Play in the terminal."""
-    from service.cli.play import session
+@click.option("--language", help="Such as en or zh. Default: that of the locale, or English.")
+def play(url: str | None, language: str | None) -> None:
+    """Play and train in the terminal."""
+    from service.cli.play import session, terminal
 
+    terminal.choose_language(language)
     session.run(url)
 
 
@@ -148,11 +150,11 @@ def copy(source_url: str, target_url: str) -> None:
 @click.option(
     "--owned-games",
     is_flag=True,
-    help="Also any player's old games, but for records and games in open challenges.",
+    help="Also any player's old games and puzzles, but for records and games in open challenges.",
 )
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
 def prune(older_than: int, owned_games: bool, dry_run: bool) -> None:
-    """Remove old ownerless games, and idle guests with their games."""
+    """Remove old ownerless games and puzzles, and idle guests with all of theirs."""
     from service.cli import maintenance as operating
 
     operating.prune(older_than, owned_games=owned_games, dry_run=dry_run)

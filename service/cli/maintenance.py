@@ -54,7 +54,7 @@ def prune(age_ms: int, *, owned_games: bool, dry_run: bool) -> None:
     if not dry_run and (warning := wal_reset_warning(database)):
         _warn("sqlite_wal_reset_bug", f"{warning} Until you upgrade it, stop the service to prune.")
     with _progress() as report:
-        games, guests, owned, challenges = prune_before(
+        games, guests, owned, challenges, puzzles = prune_before(
             database, now_ms() - age_ms, report, owned_games=owned_games, dry_run=dry_run
         )
     verb = "Would remove" if dry_run else "Removed"
@@ -63,6 +63,8 @@ def prune(age_ms: int, *, owned_games: bool, dry_run: bool) -> None:
         click.echo(f"{verb} {counted(owned, 'owned game')}.")
     if challenges:
         click.echo(f"{verb} {counted(challenges, 'empty challenge')}.")
+    if puzzles:
+        click.echo(f"{verb} {counted(puzzles, 'puzzle')}.")
 
 
 def _database() -> URL:

@@ -11,11 +11,12 @@ from service.app import RETENTION
 from service.db.connections import Report, operating_on, prepare_for_writing, transaction
 from service.db.locks import locking
 from service.db.migrate import require_current, require_file
-from service.db.tables import challenges, games, players
+from service.db.tables import challenges, games, players, puzzles
 from service.features.challenges.retention import is_empty
 from service.features.games.retention import delete_games, next_games
 from service.features.players import repository as player_repository
 from service.features.players.deletion import erase_some
+from service.features.puzzles.retention import is_unused
 from service.runtime import clock
 
 _IDS_PER_STEP = 1_000
@@ -27,6 +28,7 @@ class Pruned(NamedTuple):
     idle_guests: int
     owned_games: int
     empty_challenges: int
+    puzzles: int
 
 
 def prune_before(
@@ -43,15 +45,18 @@ def prune_before(
     )
     is_kept = or_(*(rules.keeps_game(clock.now_ms()) for rules in RETENTION))
     owned = is_old & games.c.player_id.is_not(None) & ~is_kept if owned_games else false()
+    old_puzzle = is_unused(cutoff, even_if_owned=owned_games)
     require_file(url)
     with operating_on(url) as connection:
         require_current(connection)
-        of_others = games.c.player_id.not_in(select(players.c.id).where(idle_guest))
+        guests = select(players.c.id).where(idle_guest)
+        of_guests = puzzles.c.player_id.is_not(None) & puzzles.c.player_id.in_(guests)
         found = Pruned(
             _count(connection, games, ownerless),
             _count(connection, players, idle_guest),
-            _count(connection, games, owned & of_others),
+            _count(connection, games, owned & games.c.player_id.not_in(guests)),
             _count(connection, challenges, is_empty(cutoff, leaving=idle_guest)),
+            _count(connection, puzzles, old_puzzle & ~of_guests),
         )
         if dry_run:
             return found
@@ -69,7 +74,8 @@ def prune_before(
             total("games", _remove_games(connection, ownerless), found.ownerless_games),
             total("guests", _remove_guests(connection, idle_guest), found.idle_guests),
             total("owned games", _remove_games(connection, owned), found.owned_games),
-            total("challenges", _remove_challenges(connection, empty), found.empty_challenges),
+            total("challenges", _remove(connection, challenges, empty), found.empty_challenges),
+            total("puzzles", _remove(connection, puzzles, old_puzzle), found.puzzles),
         )
 
 
@@ -103,11 +109,11 @@ def _remove_guests(connection: Connection, idle: ColumnElement[bool]) -> Iterato
             yield 1
 
 
-def _remove_challenges(connection: Connection, empty: ColumnElement[bool]) -> Iterator[int]:
-    """They have closed, so nobody can enter one meanwhile."""
-    for ids in _pages_of_ids(connection, challenges, empty):
-        locked = locking(select(challenges.c.key).where(challenges.c.id.in_(ids)), challenges)
-        deleting = delete(challenges).where(challenges.c.key.in_(locked))
+def _remove(connection: Connection, table: Table, unused: ColumnElement[bool]) -> Iterator[int]:
+    """For rows that nothing refers to."""
+    for ids in _pages_of_ids(connection, table, unused):
+        locked = locking(select(table.c.id).where(table.c.id.in_(ids), unused), table)
+        deleting = delete(table).where(table.c.id.in_(locked.correlate(None)))
         with _short_transaction(connection):
             count = connection.execute(deleting).rowcount
         yield count

@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
 
 from service.db.urls import ESCAPE_HINT, URL_FORMS, describe, may_show_password
 from service.errors import Code, OperatorError, Refusal
+from service.wording import Message, sentences
 
 # No request waits longer for the database, whatever state that is in.
 DEADLINE_S = 4.0
@@ -189,8 +190,9 @@ def sqlstate_of(error: BaseException) -> str | None:
     return getattr(getattr(error, "orig", None), "sqlstate", None)
 
 
-def unavailable(cause: str = "The database is not answering.") -> Refusal:
-    return Refusal(Code.UNAVAILABLE, f"{cause} Try again shortly.")
+def unavailable(cause: Message | None = None) -> Refusal:
+    cause = cause or Message("The database is not answering.")
+    return Refusal(Code.UNAVAILABLE, sentences(cause, Message("Try again shortly.")))
 
 
 def log_outage(error: BaseException) -> None:

@@ -28,6 +28,7 @@ from service.db.urls import parse_url
 from service.errors import Refusal, as_exception
 from service.runtime.accounts import charged, current_account
 from service.runtime.fair_queue import FairQueue
+from service.wording import Message
 
 T = TypeVar("T")
 Key = TypeVar("Key")
@@ -122,7 +123,7 @@ class Database:
 
     async def check_health(self) -> None:
         if self.writer.is_stuck:
-            raise unavailable("This process's writer is stuck.")
+            raise unavailable(Message("This process's writer is stuck."))
         await self.read(self._ping)
 
     async def aclose(self) -> None:
@@ -138,7 +139,7 @@ class Database:
             self._files.verify()
         elif connection.exec_driver_sql("SHOW transaction_read_only").scalar() == "on":
             log.warning("database_read_only", cause="a standby, or default_transaction_read_only")
-            raise unavailable("The database is read-only.")
+            raise unavailable(Message("The database is read-only."))
         connection.execute(_PING).all()
 
     async def _run_lookup(self, lookup: Lookup[Key, T]) -> Mapping[Key, T]:

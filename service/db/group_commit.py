@@ -21,6 +21,7 @@ from service.db.sqlite_files import SqliteFiles
 from service.db.writer_thread import WriterThread
 from service.errors import as_exception
 from service.runtime import metrics
+from service.wording import Message
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -99,7 +100,9 @@ class WriteQueue(Generic[Item, Result]):
         writes, outcomes = self._running, self._outcomes
         self._running, self._outcomes = [], ()
         if not committed:
-            cause = "The database did not confirm the write, which may or may not have applied."
+            cause = Message(
+                "The database did not confirm the write, which may or may not have applied."
+            )
             outcomes = [unavailable(cause) for _ in writes]
         self._waiting.extendleft(reversed(writes[len(outcomes) :]))
         for write, outcome in zip(writes, outcomes, strict=False):
@@ -115,7 +118,7 @@ class WriteQueue(Generic[Item, Result]):
         now = self._loop.time()
         for write in chain(self._running, self._waiting):
             if write.deadline < now and not write.future.done():
-                cause = "The write took too long, and may still apply."
+                cause = Message("The write took too long, and may still apply.")
                 write.future.set_exception(unavailable(cause))
 
 
@@ -167,7 +170,7 @@ class Writer:
     def _admit(self) -> None:
         """Makes sure that there is room for one more write, and that a batch will start."""
         if self._queued() >= MAX_WAITING:
-            raise unavailable("Too many writes are waiting.")
+            raise unavailable(Message("Too many writes are waiting."))
         if self._idle.is_set():
             self._idle.clear()
             # Not at once: other requests that are ready in this turn of the loop join the batch.

@@ -1,8 +1,8 @@
 """The rule that keeps PostgreSQL's transactions from deadlocking.
 
-A write waits for locks in one order: games, then players, then challenges. It locks all that it
-needs of a table in one statement, made by `locking`. A player's row stands for their tokens and
-results too, and a challenge's for its entrants.
+A write waits for locks in one order: games, players, challenges, puzzles. It locks all that it
+needs of a table in one statement, made by `locking`. A player's row stands for their tokens,
+results and training too, and a challenge's for its entrants.
 
 In a batch of unrelated writes only the first may wait: see `_run_jobs` in `group_commit`.
 """

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from service.db.connections import driver_cursor
 from service.errors import Code, Refusal
+from service.wording import Message
 
 MAX_WAL_BYTES = 16 * 1024 * 1024
 
@@ -36,7 +37,7 @@ class SqliteFiles:
             log.error("database_file_lost", files=lost, cause=cause)
         self.are_lost = bool(lost)
         if lost:
-            raise Refusal(Code.UNAVAILABLE, "The database's file was deleted or replaced.")
+            raise Refusal(Code.UNAVAILABLE, Message("The database's file was deleted or replaced."))
 
     def after_commit(self, connection: Connection) -> None:
         """On the writer's connection: older SQLite can be corrupted by a checkpoint on another."""

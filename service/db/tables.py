@@ -241,3 +241,39 @@ entrants = Table(
     Index("ix_entrants_rank", "challenge_key", "division", "time_ms", "sequence"),
     sqlite_with_rowid=False,
 )
+
+# A position and one question. It has no hidden layout.
+puzzles = Table(
+    "puzzles",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE")),
+    Column("theme", Text, nullable=False),
+    # One from a game's mistake does not count in training.
+    Column("from_game", Boolean, nullable=False),
+    Column("mines", SmallInteger, nullable=False),
+    # Rows, with a line feed between them.
+    Column("board", Text, nullable=False),
+    # The right cells and the advice, as JSON in no language.
+    Column("solution", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("updated_at", BigInteger, nullable=False),
+    # The cell that was chosen. Null while the puzzle is open.
+    Column("answer", SmallInteger),
+    Index("ix_puzzles_player", "player_id", "created_at", "id", **_only_with("player_id")),
+)
+
+# A player's answers in one theme. It outlives the puzzles.
+training = Table(
+    "training",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("theme", Text, primary_key=True),
+    Column("attempts", BigInteger, nullable=False),
+    Column("solved", BigInteger, nullable=False),
+    # A bit for each of the last answers, set if it was right. The latest is the lowest.
+    Column("recent", SmallInteger, nullable=False),
+    # The latest answer's place among all of the player's. Unlike a time, it cannot tie or go back.
+    Column("last_answer", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)

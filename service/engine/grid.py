@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from service.errors import Code, Refusal
+from service.wording import Message
 
 CellIndex: TypeAlias = int
 Bitboard: TypeAlias = int
@@ -36,8 +37,12 @@ class Grid:
         if not (0 <= row < self.rows and 0 <= col < self.cols):
             raise Refusal(
                 Code.OUT_OF_BOUNDS,
-                f"That cell is off the board: row goes from 0 to {self.rows - 1} "
-                f"and col from 0 to {self.cols - 1}.",
+                Message(
+                    "That cell is off the board: row goes from 0 to {last_row} "
+                    "and col from 0 to {last_col}.",
+                    last_row=self.rows - 1,
+                    last_col=self.cols - 1,
+                ),
             )
         return row * self.stride + col
 

@@ -10,6 +10,7 @@ from service.engine.mine_placement import place_mines, seed_key
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER, Status, UnrankedReason
 from service.errors import Code, Refusal
+from service.wording import Message, Plural
 
 # Gives the secret key for an unseeded board. Called at the first reveal only.
 Entropy: TypeAlias = Callable[[], bytes]
@@ -75,7 +76,11 @@ def _require_batch_fits(game: GameState, moves: Sequence[Move], cells: list[Cell
     with _at_move_index(room):
         raise Refusal(
             Code.MOVE_LIMIT,
-            f"This game's log has room for {room} more moves. Send no more than that, or resign.",
+            Plural(
+                "This game's log has room for {n} more move. Send no more than that, or resign.",
+                "This game's log has room for {n} more moves. Send no more than that, or resign.",
+                room,
+            ),
         )
 
 
@@ -85,8 +90,11 @@ def _require_playable(game: GameState, now: int, expected_version: int | None) -
     if expected_version is not None and expected_version != game.version:
         raise Refusal(
             Code.VERSION_CONFLICT,
-            f"The game is at version {game.version}, not the expected one. "
-            "Look at the `game` in this reply, then decide again.",
+            Message(
+                "The game is at version {version}, not the expected one. "
+                "Look at the `game` in this reply, then decide again.",
+                version=game.version,
+            ),
         )
 
 
@@ -115,7 +123,11 @@ def _require_start(game: GameState, cell: CellIndex) -> None:
         row, col = game.options.grid.point(start)
         raise Refusal(
             Code.START_REQUIRED,
-            f"This game begins at its start cell. Reveal row {row}, col {col} first.",
+            Message(
+                "This game begins at its start cell. Reveal row {row}, col {col} first.",
+                row=row,
+                col=col,
+            ),
         )
 
 

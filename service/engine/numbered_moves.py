@@ -13,6 +13,7 @@ from service.engine.secret import Secret
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER
 from service.errors import Code, Refusal
+from service.wording import Message
 
 MAX_SENDERS = 32
 
@@ -36,8 +37,11 @@ def play_numbered(
     if first_seq > last_seq + 1:
         raise Refusal(
             Code.SEQUENCE_GAP,
-            f"The next move from this sender must have the number {last_seq + 1}. "
-            "Drop your unconfirmed moves, and start again from 1 as a new sender.",
+            Message(
+                "The next move from this sender must have the number {seq}. "
+                "Drop your unconfirmed moves, and start again from 1 as a new sender.",
+                seq=last_seq + 1,
+            ),
         )
     entries: list[Entry] = []
     refused = []

@@ -12,6 +12,7 @@ from service.engine.secret import Secret
 from service.engine.status import DISQUALIFYING, OVER, Status, UnrankedReason, is_lucky
 from service.engine.view import Score
 from service.errors import Code, Refusal
+from service.wording import Message
 
 # The clocks of two nodes may differ by this much.
 MAX_CLOCK_SKEW_MS = 1_000
@@ -89,33 +90,42 @@ class GameState(NamedTuple):
         if self.is_sealed(now):
             raise Refusal(
                 Code.CHALLENGE_OPEN,
-                "This would be unfair to the other entrants. Wait until the challenge has closed.",
+                Message(
+                    "This would be unfair to the other entrants. "
+                    "Wait until the challenge has closed."
+                ),
             )
 
     def require_not_waiting(self, now: int) -> None:
         if self.challenge and self.challenge.status(now) is ChallengeStatus.WAITING:
             raise Refusal(
-                Code.CHALLENGE_NOT_OPEN, "This race has not opened yet. Wait until its `opens_at`."
+                Code.CHALLENGE_NOT_OPEN,
+                Message("This race has not opened yet. Wait until its `opens_at`."),
             )
 
     def require_not_over(self) -> None:
         if self.status in OVER:
-            raise Refusal(Code.GAME_OVER, f"This game is over ({self.status}). Create a new one.")
+            raise Refusal(Code.GAME_OVER, Message("This game is over. Create a new one."))
 
     def require_playable(self) -> None:
         self.require_not_over()
         if self.status is Status.PAUSED:
-            raise Refusal(Code.GAME_PAUSED, "This game is paused. Resume it first.")
+            raise Refusal(Code.GAME_PAUSED, Message("This game is paused. Resume it first."))
 
     def require_started(self) -> None:
         if self.status is Status.READY:
-            raise Refusal(Code.GAME_NOT_STARTED, "This game has not started. Reveal a cell first.")
+            raise Refusal(
+                Code.GAME_NOT_STARTED, Message("This game has not started. Reveal a cell first.")
+            )
 
     def require_log_room(self) -> None:
         if self.version >= MAX_LOG_ENTRIES:
             raise Refusal(
                 Code.MOVE_LIMIT,
-                f"This game's log is full at {MAX_LOG_ENTRIES:,} entries. It can only be resigned.",
+                Message(
+                    "This game's log is full at {most:,} entries. It can only be resigned.",
+                    most=MAX_LOG_ENTRIES,
+                ),
             )
 
 

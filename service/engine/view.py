@@ -16,6 +16,7 @@ MINE = "M"
 WRONG_FLAG = "!"
 NUMBERS = "012345678"
 SYMBOLS = NUMBERS + HIDDEN + FLAG + QUESTION + EXPLODED + MINE + WRONG_FLAG
+_TO_HIDDEN = {ord(symbol): HIDDEN for symbol in SYMBOLS if symbol not in NUMBERS}
 
 
 class View(NamedTuple):
@@ -33,6 +34,10 @@ class View(NamedTuple):
     @property
     def board(self) -> list[str]:
         return self.symbols.split("\n")
+
+    def without_marks(self) -> "View":
+        """As the solver reads it: digits, and `HIDDEN` for all else."""
+        return self._replace(symbols=self.symbols.translate(_TO_HIDDEN))
 
 
 # A row, a column and a symbol. A plain tuple, since one move can change ten thousand cells.

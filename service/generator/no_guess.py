@@ -13,6 +13,7 @@ from service.engine.options import Difficulty, FirstClick, GameOptions
 from service.errors import Code, Refusal
 from service.generator.playthrough import play_until_stuck
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
+from service.wording import Message, sentences
 
 # The work units for rejection sampling. It goes first, because it gives every solvable board the
 # same chance. Repair tends to cluster the mines, but finds boards too rare for sampling.
@@ -25,6 +26,23 @@ _MAX_REPAIRS_PER_MINE = 8
 _MAX_DRAWS_PER_LAYOUT = 30
 
 _LEVEL_BELOW = {Difficulty.MEDIUM: Difficulty.EASY, Difficulty.HARD: Difficulty.MEDIUM}
+_NOT_FOUND = {
+    None: Message(
+        "Could not find a board of this size and mine count that can be solved without guessing."
+    ),
+    Difficulty.EASY: Message(
+        "Could not find a board of this size and mine count that is easy: "
+        "solved by reading one number at a time."
+    ),
+    Difficulty.MEDIUM: Message(
+        "Could not find a board of this size and mine count that is medium: "
+        "it must need a pair of numbers, and nothing harder."
+    ),
+    Difficulty.HARD: Message(
+        "Could not find a board of this size and mine count that is hard: "
+        "it must need several numbers at once, and no guess."
+    ),
+}
 
 
 def lay_no_guess(
@@ -48,20 +66,14 @@ def lay_no_guess(
 
 
 def _unavailable(options: GameOptions, difficulty: Difficulty | None) -> Refusal:
-    needs = {
-        None: "can be solved without guessing",
-        Difficulty.EASY: "is easy: solved by reading one number at a time",
-        Difficulty.MEDIUM: "is medium: it must need a pair of numbers, and nothing harder",
-        Difficulty.HARD: "is hard: it must need several numbers at once, and no guess",
-    }
     # Below a fifth of the cells, the trouble is that boards are too easy, not that they get stuck.
-    too_sparse = difficulty in _LEVEL_BELOW and 5 * options.mines < options.grid.area
-    return Refusal(
-        Code.NO_GUESS_UNAVAILABLE,
-        f"Could not find a board of this size and mine count that {needs[difficulty]}. "
-        f"Ask for {'more' if too_sparse else 'fewer'} mines, a larger board or another "
-        f"{'difficulty' if difficulty else 'start'}.",
-    )
+    if difficulty in _LEVEL_BELOW and 5 * options.mines < options.grid.area:
+        advice = Message("Ask for more mines, a larger board or another difficulty.")
+    elif difficulty:
+        advice = Message("Ask for fewer mines, a larger board or another difficulty.")
+    else:
+        advice = Message("Ask for fewer mines, a larger board or another start.")
+    return Refusal(Code.NO_GUESS_UNAVAILABLE, sentences(_NOT_FOUND[difficulty], advice))
 
 
 class _NoGuessGenerator:

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from service.errors import Code, Refusal
 from service.runtime.accounts import Account, current_account
+from service.wording import Message
 
 WAIT_S = 10
 MAX_WAITING_PER_CLIENT = 1_000
@@ -80,4 +81,4 @@ class FairQueue:
 
 
 def busy() -> Refusal:
-    return Refusal(Code.UNAVAILABLE, "The server is busy. Try again shortly.")
+    return Refusal(Code.UNAVAILABLE, Message("The server is busy. Try again shortly."))

@@ -4,15 +4,17 @@ import re
 import secrets
 from collections.abc import Callable, Mapping
 
+from service.wording import Message
+
 _ID = re.compile(r"[A-Za-z0-9_-]{22}")
 # The ids of tokens and of records have other lengths, but no other characters.
 _STRAY_CHARACTER = re.compile(r"[^A-Za-z0-9_-]")
 _CHARACTER_NAMES = {
-    **dict.fromkeys("\"'`\u2018\u2019\u201c\u201d", "a quotation mark"),
-    **dict.fromkeys(" \t\xa0", "a space"),
-    **dict.fromkeys("\r\n", "a line break"),
-    **dict.fromkeys("{}", "a brace"),
-    ",": "a comma",
+    **dict.fromkeys("\"'`\u2018\u2019\u201c\u201d", Message("a quotation mark")),
+    **dict.fromkeys(" \t\xa0", Message("a space")),
+    **dict.fromkeys("\r\n", Message("a line break")),
+    **dict.fromkeys("{}", Message("a brace")),
+    ",": Message("a comma"),
 }
 
 
@@ -31,13 +33,15 @@ def checked_id(text: str, not_found: Callable[[], Exception]) -> str:
     return text
 
 
-def explain_malformed_id(path_params: Mapping[str, str]) -> str | None:
+def explain_malformed_id(path_params: Mapping[str, str]) -> Message | None:
     """Names what was pasted along with an id: any parameter called `id` or `..._id`."""
     for name, value in path_params.items():
         if (name == "id" or name.endswith("_id")) and (stray := _STRAY_CHARACTER.search(value)):
-            character = _CHARACTER_NAMES.get(stray[0], f"the character U+{ord(stray[0]):04X}")
-            return (
-                f"The `{name}` in the path has {character} in it. "
-                "Send the id alone: it has only letters, digits, `-` and `_`."
+            unnamed = Message("the character U+{code:04X}", code=ord(stray[0]))
+            return Message(
+                "The `{name}` in the path has {character} in it. "
+                "Send the id alone: it has only letters, digits, `-` and `_`.",
+                name=name,
+                character=_CHARACTER_NAMES.get(stray[0], unnamed),
             )
     return None

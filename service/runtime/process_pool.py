@@ -15,6 +15,7 @@ from service.errors import Code, Refusal
 from service.runtime import metrics
 from service.runtime.child_processes import ctrl_c_blocked, prepare_pool_worker, run_task
 from service.runtime.fair_queue import FairQueue
+from service.wording import Message
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -58,7 +59,7 @@ class ProcessPool:
             if isinstance(outcome, Refusal):
                 raise outcome
             return outcome
-        raise Refusal(Code.UNAVAILABLE, "The solver stopped. Try again shortly.")
+        raise Refusal(Code.UNAVAILABLE, Message("The solver stopped. Try again shortly."))
 
     def _submit(
         self, executor: ProcessPoolExecutor, task: Callable[[], T]

@@ -9,6 +9,7 @@ from service.solver.budget import REQUEST_WORK, Budget, OverBudget, too_complex
 from service.solver.known_board import KnownBoard
 from service.solver.odds import LayoutCounter, Odds
 from service.solver.region import CellGroup
+from service.wording import Message
 
 
 class SolverAnalysis(NamedTuple):
@@ -16,6 +17,8 @@ class SolverAnalysis(NamedTuple):
     probabilities: list[list[float | None]]
     safe: list[Point]
     mines: list[Point]
+    # The position as it was read.
+    board: list[str]
 
 
 def analyse(view: View) -> SolverAnalysis:
@@ -30,6 +33,7 @@ def analyse(view: View) -> SolverAnalysis:
         _probabilities(view, odds),
         [grid.point(cell) for cell in members(board.safe)],
         [grid.point(cell) for cell in members(board.mines)],
+        view.without_marks().board,
     )
 
 
@@ -52,7 +56,10 @@ def require_odds(board: KnownBoard, counter: LayoutCounter) -> Odds:
     if odds is None:
         raise Refusal(
             Code.IMPOSSIBLE_POSITION,
-            f"No layout fits these numbers with a mine count of {board.mine_count}. "
-            "Check the numbers, and count every mine on the board, flagged or not.",
+            Message(
+                "No layout fits these numbers with a mine count of {mines}. "
+                "Check the numbers, and count every mine on the board, flagged or not.",
+                mines=board.mine_count,
+            ),
         )
     return odds

@@ -9,6 +9,7 @@ no-guess board a key gives.
 """
 
 from service.errors import Code, Refusal
+from service.wording import Message
 
 # The limit for one request, in work units.
 REQUEST_WORK = 16_000_000
@@ -33,6 +34,22 @@ class Budget:
         self._left -= work
 
 
+class CutShort(Exception):
+    """An `Allowance` ran out."""
+
+
+class Allowance(Budget):
+    """A parent for several budgets, which ends their work without changing any answer.
+
+    A search that meets `OverBudget` may settle for less. No search catches `CutShort`.
+    """
+
+    def spend(self, work: int) -> None:
+        if work > self._left:
+            raise CutShort
+        self._left -= work
+
+
 def multiply_work(bits: int, other_bits: int) -> int:
     """The work units to multiply two ints of these lengths."""
     return 2 + (bits + 60) * (other_bits + 60) // 60_000
@@ -41,6 +58,8 @@ def multiply_work(bits: int, other_bits: int) -> int:
 def too_complex() -> Refusal:
     return Refusal(
         Code.TOO_COMPLEX,
-        "This position has too many scattered numbers to compute exact probabilities. "
-        "Open more cells next to the open ones, then try again.",
+        Message(
+            "This position has too many scattered numbers to compute exact probabilities. "
+            "Open more cells next to the open ones, then try again."
+        ),
     )

@@ -54,18 +54,6 @@ def all_layouts(board: KnownBoard, regions: Sequence[Region]) -> list[Bitboard]:
     ]
 
 
-def solve_endgame(
-    board: KnownBoard, layouts: Sequence[Bitboard], budget: Budget
-) -> tuple[CellIndex, int]:
-    """The best cell to open, and how many of the `layouts` perfect play then wins."""
-    grid, cells = board.grid, board.undecided
-    # Building the candidates takes a few bitboard operations for each cell in each layout.
-    budget.spend(cells.bit_count() * len(layouts) * (3 + grid.area // 1000))
-    candidates = [_candidate(grid, cell, layouts) for cell in members(cells)]
-    candidates.sort(key=lambda candidate: -candidate.safe_in.bit_count())
-    return _EndgameSearch(budget).best_guess(candidates)
-
-
 def _candidate(grid: Grid, cell: CellIndex, layouts: Sequence[Bitboard]) -> _Candidate:
     near, bit = grid.neighbours(cell), 1 << cell
     by_number = [0] * 9
@@ -75,13 +63,44 @@ def _candidate(grid: Grid, cell: CellIndex, layouts: Sequence[Bitboard]) -> _Can
     return _Candidate(cell, sum(by_number), [outcome for outcome in by_number if outcome])
 
 
-class _EndgameSearch:
-    def __init__(self, budget: Budget) -> None:
+class Endgame:
+    def __init__(self, board: KnownBoard, layouts: Sequence[Bitboard], budget: Budget) -> None:
+        grid, cells = board.grid, board.undecided
+        # Building the candidates takes a few bitboard operations for each cell in each layout.
+        budget.spend(cells.bit_count() * len(layouts) * (3 + grid.area // 1000))
+        self._candidates = [_candidate(grid, cell, layouts) for cell in members(cells)]
+        self._candidates.sort(key=lambda candidate: -candidate.safe_in.bit_count())
+        self._all_layouts: LayoutSet = (1 << len(layouts)) - 1
         self._budget = budget
         self._memo: dict[LayoutSet, int] = {}
 
-    def best_guess(self, candidates: list[_Candidate]) -> tuple[CellIndex, int]:
-        """The best cell and its wins. `candidates` must be sorted safest first."""
+    def best_guess(self) -> tuple[CellIndex, int]:
+        """The best cell to open, and how many of the layouts perfect play then wins."""
+        return self._best_guess(self._candidates)
+
+    def can_win(self, cells: Bitboard, wanted: int) -> bool:
+        """Whether perfect play wins `wanted` layouts or more, after opening `cells` at once."""
+        outcomes = self._outcomes(cells)
+        upper_bound = sum(outcome.bit_count() for outcome in outcomes)
+        while outcomes and upper_bound >= wanted:
+            outcome = outcomes.pop()
+            upper_bound -= outcome.bit_count() - self._wins(outcome, self._candidates)
+        return upper_bound >= wanted
+
+    def wins_after(self, cells: Bitboard) -> int:
+        """How many of the layouts perfect play wins, after opening `cells` at once."""
+        return sum(self._wins(outcome, self._candidates) for outcome in self._outcomes(cells))
+
+    def _outcomes(self, cells: Bitboard) -> list[LayoutSet]:
+        """The layouts in which the undecided `cells` are all safe, split by their numbers."""
+        parts = [self._all_layouts]
+        for cell, _, outcomes in self._candidates:
+            if cells >> cell & 1:
+                parts = [both for part in parts for each in outcomes if (both := part & each)]
+        return parts
+
+    def _best_guess(self, candidates: list[_Candidate]) -> tuple[CellIndex, int]:
+        """`candidates` must be sorted safest first."""
         # Assuming one layout and playing for it always wins that one.
         best, max_wins = candidates[0].cell, 1
         for cell, safe_in, outcomes in candidates:
@@ -125,4 +144,4 @@ class _EndgameSearch:
             if len(parts) > 1:
                 informative.append(_Candidate(cell, safe_in & layouts, parts))
         informative.sort(key=lambda candidate: -candidate.safe_in.bit_count())
-        return self.best_guess(informative)[1] if informative else 1
+        return self._best_guess(informative)[1] if informative else 1

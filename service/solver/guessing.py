@@ -9,7 +9,7 @@ from typing import NamedTuple
 from service.engine.grid import Bitboard, CellIndex, members
 from service.solver.budget import Budget, OverBudget
 from service.solver.counts import count_neighbours
-from service.solver.endgame import all_layouts, solve_endgame
+from service.solver.endgame import Endgame, all_layouts
 from service.solver.known_board import Constraint, KnownBoard
 from service.solver.lookahead import best_rated_cell, safest_cell
 from service.solver.odds import LayoutCounter, Odds
@@ -18,7 +18,7 @@ from service.solver.odds import LayoutCounter, Odds
 _MAX_ENDGAME_LAYOUTS = 1000
 _MAX_ENDGAME_CELLS = 80
 # Work units. The two are separate, so that a search that runs out leaves work for the lookahead.
-_ENDGAME_WORK = 1_500_000
+ENDGAME_WORK = 1_500_000
 _LOOKAHEAD_WORK = 2_000_000
 
 
@@ -32,7 +32,7 @@ class Guess(NamedTuple):
     cell: CellIndex
     method: GuessMethod
     # Known only for `ENDGAME`.
-    win_chance: float = 0.0
+    win_chance: float | None = None
 
 
 def best_guess(odds: Odds, budget: Budget) -> Guess:
@@ -45,16 +45,20 @@ def best_guess(odds: Odds, budget: Budget) -> Guess:
         counter.budget.spend(20 * board.step_work * len(constraints))
         if (cell := _unavoidable_fifty_fifty(board, constraints)) is not None:
             return Guess(cell, GuessMethod.FIFTY_FIFTY)
-        if (
-            odds.total_layouts <= _MAX_ENDGAME_LAYOUTS
-            and board.undecided.bit_count() <= _MAX_ENDGAME_CELLS
-        ):
+        if is_endgame(odds):
             with suppress(OverBudget):
                 layouts = all_layouts(board, regions)
-                cell, wins = solve_endgame(board, layouts, Budget(_ENDGAME_WORK, parent=budget))
+                search = Endgame(board, layouts, Budget(ENDGAME_WORK, parent=budget))
+                cell, wins = search.best_guess()
                 return Guess(cell, GuessMethod.ENDGAME, wins / odds.total_layouts)
         return Guess(best_rated_cell(odds, counter), GuessMethod.HEURISTIC)
     return Guess(safest_cell(odds), GuessMethod.HEURISTIC)
+
+
+def is_endgame(odds: Odds) -> bool:
+    """Whether it is small enough to try a search of the whole game tree."""
+    cells = odds.board.undecided.bit_count()
+    return odds.total_layouts <= _MAX_ENDGAME_LAYOUTS and cells <= _MAX_ENDGAME_CELLS
 
 
 def _unavoidable_fifty_fifty(

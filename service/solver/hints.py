@@ -1,15 +1,16 @@
 """The best cell to open next, with the simplest reason for it."""
 
+from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import Bitboard, CellIndex, Grid, Point, members
+from service.engine.grid import Bitboard, CellIndex, Point, members
 from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
-from service.solver import explanations as explain
+from service.solver import reasons
 from service.solver.analysis import require_odds
-from service.solver.budget import REQUEST_WORK, Budget, OverBudget, too_complex
-from service.solver.deductions import Deductions
+from service.solver.budget import REQUEST_WORK, Allowance, Budget, OverBudget, too_complex
+from service.solver.deductions import Deductions, PairProof
 from service.solver.enumeration import prove_by_enumeration, prove_by_mine_count
 from service.solver.guessing import best_guess
 from service.solver.known_board import KnownBoard
@@ -29,88 +30,150 @@ class Technique(StrEnum):
     GUESS = auto()
 
 
+class Pattern(StrEnum):
+    """Numbers in a line, by the mines that each still needs."""
+
+    ONE_ONE = "1-1"
+    ONE_TWO = "1-2"
+    ONE_TWO_ONE = "1-2-1"
+    ONE_TWO_TWO_ONE = "1-2-2-1"
+
+
 class SolverHint(NamedTuple):
     point: Point
     mine_probability: float
     technique: Technique
     evidence: list[Point]
-    explanation: str
-    flagged: bool = False
-
-    def on_a_flag(self) -> "SolverHint":
-        """The same hint, for a player who has flagged its cell."""
-        return self._replace(flagged=True, explanation=f"{explain.UNFLAG} {self.explanation}")
+    reason: reasons.Reason
+    pattern: Pattern | None = None
+    # Whether the pattern shows only once known mines are subtracted.
+    reduced: bool = False
+    win_chance: float | None = None
 
 
 def hint(view: View, options: GameOptions) -> SolverHint:
     """For a game that is not over. Only digits count as open cells. Flags are ignored."""
-    board = KnownBoard.of(view)
-    if not board.opened:
-        return _first_click(options)
-    deductions = Deductions(board)
     try:
-        return _hint_by_deduction(deductions) or _hint_by_counting(deductions)
+        return _advise(KnownBoard.of(view), options, LayoutCounter(Budget(REQUEST_WORK)))
     except OverBudget:
         raise too_complex() from None
 
 
-def _first_click(options: GameOptions) -> SolverHint:
-    grid, corner = options.grid, Point(0, 0)
+def position_hint(view: View) -> SolverHint | None:
+    """For a board that no game vouches for. None if nothing is left to open."""
+    board, counter = KnownBoard.of(view), LayoutCounter(Budget(REQUEST_WORK))
+    options = GameOptions(view.grid, view.mines, FirstClick.UNPROTECTED)
+    try:
+        found = _advise(board, options, counter) if board.hidden.bit_count() > view.mines else None
+    except OverBudget:
+        raise too_complex() from None
+    # A proof reads only a few numbers, and others may contradict them. Where that is too much to
+    # check, the proof stands, as it does in a game.
+    with suppress(OverBudget):
+        require_odds(board, counter)
+    return found
+
+
+def advise_within(position: KnownBoard, options: GameOptions, allowance: Allowance) -> SolverHint:
+    """Exactly what `hint` gives, for one of many positions. It may raise `CutShort`."""
+    # Deductions have no budget of their own. The fixed part also pays for wording the advice.
+    allowance.spend(30_000)
+    if not Deductions(position).single():
+        frontier_clues = position.opened & position.grid.around(position.hidden)
+        allowance.spend(20 * position.step_work * frontier_clues.bit_count())
+    return _advise(position, options, LayoutCounter(Budget(REQUEST_WORK, parent=allowance)))
+
+
+def _advise(board: KnownBoard, options: GameOptions, counter: LayoutCounter) -> SolverHint:
+    if not board.opened:
+        return _first_reveal(options)
+    deductions = Deductions(board)
+    return hint_by_deduction(deductions) or hint_by_counting(deductions, counter)
+
+
+def _first_reveal(options: GameOptions) -> SolverHint:
+    grid, point, risk, technique = options.grid, Point(0, 0), 0.0, Technique.FIRST_CLICK
     if options.start is not None:
-        text = explain.NO_GUESS_START if options.no_guess else explain.FIXED_START
-        return SolverHint(grid.point(options.start), 0.0, Technique.FIRST_CLICK, [], text)
-    match options.first_click:
-        case FirstClick.SAFE:
-            return SolverHint(corner, 0.0, Technique.FIRST_CLICK, [], explain.SAFE_START)
-        case FirstClick.OPENING:
-            # An opening is guaranteed, so start away from the corner, where it shows more clues.
-            inset = Point(min(3, grid.rows // 4), min(3, grid.cols // 4))
-            return SolverHint(inset, 0.0, Technique.FIRST_CLICK, [], explain.OPENING_START)
-        case FirstClick.UNPROTECTED:
-            risk = options.mines / grid.area
-            return SolverHint(corner, risk, Technique.GUESS, [], explain.unprotected_start(risk))
+        point = grid.point(options.start)
+        reason = reasons.FirstReveal("no_guess" if options.no_guess else "fixed")
+    elif options.first_click is FirstClick.SAFE:
+        reason = reasons.FirstReveal("safe")
+    elif options.first_click is FirstClick.OPENING:
+        # An opening is guaranteed, so start away from the corner, where it shows more clues.
+        point = Point(min(3, grid.rows // 4), min(3, grid.cols // 4))
+        reason = reasons.FirstReveal("opening")
+    else:
+        risk, technique = options.mines / grid.area, Technique.GUESS
+        reason = reasons.FirstReveal("unprotected")
+    return SolverHint(point, risk, technique, [], reason)
 
 
-def _hint_by_deduction(deductions: Deductions) -> SolverHint | None:
+def hint_by_deduction(deductions: Deductions) -> SolverHint | None:
+    """A `single` or a `pair`."""
     board = deductions.board
-    grid = board.grid
     if single := deductions.single():
-        text = explain.single(board, single)
-        return _safe_hint(grid, single.cell, Technique.SINGLE, single.evidence, text)
+        reason = reasons.SatisfiedClue.of(board, single)
+        return _safe_hint(board, single.cell, Technique.SINGLE, single.evidence, reason)
 
     # Players know the wall patterns, so one is preferred even with two more clues than a pair.
     wall = min(deductions.walls(), key=lambda wall: wall.evidence.bit_count(), default=None)
     pair = min(deductions.pairs(), key=lambda pair: pair.evidence.bit_count(), default=None)
     if wall and (not pair or wall.evidence.bit_count() <= pair.evidence.bit_count() + 2):
-        return _safe_hint(grid, wall.cell, Technique.PAIR, wall.evidence, explain.wall(board, wall))
+        found = _safe_hint(board, wall.cell, Technique.PAIR, wall.evidence, reasons.AlongAWall())
+        return _with_pattern(found, board, wall.clues)
     if pair:
-        text = explain.pair(deductions.board, pair)
-        return _safe_hint(grid, pair.cell, Technique.PAIR, pair.evidence, text)
+        return _pair_hint(deductions.board, pair)
     # `pairs` may have proven mines that now satisfy a clue.
     if single := deductions.single():
-        text = explain.single(board, single)
-        return _safe_hint(grid, single.cell, Technique.PAIR, single.evidence, text)
+        reason = reasons.SatisfiedClue.of(board, single)
+        return _safe_hint(board, single.cell, Technique.PAIR, single.evidence, reason)
     return None
 
 
-def _hint_by_counting(deductions: Deductions) -> SolverHint:
-    board, counter = deductions.board, LayoutCounter(Budget(REQUEST_WORK))
-    grid = board.grid
+def _pair_hint(board: KnownBoard, pair: PairProof) -> SolverHint:
+    reason = reasons.SafeByOverlap.of(board, pair)
+    found = _safe_hint(board, pair.cell, Technique.PAIR, pair.evidence, reason)
+    in_line = abs(pair.mine_side.clue - pair.safe_side.clue) in (1, board.grid.stride)
+    if in_line and pair.safe_side.needed == 1 and pair.mine_side.needed <= 2:
+        return _with_pattern(found, board, [pair.safe_side.clue, pair.mine_side.clue])
+    return found
+
+
+def _with_pattern(found: SolverHint, board: KnownBoard, clues: list[CellIndex]) -> SolverHint:
+    needed = [board.constraint(clue).needed for clue in clues]
+    reduced = needed != [board.numbers.at(clue) for clue in clues]
+    return found._replace(pattern=Pattern("-".join(map(str, needed))), reduced=reduced)
+
+
+def hint_by_counting(deductions: Deductions, counter: LayoutCounter) -> SolverHint:
+    """For `deductions` in which `hint_by_deduction` found nothing."""
+    board = deductions.board
     if proof := prove_by_enumeration(deductions, counter):
-        text = explain.enumeration(board, proof)
-        return _safe_hint(grid, proof.cell, Technique.ENUMERATION, proof.evidence, text)
+        numbers = reasons.Contradiction(reasons.numbers_of(board, proof.evidence))
+        return _safe_hint(board, proof.cell, Technique.ENUMERATION, proof.evidence, numbers)
     odds = require_odds(board, counter)
     if odds.board.safe:
         count = prove_by_mine_count(deductions, odds, counter)
-        text = explain.mine_count(board, count)
-        return _safe_hint(grid, count.cell, Technique.MINE_COUNT, count.evidence, text)
+        left = reasons.MinesLeft(board.mines_left, board.mines.bit_count(), count.needs_too_many)
+        return _safe_hint(board, count.cell, Technique.MINE_COUNT, count.evidence, left)
     guess = best_guess(odds, counter.budget)
-    risk = odds.probability(guess.cell)
-    return SolverHint(grid.point(guess.cell), risk, Technique.GUESS, [], explain.guess(odds, guess))
+    return SolverHint(
+        point=board.grid.point(guess.cell),
+        mine_probability=odds.probability(guess.cell),
+        technique=Technique.GUESS,
+        evidence=[],
+        reason=reasons.BestGuess.of(odds, guess),
+        win_chance=guess.win_chance,
+    )
 
 
 def _safe_hint(
-    grid: Grid, cell: CellIndex, technique: Technique, evidence: Bitboard, text: str
+    board: KnownBoard,
+    cell: CellIndex,
+    technique: Technique,
+    evidence: Bitboard,
+    reason: reasons.Reason,
 ) -> SolverHint:
+    grid = board.grid
     clues = [grid.point(clue) for clue in members(evidence)]
-    return SolverHint(grid.point(cell), 0.0, technique, clues, text)
+    return SolverHint(grid.point(cell), 0.0, technique, clues, reason)

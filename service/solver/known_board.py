@@ -62,6 +62,11 @@ class KnownBoard(NamedTuple):
     def with_known(self, mines: Bitboard = 0, safe: Bitboard = 0) -> "KnownBoard":
         return KnownBoard(*self[:4], self.mines | mines, self.safe | safe)
 
+    def with_only_open(self, opened: Bitboard) -> "KnownBoard":
+        """An earlier position of the same game, with no proofs."""
+        numbers = CellCounts(*[digit & opened for digit in self.numbers])
+        return KnownBoard(self.grid, self.mine_count, numbers, opened)
+
     def with_clue(self, cell: CellIndex, number: int) -> "KnownBoard":
         """The board if the undecided `cell` were opened and showed `number`."""
         numbers = self.numbers.with_number(cell, number)

@@ -65,6 +65,6 @@ class PacingMiddleware:
             async with self._starts.turn():
                 _let_threads_run()
         except Refusal as refusal:
-            scope.setdefault("reply", problem_response(refusal))
+            scope.setdefault("reply", problem_response(refusal, scope))
         # An outer layer may have the reply ready. A flood of errors or preflights needs pacing too.
         await scope.get("reply", self._app)(scope, receive, send)

@@ -88,7 +88,7 @@ class FastPathMiddleware:
                 content = await call(arguments, scope, receive)
             except (Refusal, HTTPException) as error:
                 # `PacingMiddleware` sends it.
-                scope["reply"] = problem_response(error, scope["path_params"])
+                scope["reply"] = problem_response(error, scope)
             else:
                 headers = [(b"content-length", b"%d" % len(content)), _CONTENT_TYPE]
                 await send({"type": "http.response.start", "status": 200, "headers": headers})

@@ -9,8 +9,9 @@ from functools import cache
 from typing import Any
 
 import structlog
+from starlette import types
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from service.errors import Code, Refusal
 from service.runtime import metrics
@@ -20,6 +21,7 @@ from service.runtime.logs import log_request
 from service.settings import Settings
 from service.web.client_address import client_of
 from service.web.problems import problem_response
+from service.wording import Message
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 _NO_STORE = (b"cache-control", b"no-store")
@@ -58,7 +60,7 @@ class RequestMiddleware:
         scope = _scope_for_routing(scope)
         answered = False
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: types.Message) -> None:
             nonlocal answered
             if message["type"] == "http.response.start":
                 answered = True
@@ -73,14 +75,14 @@ class RequestMiddleware:
             scope["reply"] = _preflight(headers.get(b"access-control-request-headers", b""))
         elif "refusal" in scope:
             # From the HTTP protocol: the head was too large, or took too long.
-            scope["reply"] = problem_response(scope["refusal"])
+            scope["reply"] = problem_response(scope["refusal"], scope)
         try:
             client = client_of(scope, self._proxies)
             await on_behalf_of(client, self._app(scope, receive, send_with_headers))
         except Exception as error:
             refusal = _log_failure(error, request_id)
             if not answered:
-                await problem_response(refusal)(scope, receive, send_with_headers)
+                await problem_response(refusal, scope)(scope, receive, send_with_headers)
 
     # Not Starlette's middleware: it refuses a preflight in plain text, and skips a 500.
     def _cors_headers(self, origin: bytes | None) -> list[tuple[bytes, bytes]]:
@@ -113,9 +115,11 @@ def _log_failure(error: Exception, request_id: str) -> Refusal:
     no_thread = isinstance(error, RuntimeError) and "can't start new thread" in str(error)
     if no_thread or (isinstance(error, OSError) and error.errno in _OUT_OF_RESOURCES):
         log.warning("out_of_resources", request_id=request_id, cause=str(error))
-        return Refusal(Code.UNAVAILABLE, "The server is out of resources. Try again shortly.")
+        return Refusal(
+            Code.UNAVAILABLE, Message("The server is out of resources. Try again shortly.")
+        )
     log.error("request_failed", request_id=request_id, exc_info=error)
-    detail = "An error in the server. Its log has details under this X-Request-ID."
+    detail = Message("An error in the server. Its log has details under this X-Request-ID.")
     return Refusal(Code.INTERNAL_ERROR, detail)
 
 

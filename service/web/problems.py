@@ -9,11 +9,15 @@ from fastapi.routing import iter_route_contexts
 from pydantic import BaseModel
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
 from service.errors import Code, Refusal
+from service.languages import ENGLISH, Language
 from service.runtime.ids import explain_malformed_id
-from service.web.schemas import RequestBody
+from service.web.language import language_headers, language_of
+from service.web.schemas import FieldError, RequestBody
 from service.web.validation import InvalidRequest
+from service.wording import Message
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_STATUSES = (429, 503)
@@ -27,22 +31,28 @@ _CODE_OF_STATUS = {
 }
 
 
-def problem_fields(refusal: Refusal) -> dict[str, object]:
-    return _fields(refusal.code.status, refusal.code, refusal.detail) | refusal.extra
+def problem_fields(refusal: Refusal, language: Language = ENGLISH) -> dict[str, object]:
+    fields = _fields(refusal.code.status, refusal.code, language.say(refusal.detail))
+    if isinstance(refusal, InvalidRequest):
+        fields["errors"] = [
+            FieldError(pointer=pointer, code=code, detail=language.say(detail))
+            for pointer, code, detail in refusal.faults
+        ]
+    return fields | refusal.extra
 
 
-def problem_response(
-    error: Refusal | HTTPException, path_params: Mapping[str, str] | None = None
-) -> Response:
+def problem_response(error: Refusal | HTTPException, scope: Scope) -> Response:
     if isinstance(error, HTTPException):
         status = error.status_code
         name = _TITLES.get(status, "Error").lower().replace(" ", "_")
         fields = _fields(status, _CODE_OF_STATUS.get(status, name), str(error.detail))
-        return _response(status, fields, 1, error.headers or {})
-    status, fields = error.code.status, problem_fields(error)
-    if status == 404 and path_params:
-        fields["detail"] = explain_malformed_id(path_params) or error.detail
-    return _response(status, fields, error.retry_after_s, {})
+        return _response(status, fields, 1, language_headers(ENGLISH) | dict(error.headers or {}))
+    status = error.code.status
+    if status == 404 and (cause := explain_malformed_id(scope.get("path_params", {}))):
+        error = Refusal(error.code, cause)
+    language = language_of(scope) if isinstance(error.detail, Message) else ENGLISH
+    fields = problem_fields(error, language)
+    return _response(status, fields, error.retry_after_s, language_headers(language))
 
 
 def add_problem_handlers(app: FastAPI) -> None:
@@ -50,11 +60,12 @@ def add_problem_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> Response:
-        return problem_response(refusal, request.path_params)
+        return problem_response(refusal, request.scope)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        return problem_response(InvalidRequest.from_pydantic(error.errors(), _body_model(request)))
+        invalid = InvalidRequest.from_pydantic(error.errors(), _body_model(request))
+        return problem_response(invalid, request.scope)
 
     @app.exception_handler(HTTPException)
     async def http_error(request: Request, error: HTTPException) -> Response:
@@ -68,7 +79,7 @@ def add_problem_handlers(app: FastAPI) -> None:
                 else ""
             )
             error = HTTPException(404, f"No route has this path.{slash} /docs lists the routes.")
-        return problem_response(error)
+        return problem_response(error, request.scope)
 
 
 def _fields(status: int, code: str, detail: str) -> dict[str, object]:
@@ -79,8 +90,10 @@ def _fields(status: int, code: str, detail: str) -> dict[str, object]:
 def _response(
     status: int, fields: dict[str, object], retry_after_s: int, headers: Mapping[str, str]
 ) -> Response:
-    # ASCII, so that a field name from the client cannot send control codes to a terminal.
-    response = Response(to_json(fields, ensure_ascii=True), status, headers, MEDIA_TYPE)
+    # A translation must be readable with curl. All else is ASCII, so that what it quotes from the
+    # client cannot send control codes to a terminal.
+    is_readable = headers["Content-Language"] != ENGLISH.tag and str(fields["detail"]).isprintable()
+    response = Response(to_json(fields, ensure_ascii=not is_readable), status, headers, MEDIA_TYPE)
     if status == 401:
         response.headers.setdefault("WWW-Authenticate", "Bearer")
     if status in RETRY_STATUSES:

@@ -15,6 +15,7 @@ from service.errors import Code, Refusal
 from service.runtime import clock
 from service.web.connection_limit import ConnectionLimit
 from service.web.transports import HoldableFlow, JoiningTransport, LingeringTransport
+from service.wording import Message
 
 MAX_HEAD_BYTES = 64 * 1024
 # How much of a connection's input is parsed in one turn of the event loop. This bounds the time
@@ -180,7 +181,10 @@ class HttpProtocol(HttpToolsProtocol):
     def _on_read_timeout(self) -> None:
         self._read_timer = None
         if self._in_request:
-            detail = f"The whole request must arrive within {self._timeout_s:g} s. Send it again."
+            detail = Message(
+                "The whole request must arrive within {seconds:g} s. Send it again.",
+                seconds=self._timeout_s,
+            )
             self._refuse(Refusal(Code.REQUEST_TIMEOUT, detail))
         else:
             self.transport.close()

@@ -6,22 +6,23 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 from typing import Annotated
 
 from service.errors import Code, Refusal
 from service.runtime.accounts import current_account
 from service.settings import Settings
 from service.web.routing import provide
+from service.wording import Message
 
 _WINDOW_S = 60
 _STREAM_RETRY_S = 5
 
 
-class RateLimit(StrEnum):
-    GAMES = "new games"
-    PLAYERS = "sign-ups and sign-ins"
-    SOLVER_CALLS = "hints, analyses and reviews"
+class RateLimit(Enum):
+    GAMES = Message("new games and puzzles")
+    PLAYERS = Message("sign-ups and sign-ins")
+    SOLVER_CALLS = Message("hints, analyses, reviews and puzzles")
 
 
 @dataclass(slots=True)
@@ -59,14 +60,23 @@ class RateLimiter:
         window = self._windows.setdefault((limit, address), _Window(now + _WINDOW_S))
         if window.hits >= (allowed := self._per_window[limit]):
             wait_s = min(_WINDOW_S, math.ceil(window.ends_at - now))
-            raise _limited(f"{allowed:,} {limit} a minute. Wait {wait_s} s.", wait_s)
+            detail = Message(
+                "One address may have {most:,} {things} a minute. Wait {seconds} s.",
+                most=allowed,
+                things=limit.value,
+                seconds=wait_s,
+            )
+            raise Refusal(Code.RATE_LIMITED, detail, wait_s)
         window.hits += count
 
     @contextmanager
     def stream(self) -> Iterator[None]:
         address = current_account().client
         if self._enabled and self._streams[address] >= self._max_streams:
-            raise _limited(f"{self._max_streams:,} open streams. Close one.", _STREAM_RETRY_S)
+            detail = Message(
+                "One address may have {most:,} open streams. Close one.", most=self._max_streams
+            )
+            raise Refusal(Code.RATE_LIMITED, detail, _STREAM_RETRY_S)
         self._streams[address] += 1
         try:
             yield
@@ -77,7 +87,3 @@ class RateLimiter:
 
 
 Limiter = Annotated[RateLimiter, provide(RateLimiter)]
-
-
-def _limited(limit: str, wait_s: int) -> Refusal:
-    return Refusal(Code.RATE_LIMITED, f"One address may have {limit}", wait_s)

@@ -102,7 +102,8 @@ class BaseProblem(Reply):
     """The name of the HTTP status."""
     status: int
     detail: str
-    """What went wrong, and how to fix it. It is for people, and its wording may change."""
+    """What went wrong, and how to fix it. It is for people: it follows `Accept-Language`, and its
+    wording may change."""
     code: Annotated[str, open_string("For programs: it never changes.", Code)]
     errors: list[FieldError] | SkipJsonSchema[None] = None
     """With `invalid_request` only."""

@@ -1,12 +1,13 @@
 """Describes what is wrong with a request's fields. It never repeats a whole value."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel
 
 from service.errors import Code, Refusal
-from service.web.schemas import FieldCode, FieldError, RequestBody
+from service.web.schemas import FieldCode, RequestBody
+from service.wording import Message, Text
 
 _MAX_ERRORS = 20
 _MAX_NAME_LENGTH = 64
@@ -30,24 +31,34 @@ _MESSAGES = {
     "string_pattern_mismatch": (FieldCode.INVALID, "Give a string that matches {pattern}."),
     "string_too_long": (FieldCode.OUT_OF_RANGE, "Give {max_length} characters at most."),
     "enum": (FieldCode.INVALID, "Give {expected}."),
-    "value_error": (FieldCode.INVALID, "{error}"),
     # Ours, for a validator that checks a size itself.
     "out_of_range": (FieldCode.OUT_OF_RANGE, "{error}"),
 }
 
 
+class FieldFault(NamedTuple):
+    """A `FieldError` whose language is not chosen yet."""
+
+    pointer: str
+    code: FieldCode
+    detail: Text
+
+
 class InvalidRequest(Refusal):
-    def __init__(self, errors: Sequence[FieldError]) -> None:
-        first = errors[0]
-        more = " `errors` lists more." if len(errors) > 1 else ""
-        super().__init__(
-            Code.INVALID_REQUEST, f"{first.pointer or 'The body'}: {first.detail}{more}"
-        )
-        self.extra["errors"] = errors
+    def __init__(self, faults: Sequence[FieldFault]) -> None:
+        pointer, _, detail = faults[0]
+        if len(faults) > 1:
+            detail = f"{pointer or 'The body'}: {detail} `errors` lists more."
+        elif isinstance(detail, str):
+            detail = f"{pointer or 'The body'}: {detail}"
+        elif pointer:
+            detail = Message("{pointer}: {detail}", pointer=pointer, detail=detail)
+        super().__init__(Code.INVALID_REQUEST, detail)
+        self.faults = faults
 
     @classmethod
-    def at(cls, pointer: str, detail: str, code: FieldCode = FieldCode.INVALID) -> Self:
-        return cls([FieldError(pointer=pointer, code=code, detail=detail)])
+    def at(cls, pointer: str, detail: Text, code: FieldCode = FieldCode.INVALID) -> Self:
+        return cls([FieldFault(pointer, code, detail)])
 
     @classmethod
     def unknown_parameter(cls, name: str, known: Sequence[str]) -> Self:
@@ -66,17 +77,21 @@ class InvalidRequest(Refusal):
         return invalid
 
 
-def _describe(error: Mapping[str, Any], body: type[BaseModel]) -> FieldError:
+def _describe(error: Mapping[str, Any], body: type[BaseModel]) -> FieldFault:
     location = error["loc"]
     # A parameter that repeats is still one parameter, so its index is dropped.
     path = location[1:] if location[0] == "body" else location[:2]
-    code, detail = _MESSAGES.get(error["type"], (FieldCode.INVALID, "This value is not valid."))
-    detail = detail.format_map(error.get("ctx", {}))
-    if error["type"] == "extra_forbidden":
+    code, template = _MESSAGES.get(error["type"], (FieldCode.INVALID, "This value is not valid."))
+    detail: Text = template.format_map(error.get("ctx", {}))
+    if error["type"] == "value_error":
+        # The validator's own words, which may be a `Message`.
+        raised = error["ctx"]["error"]
+        detail = next((each for each in raised.args if isinstance(each, Message)), str(raised))
+    elif error["type"] == "extra_forbidden":
         code, detail = FieldCode.UNKNOWN_FIELD, _unknown_field(path, body)
     elif error["type"] == "enum" and not isinstance(error["input"], str):
         code = FieldCode.WRONG_TYPE
-    return FieldError(pointer=_pointer(path), code=code, detail=detail)
+    return FieldFault(_pointer(path), code, detail)
 
 
 def _pointer(path: Sequence[object]) -> str:

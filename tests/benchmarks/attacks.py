@@ -6,7 +6,7 @@ An entry prepares its data and returns the `Attack`. Every operation in the spec
 import json
 from typing import NamedTuple
 
-from service.db.tables import challenges
+from service.db.tables import challenges, puzzles
 from tests.benchmarks.filling import NUMBERS, id_sql
 from tests.benchmarks.stock import CELLS, LARGE, MANY_OPENINGS, ONE_MINE, batch
 from tests.engine.boards import winding
@@ -122,6 +122,18 @@ def entries(stock):
     return Attack([request("POST", f"{p}/games", token=token) for p in paths for token in tokens])
 
 
+def answers_to_puzzles(stock):
+    [token] = stock.players("learner", 1)
+    first = stock.api.puzzle(token, theme="single")
+    same = ", ".join(c.name for c in puzzles.columns if c.name != "id")
+    stock.sql(
+        f"{NUMBERS.format(8_000)} INSERT INTO puzzles (id, {same})"
+        f" SELECT {id_sql('puzzle')}, {same} FROM numbers, puzzles WHERE id = '{first.id}'"
+    )
+    paths = [f"/v1/puzzles/{'puzzle':_<16}{100000 + n}" for n in range(1, 8_001)]
+    return each("POST", paths, "/answer", CELLS[0], token)
+
+
 def fifty_races(stock):
     return "/v1/events?" + "&".join(f"challenge={race.id}" for race in stock.full_races)
 
@@ -226,6 +238,15 @@ OPERATIONS = {
         "/v1/analysis", {"board": WORDY_BOARD, "mines": 5_000}
     ),
     "reviewGame": lambda s: get(f"{s.many_reveals.path}/review"),
+    "reviewGame of many guesses": lambda s: get(f"{s.many_guesses.path}/review"),
+    "getPositionHint": lambda s: post("/v1/hint", {"board": WORDY_BOARD, "mines": 4_999}),
+    "createPuzzle": lambda s: post("/v1/puzzles", {"theme": "single"}),
+    "createPuzzle of the rarest theme": lambda s: post("/v1/puzzles", {"theme": "enumeration"}),
+    "createPuzzle from a large game": lambda s: post("/v1/puzzles", {"from_game": s.blundered.id}),
+    "getPuzzle": lambda s: get(s.large_puzzle.path),
+    "answerPuzzle": answers_to_puzzles,
+    "answerPuzzle again": lambda s: post(f"{s.large_puzzle.path}/answer", CELLS[0]),
+    "getMyTraining": lambda s: get("/v1/players/me/training", s.ranked_token),
     "createPlayer": lambda s: post("/v1/players", {}),
     "getMe": lambda s: get("/v1/players/me", s.ranked_token),
     "updateMe": as_players("renamed", "PATCH", "", lambda token: {"name": "\ufdfa" * 10 + token}),

@@ -101,6 +101,27 @@ class Stock:
         return game
 
     @cached_property
+    def many_guesses(self):
+        """As many better moves as a review has the budget for."""
+        game = self.api.game("/".join(["100" * 33 + "1", "0" * 100, "0" * 100] * 10))
+        far_apart = [cell for cell in CELLS[:3_000] if cell["row"] % 3 == 1 == cell["col"] % 3]
+        ok(game.send("moves", moves=batch("reveal", far_apart)))
+        game.do("resign")
+        return game
+
+    @cached_property
+    def blundered(self):
+        """Its puzzle has nearly 10,000 right cells."""
+        layout = "/".join(["01" + "0" * 98, "11" + "0" * 98, *["0" * 100] * 98])
+        return self.played(layout, ("reveal", 0, 0), ("reveal", 1, 1))
+
+    @cached_property
+    def large_puzzle(self):
+        puzzle = self.api.puzzle(from_game=self.blundered.id)
+        ok(puzzle.send(99, 99))
+        return puzzle
+
+    @cached_property
     def hard(self):
         return scattered_game(self.api, 2)
 

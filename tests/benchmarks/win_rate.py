@@ -6,7 +6,6 @@ the solver on seeds from 1,000,000.
 """
 
 import argparse
-import importlib
 import math
 import statistics
 import sys
@@ -22,6 +21,7 @@ from service.generator.playthrough import play_until_stuck
 from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.hints import hint
 from service.solver.lookahead import safest_cell
+from tests.benchmarks.checkout import other_checkout
 from tests.solver.games import SimulatedGame
 
 FIRST_SEED = 100_000
@@ -42,29 +42,12 @@ def safest_guess(game, odds):
 
 
 def guess_of_checkout(checkout):
-    """Imports another checkout's `service` package beside this one."""
-    ours = unload_service()
-    sys.path.insert(0, str(checkout))
-    try:
-        hints = importlib.import_module("service.solver.hints")
-        views = importlib.import_module("service.engine.view")
-    finally:
-        sys.path.pop(0)
-        unload_service()
-        sys.modules.update(ours)
-    if not Path(hints.__file__).is_relative_to(checkout):
-        sys.exit(f"{checkout} is not a checkout of this project.")
+    other = other_checkout(checkout)
 
     def guess(game, odds):
-        view = views.View.of(game.view.board, game.options.mines)
-        return game.cells(hints.hint(view, game.options).point)
+        return game.cells(other.hints.hint(other.view_of(game.view), game.options).point)
 
     return guess
-
-
-def unload_service():
-    names = [name for name in sys.modules if name.partition(".")[0] == "service"]
-    return {name: sys.modules.pop(name) for name in names}
 
 
 def play(options, seed, guess):
@@ -114,7 +97,7 @@ def main():
     arguments = parse_arguments()
     rows, cols, mines = PRESETS[arguments.preset]
     options = GameOptions(grid_of(rows, cols), mines, arguments.first_click)
-    other = guess_of_checkout(arguments.against.resolve()) if arguments.against else safest_guess
+    other = guess_of_checkout(arguments.against) if arguments.against else safest_guess
     hinted, baseline = [], []
     for seed in range(FIRST_SEED, FIRST_SEED + arguments.games):
         hinted.append(play(options, seed, hinted_guess))

@@ -26,6 +26,19 @@ test("an address without its scheme is refused, and a last slash is the same ser
   assert.equal(connect({ storage, baseUrl: `${baseUrl}:9000` }).token, undefined);
 });
 
+test("the language goes with calls, moves and the stream", async () => {
+  const service = connect({ language: "zh" });
+  const config = service.call("GET /v1/config");
+  const live = service.follow(GAME);
+  live.move("flag", { row: 0, col: 1 });
+  await wait(100);
+  const sent = [reads[0], posts[0], streams[0]].map(({ headers }) => headers.get("Accept-Language"));
+  assert.deepEqual(sent, ["zh", "zh", "zh"]);
+  await reads[0].answer({});
+  await config;
+  live.close();
+});
+
 test("two calls at once sign up one guest, whose token a later page uses", async () => {
   const storage = newStorage();
   const service = connect({ storage });

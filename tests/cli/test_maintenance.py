@@ -173,6 +173,34 @@ def test_prune_removes_old_challenges_that_have_no_entrant_left(club):
     assert (hosted.read()["host_id"] is not None, entered.read()["entrants"]) == (True, 1)
 
 
+def test_prune_removes_old_puzzles_and_keeps_the_training(club):
+    api = club.api
+    club.now = int(time.time() * 1000) - 40 * DAY_MS
+    named, idle, learner = club.join("kept"), club.join(), club.join()
+    owners = (None, idle, named, None, learner)
+    ownerless, of_idle, of_named, *answered_late = (
+        api.puzzle(each, theme="single") for each in owners
+    )
+    of_named.solve()
+    club.now = int(time.time() * 1000)
+    for puzzle in answered_late:
+        puzzle.solve()
+
+    def prune(*flags):
+        return succeeds("prune", "--older-than", "30d", *flags, database_url=api.database_url)
+
+    def statuses():
+        every = (ownerless, of_idle, of_named, *answered_late)
+        return [api.get(puzzle.path).status_code for puzzle in every]
+
+    said = "Removed 0 ownerless games and 1 idle guest.\nRemoved 1 puzzle.\n"
+    assert prune("--dry-run") == said.replace("Removed", "Would remove")
+    assert (prune(), statuses()) == (said, [404, 404, 200, 200, 200])
+    assert prune("--owned-games").endswith("Removed 1 puzzle.\n")
+    assert statuses() == [404, 404, 404, 200, 200]
+    assert api.read("/v1/players/me/training", named)["items"][0]["solved"] == 1
+
+
 def test_prune_removes_owned_games_on_request_and_keeps_what_they_counted_for(club):
     api = club.api
     club.now = int(time.time() * 1000) - 40 * DAY_MS
@@ -219,7 +247,7 @@ def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
         steps.append(done)
         games[-1].do("flag", 0, 0)
 
-    assert prune_before(parse_url(database_url), int(time.time() * 1000), report) == (5, 0, 0, 0)
+    assert prune_before(parse_url(database_url), int(time.time() * 1000), report) == (5, 0, 0, 0, 0)
     assert steps == [2, 4, 5]
 
 

@@ -11,7 +11,7 @@ import pytest
 from service.engine.layout import Layout
 from service.engine.mine_placement import place_mines
 from service.runtime.logs import configure_logging, flush_logs
-from tests.contract.tour import first_example
+from tests.contract.tour import SAME_PUZZLES, first_example
 from tests.support.api import bearer, ok
 from tests.support.server import wait_for
 
@@ -36,6 +36,7 @@ class World:
         for name, stand_in in {
             "features.challenges.service.lay_board": lay_board,
             "engine.moves.place_mines": lambda options, cell, _: place_mines(options, cell, b""),
+            "features.puzzles.service.secrets": SAME_PUZZLES,
             "runtime.ids.new_id": lambda: f"id_{next(numbers):019}",
             "runtime.clock.now_ms": lambda: self.now,
             "features.players.tokens.new_token": lambda: f"mst_{next(numbers)}",
@@ -69,7 +70,7 @@ class World:
     def walk(self, name, methods):
         """All that somebody hears who starts from the challenge's id and follows every id."""
         token, heard = self.tokens[name], []
-        known = {"games": [], "challenges": [self.trial.id], "players": []}
+        known = {"games": [], "challenges": [self.trial.id], "players": [], "puzzles": []}
         for method, path, operation in [each for each in self.operations if each[0] in methods] * 2:
             kind = path.removeprefix("/v1/").removeprefix("admin/").partition("/")[0]
             for each in list(known[kind]) if "{id}" in path else [None]:
@@ -80,7 +81,8 @@ class World:
                 heard.append(self.ask(method, url, token, first_example(operation), params))
                 self.sort_ids(heard[-1], known)
         for each in known["games"]:
-            heard.append(self.ask("post", "/v1/games", token, {"from_game": each}))
+            for path in ("/v1/games", "/v1/puzzles"):
+                heard.append(self.ask("post", path, token, {"from_game": each}))
         return heard
 
     def sort_ids(self, text, known):
@@ -91,7 +93,9 @@ class World:
                         ids.append(each)
 
     def ask(self, method, url, token, body, params=None):
-        with self.api.stream(method, url, json=body, params=params, headers=bearer(token)) as reply:
+        # One of them reads Chinese.
+        sent = bearer(token) | {"Accept-Language": "zh" if token == self.tokens["rival"] else "en"}
+        with self.api.stream(method, url, json=body, params=params, headers=sent) as reply:
             headers = dict(reply.headers)
             del headers["date"], headers["x-request-id"]
             if "event-stream" in headers.get("content-type", ""):

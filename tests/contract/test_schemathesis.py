@@ -26,12 +26,19 @@ values = {ids}
 [dictionaries.challenges]
 values = {challenge_ids}
 
+[dictionaries.puzzles]
+values = {puzzle_ids}
+
 [parameters]
 "path.id" = {{ dictionary = "games", probability = 0.9 }}
 
 [[operations]]
 include-path-regex = "^/v1/challenges/"
 parameters = {{ "path.id" = {{ dictionary = "challenges", probability = 0.9 }} }}
+
+[[operations]]
+include-path-regex = "^/v1/puzzles/"
+parameters = {{ "path.id" = {{ dictionary = "puzzles", probability = 0.9 }} }}
 """
 
 
@@ -66,6 +73,7 @@ def test_schemathesis_finds_nothing(start_api, strictest_url, tmp_path):
         CONFIG.format(
             ids=[other["id"]] * 3 + [game.id for game in games],
             challenge_ids=[challenge.id for challenge in challenges],
+            puzzle_ids=[api.puzzle(owner).id for owner in (None, token, other["token"])],
         )
     )
     versions_before = sum(game.read()["version"] for game in games)

@@ -61,7 +61,7 @@ VARYING = re.compile(
     r"[^,}]+"
 )
 SIZE = {"rows": 4, "cols": 7, "mines": 6}
-KINDS = ["layout", "random", "no_guess"]
+KINDS = [("layout", "en"), ("layout", "zh"), ("random", "zh"), ("no_guess", "en")]
 
 
 @pytest.fixture
@@ -74,10 +74,11 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
     def mines(*_):
         return Layout.of(twin.split("/"))
 
-    def run(kind, layout, script, **settings):
+    def run(kind, layout, script, language="en", **settings):
         nonlocal twin
         twin = layout
         api = server_with(**settings)
+        api.headers["Accept-Language"] = language
         token = api.player(public=True)["token"]
         flush_logs()
         capfd.readouterr()
@@ -110,8 +111,8 @@ def play(game, script):
         del headers["date"], headers["x-request-id"]
         assert int(headers.pop("content-length", len(response.content))) == len(response.content)
         yield from (f"{response.status_code} {headers}", response.text)
-    again = api.post("/v1/games", json={"from_game": game.id}, headers=bearer(token))
-    yield again.text
+    for path in ("/v1/games", "/v1/puzzles"):
+        yield api.post(path, json={"from_game": game.id}, headers=bearer(token)).text
     with game.events() as events:
         yield json.dumps(next(events))
     with api.events(game.id) as events:
@@ -126,26 +127,31 @@ def play(game, script):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", KINDS)
-def test_unfinished_twins_answer_and_log_alike(transcript, kind):
-    first, second = (transcript(kind, twin, SCRIPT) for twin in TWINS)
+@pytest.mark.parametrize(("kind", "language"), KINDS)
+def test_unfinished_twins_answer_and_log_alike(transcript, kind, language):
+    first, second = (transcript(kind, twin, SCRIPT, language) for twin in TWINS)
     assert first == second
+    assert ("雷" in "".join(first)) == (language == "zh")
     # The control: once the mines are shown, they make a difference, and nothing else does.
     resigned = [*SCRIPT, ("POST", "/resign", None)]
-    first, again, second = (transcript(kind, twin, resigned) for twin in (TWINS[0], *TWINS))
+    first, again, second = (
+        transcript(kind, twin, resigned, language) for twin in (TWINS[0], *TWINS)
+    )
     assert first == again != second
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", KINDS)
-def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind):
+@pytest.mark.parametrize(("kind", "language"), KINDS)
+def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind, language):
     for end in [
         ("POST", "/resign", None),
         ("POST", "/reveal", {"row": 0, "col": 2}),
         ("POST", "/moves", numbered(8, ("reveal", 0, 2), ("reveal", 3, 6))),
     ]:
         script = [*SCRIPT, end, *ENDING]
-        first, second = (transcript(kind, twin, script, show_mines=False) for twin in TWINS)
+        first, second = (
+            transcript(kind, twin, script, language, show_mines=False) for twin in TWINS
+        )
         assert first == second
 
 

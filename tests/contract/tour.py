@@ -11,6 +11,7 @@ import logging
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from service.app import create_app
@@ -34,6 +35,7 @@ IDS = [
     *("Hc2mW8pLq5ZxEu0vNs4YbQ", "q3Zt0c1sR9mXw7bKfE2uPA", "Vb6nD4hUy1KsQp9eZr3TgA"),
     *("Rw5yB1nKc8XeT3uGh6MaDQ", "Zp4sF9jVd2LoQ7iCx0NtEw", "Gy7cJ0mTb3WqL5vKe8HsUg"),
 ]
+SAME_PUZZLES = SimpleNamespace(token_bytes=bytes, choice=min)
 # These end what the others need.
 LAST = ("adminVoidRecord", "revokeToken", "deleteMe", "adminDeletePlayer")
 
@@ -70,6 +72,7 @@ class Tour:
         self.token = None
         self.game_id = None
         self.challenge_id = None
+        self.puzzle_id = None
         self.player_id = PLAYER_ID
         self.replies = {}
 
@@ -89,7 +92,7 @@ class Tour:
 
     def path_values(self, path):
         board = self.replies.get("getLeaderboard")
-        ids = {"games": self.game_id, "challenges": self.challenge_id}
+        ids = {"games": self.game_id, "challenges": self.challenge_id, "puzzles": self.puzzle_id}
         return {
             "id": ids.get(path.removeprefix("/v1/").partition("/")[0], self.player_id),
             "preset": "beginner",
@@ -119,6 +122,9 @@ class Tour:
         self.send("createChallenge")
         self.challenge_id = self.replies["createChallenge"]["id"]
         self.send("enterChallenge", "startRace", "getChallenge", "getStandings")
+        self.send("createPuzzle")
+        self.puzzle_id = self.replies["createPuzzle"]["id"]
+        self.send("getPuzzle", "answerPuzzle")
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
         # An operation that needs no special state needs no line above.
         self.send(*(name for name in self.operations if name not in {*self.replies, *LAST}))
@@ -160,6 +166,7 @@ def record():
             "engine.moves.place_mines": lambda options, cell, _: place_mines(
                 options, cell, seed_key(SEED)
             ),
+            "features.puzzles.service.secrets": SAME_PUZZLES,
             "runtime.ids.new_id": itertools.chain(IDS, (each[::-1] for each in IDS)).__next__,
             "runtime.clock.now_ms": lambda: tour.now,
             "features.players.tokens.new_token": (f"mst_EXAMPLE{n}" for n in range(1, 9)).__next__,

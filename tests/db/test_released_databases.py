@@ -42,7 +42,7 @@ def test_a_released_database_opens_whole_and_plays_on(revision, start_api, tmp_p
         within(expected, answers(api, [(item["path"], item["token"]) for item in kept])) == expected
     )
 
-    games = [reply for reply in expected if "board" in reply]
+    games = [reply for reply in expected if "version" in reply]
     assert len({game["status"] for game in games}) == 6
     # The hidden mines and the stored seed are still the same too.
     laid, seeded, _ = (RemoteGame(api, game) for game in games if game["status"] == "ready")

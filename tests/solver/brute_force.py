@@ -106,3 +106,68 @@ def small_position(seed, max_hidden=12):
 
     rows, cols = range(len(board)), range(len(board[0]))
     return ["".join(symbol(row, col) for col in cols) for row in rows], len(mines)
+
+
+def frontier_layouts(board, mines):
+    """For boards too large for `fitting_layouts`: the mines next to numbers, in each way that
+    leaves the other hidden cells a possible count. Also those other cells."""
+    hidden, partial, decided = set(hidden_cells(board)), [frozenset()], set()
+    for row, col in numbers_of(board):
+        near = neighbours(board, row, col) & hidden
+        partial = [
+            found.union(more)
+            for found in partial
+            if (needed := int(board[row][col]) - len(found & near)) >= 0
+            for more in combinations(near - decided, needed)
+        ]
+        decided |= near
+    others = hidden - decided
+    return [found for found in partial if 0 <= mines - len(found) <= len(others)], others
+
+
+def safe_cells(board, mines):
+    frontiers, others = frontier_layouts(board, mines)
+    risky = set().union(*frontiers, others if min(map(len, frontiers)) < mines else ())
+    return sorted(set(hidden_cells(board)) - risky)
+
+
+def best_guesses(board, mines):
+    """The cells that win most often, and how often. Quicker than `wins_by_cell`, since it opens a
+    safe cell whenever that tells something, and skips a cell that is too often a mine."""
+    frontiers, others = frontier_layouts(board, mines)
+    everything = frozenset(
+        found.union(rest)
+        for found in frontiers
+        for rest in combinations(others, mines - len(found))
+    )
+    near = {cell: neighbours(board, *cell) for cell in hidden_cells(board)}
+    # For each cell, the layouts in which it shows each number.
+    showing = {
+        cell: [
+            frozenset(each for each in everything if cell not in each and len(each & cells) == n)
+            for n in range(9)
+        ]
+        for cell, cells in near.items()
+    }
+
+    def outcomes(cell, layouts):
+        return [part for each in showing[cell] if (part := each & layouts)]
+
+    @cache
+    def wins(layouts):
+        best = 1
+        telling = [parts for cell in near if len(parts := outcomes(cell, layouts)) > 1]
+        for parts in sorted(telling, key=lambda parts: -sum(map(len, parts))):
+            if (survivors := sum(map(len, parts))) > best:
+                best = max(best, sum(wins(part) if len(part) > 1 else 1 for part in parts))
+            if survivors == len(layouts):
+                break
+        return best
+
+    most = wins(everything)
+    candidates = {cell: outcomes(cell, everything) for cell in sorted(near)}
+    return [
+        cell
+        for cell, parts in candidates.items()
+        if sum(map(len, parts)) >= most and sum(map(wins, parts)) == most
+    ], most / len(everything)

@@ -3,7 +3,9 @@
 import random
 
 from service.engine.grid import grid_of, members
+from service.engine.log import Action, Entry, Move
 from service.engine.mine_placement import place_mines, seed_key
+from service.engine.moves import play
 from service.engine.options import FirstClick, GameOptions
 from service.engine.state import new_game
 from service.engine.view import View
@@ -13,9 +15,13 @@ from service.solver.hints import hint
 from service.solver.known_board import KnownBoard
 from service.solver.lookahead import safest_cell
 from service.solver.odds import LayoutCounter
+from service.solver.review import review
 
 BEGINNER = GameOptions(grid_of(9, 9), 10)
 EXPERT = GameOptions(grid_of(16, 30), 99)
+# One region of 120 cells, as wide as it is long.
+_EDGE, _GAP = "2*3*3*3*3*3*1", "*" * 13
+LATTICE = View.of([_EDGE, *[_GAP, "3*4*4*4*4*4*1"] * 5, _GAP, _EDGE], 60)
 
 
 def view_of(board, mines):
@@ -105,3 +111,17 @@ def expert_positions(games):
 
 def for_toollib(view):
     return [[int(symbol) if symbol.isdigit() else 10 for symbol in row] for row in view.board]
+
+
+def reviewed(game, *moves):
+    log = []
+    for action, row, col in moves:
+        game, entries = play(game, Move(Action(action), row, col), 0, bytes)
+        log += [entry for entry in entries if entry.opened]
+    return review(show(game, 0, show_mines=False).view, game.options, log)
+
+
+def entry_for(game, cell, version):
+    before = game.opened
+    game.reveal(1 << cell)
+    return Entry(version, Action.REVEAL, cell, 0, game.opened ^ before)

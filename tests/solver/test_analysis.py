@@ -7,8 +7,11 @@ import pytest
 from service.engine.view import View
 from service.errors import Code, Refusal
 from service.solver.analysis import analyse
+from service.solver.budget import REQUEST_WORK, Budget
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter
 from tests.solver.brute_force import fitting_layouts, hidden_cells, numbers_of, small_position
-from tests.solver.games import expert_positions, for_toollib, scattered, view_of
+from tests.solver.games import LATTICE, expert_positions, for_toollib, scattered, view_of
 
 
 def refusal_of(view):
@@ -107,3 +110,23 @@ def test_a_large_board_with_many_small_regions_is_answered():
 @pytest.mark.slow
 def test_a_scattered_large_board_is_too_complex():
     assert refusal_of(scattered(100, 100, 3000, opened=3000, seed=1).view) is Code.TOO_COMPLEX
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("transposed", [False, True])
+def test_a_wide_lattice_is_counted_exactly(transposed):
+    board = ["".join(column) for column in zip(*LATTICE.board, strict=True)]
+    view = View.of(board if transposed else LATTICE.board, LATTICE.mines)
+    odds = LayoutCounter(Budget(REQUEST_WORK)).odds(KnownBoard.of(view))
+    assert odds.total_layouts == 13_800_394_314_545
+    assert odds.probability(view.grid.stride if transposed else 1) == 0.6840715858979608
+
+
+@pytest.mark.slow
+def test_large_regions_agree_with_ms_toollib_and_count_their_mines():
+    for seed in range(6):
+        view = scattered(4, 30, 32, opened=34, seed=seed).view
+        theirs, _ = ms_toollib.cal_probability_onboard(for_toollib(view), view.mines)
+        ours = analyse(view).probabilities
+        assert all(abs(ours[r][c] - theirs[r][c]) < 1e-9 for r, c in hidden_cells(view.board))
+        assert sum(p or 0 for row in ours for p in row) == pytest.approx(32)

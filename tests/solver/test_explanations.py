@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
-from service.solver.explanations import percent
+from service.features.coach.explanations import explain, percent
+from service.languages import find_language
 from tests.solver.games import hint_on
 
+CHINESE = find_language("zh")
 # The board, its mines, then the hint's cell, technique and evidence, and what it must say.
 CASES = {
     "a zero whose flood fill a flag stopped": (
@@ -74,8 +78,33 @@ def test_a_hint_explains_itself(case, words):
     board, mines, *expected = case
     result = hint_on(board, mines)
     assert [result.point, result.technique, result.evidence] == expected
-    assert words in result.explanation
+    assert words in str(explain(result))
+    assert not re.search("[A-Za-z{}]", CHINESE.say(explain(result)))
+
+
+@pytest.mark.parametrize(
+    ("case", "pattern", "reduced"),
+    [
+        ("1-1", "1-1", False),
+        ("1-2", "1-2", False),
+        ("1-2-1", "1-2-1", False),
+        ("1-2-2-1, vertical", "1-2-2-1", False),
+        ("a 1-1 inside larger numbers", "1-1", True),
+        ("a mine that needs a pair", None, False),
+        ("three numbers at once", None, False),
+    ],
+)
+def test_the_pattern_is_the_one_that_the_explanation_names(case, pattern, reduced):
+    result = hint_on(*CASES[case][0][:2])
+    assert (result.pattern, result.reduced, result.win_chance) == (pattern, reduced, None)
+
+
+def test_chinese_is_whole_sentences_in_its_own_order():
+    assert CHINESE.say(explain(hint_on("11**/****", 2))) == (
+        "这一格左边的数字 1 挨着它左边的数字 1 周围的全部未开格，而这些格子里有一个雷。"
+        "这样，前一个 1 就凑齐了一个雷，所以这一格安全（标准的 1-1 定式）。"
+    )
 
 
 def test_a_chance_is_never_rounded_to_a_certainty():
-    assert [percent(p) for p in (0.004, 0.126, 0.996)] == ["under 1%", "13%", "over 99%"]
+    assert [str(percent(p)) for p in (0.004, 0.126, 0.996)] == ["under 1%", "13%", "over 99%"]

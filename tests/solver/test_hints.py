@@ -10,7 +10,7 @@ from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
 from service.errors import Code, Refusal
 from service.solver.analysis import analyse
-from service.solver.hints import Technique, hint
+from service.solver.hints import Technique, hint, position_hint
 from tests.solver.brute_force import fitting_layouts, numbers_of, proves_safe, small_position
 from tests.solver.games import BEGINNER, EXPERT, SimulatedGame, hint_on, scattered
 
@@ -129,3 +129,30 @@ def test_a_hint_that_needs_too_much_counting_is_refused():
 def test_a_hint_can_be_pickled():
     result = hint_on("1*/**", 1)
     assert pickle.loads(pickle.dumps(result)) == result
+
+
+@pytest.mark.slow
+def test_a_position_gets_a_hint_exactly_when_a_layout_fits_and_a_cell_is_left():
+    seen = collections.Counter()
+    for seed in range(1200):
+        rng = random.Random(seed)
+        board, mines = small_position(seed, max_hidden=10)
+        if numbers_of(board) and rng.random() < 0.6:
+            row, col = rng.choice(numbers_of(board))
+            board[row] = f"{board[row][:col]}{rng.randint(0, 4)}{board[row][col + 1 :]}"
+        elif rng.random() < 0.5:
+            mines = rng.randint(0, 11)
+        layouts, view = fitting_layouts(board, mines), View.of(board, mines)
+        if not layouts:
+            with pytest.raises(Refusal, match="IMPOSSIBLE_POSITION"):
+                position_hint(view)
+            seen["impossible"] += 1
+        elif (result := position_hint(view)) is None:
+            assert mines == "".join(board).count("*")
+            seen["nothing left"] += 1
+        else:
+            risk = sum(result.point in layout for layout in layouts) / len(layouts)
+            assert result.mine_probability == risk < 1
+            seen["hint"] += 1
+    assert min(seen.values()) > 3
+    assert len(seen) == 3

@@ -3,22 +3,12 @@ import pickle
 import pytest
 
 from service.engine.grid import members
-from service.engine.log import Action, Entry, Move
-from service.engine.moves import play
 from service.engine.state import new_game
-from service.engine.visibility import show
 from service.solver.analysis import analyse
+from service.solver.hints import hint
 from service.solver.review import review
 from tests.engine.boards import game_on
-from tests.solver.games import EXPERT, SimulatedGame, scattered
-
-
-def reviewed(game, *moves):
-    log = []
-    for action, row, col in moves:
-        game, entries = play(game, Move(Action(action), row, col), 0, bytes)
-        log += [entry for entry in entries if entry.opened]
-    return review(show(game, 0, show_mines=False).view, game.options, log)
+from tests.solver.games import EXPERT, SimulatedGame, entry_for, reviewed, scattered
 
 
 def verdicts(result):
@@ -27,15 +17,13 @@ def verdicts(result):
 
 def test_a_protected_first_reveal_is_safe():
     result = reviewed(new_game("game", EXPERT, 0, seed=1), ("flag", 0, 0), ("reveal", 4, 5))
-    assert result == ([(2, (4, 5), 0.0, "safe")], None)
+    assert result == ([(2, (4, 5), 0.0, "safe", None)], None)
     assert pickle.loads(pickle.dumps(result)) == result
 
 
 def test_an_unprotected_first_reveal_is_a_forced_guess():
-    assert reviewed(game_on("1000"), ("reveal", 0, 0)) == (
-        [(1, (0, 0), 0.25, "forced_guess")],
-        "unlucky",
-    )
+    result = reviewed(game_on("1000"), ("reveal", 0, 0))
+    assert (verdicts(result), result.loss) == ([(0.25, "forced_guess")], "unlucky")
 
 
 def test_losing_a_fifty_fifty_is_unlucky():
@@ -57,34 +45,31 @@ def test_a_guess_is_needless_while_a_safe_cell_exists():
 def test_a_chord_is_judged_by_its_riskiest_cell():
     moves = ("reveal", 0, 0), ("reveal", 1, 0), ("reveal", 1, 1), ("flag", 1, 2), ("chord", 1, 1)
     result = reviewed(game_on("010/000/000"), *moves)
-    assert result.moves[-1] == (5, (1, 1), 1.0, "blunder")
+    assert result.moves[-1][:4] == (5, (1, 1), 1.0, "blunder")
 
 
 def test_the_flood_fill_after_a_chord_does_not_count_in_its_risk():
     result = reviewed(game_on("1000010"), ("reveal", 0, 1), ("flag", 0, 0), ("chord", 0, 1))
-    assert verdicts(result)[-1] == (0.5, "forced_guess")
-
-
-def entry_for(game, cell, version):
-    before = game.opened
-    game.reveal(1 << cell)
-    return Entry(version, Action.REVEAL, cell, 0, game.opened ^ before)
+    assert result.moves[-1].mine_probability == 0.5
 
 
 @pytest.mark.slow
-def test_every_move_has_the_odds_that_an_analysis_gave_at_the_time():
+def test_every_move_has_the_odds_and_the_hint_that_were_given_at_the_time():
     for seed in range(3):
         game = SimulatedGame(EXPERT, SimulatedGame.seeded(EXPERT, seed).layout)
-        entries, expected = [entry_for(game, 0, 1)], [(0.0, "safe")]
+        entries, expected = [entry_for(game, 0, 1)], [(0.0, "safe", None)]
         while not game.over:
             cell = next(members(game.layout.safe ^ game.opened))
             row, col = EXPERT.grid.point(cell)
             analysis = analyse(game.view)
             risk = analysis.probabilities[row][col]
             guess = "needless_guess" if analysis.safe else "forced_guess"
-            expected.append((risk, guess if risk else "safe"))
+            expected.append((risk, guess, hint(game.view, EXPERT)) if risk else (0, "safe", None))
             entries.append(entry_for(game, cell, len(entries) + 1))
-        assert verdicts(review(game.view, EXPERT, entries)) == expected
+        assert [
+            (risk, verdict.replace("poor", "forced"), best)
+            for _, _, risk, verdict, best in review(game.view, EXPERT, entries).moves
+        ] == expected
 
 
 @pytest.mark.slow
@@ -96,9 +81,12 @@ def test_the_losing_move_is_judged_after_the_budget_for_the_others_is_gone():
     mine = next(members(game.layout.mines))
     row, col = plan.options.grid.point(mine)
     risk = analyse(game.view).probabilities[row][col]
+    best = hint(game.view, plan.options)
     entries.append(entry_for(game, mine, len(entries) + 1))
     result = review(game.view, plan.options, entries)
     assert verdicts(result)[0] == (0.2, "forced_guess")
     assert verdicts(result)[-2] == (None, "unknown")
     assert result.moves[-1].mine_probability == risk
     assert result.loss is not None
+    assert result.moves[-1].best == best
+    assert 0 < sum(move.best is not None for move in result.moves) < len(entries) / 2

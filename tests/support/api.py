@@ -64,6 +64,10 @@ class Api(httpx.Client):
         created = ok(self.post("/v1/challenges", json=fields, headers=bearer(token)), 201)
         return RemoteChallenge(self, created, token)
 
+    def puzzle(self, token=None, **fields):
+        created = ok(self.post("/v1/puzzles", json=fields, headers=bearer(token)), 201)
+        return RemotePuzzle(self, created, token)
+
     def daily(self, preset="beginner", **query):
         return RemoteChallenge(self, self.read(f"/v1/challenges/daily/{preset}", **query))
 
@@ -177,6 +181,37 @@ class RemoteChallenge:
 
     def table(self, *fields, **query):
         return [tuple(map(item.get, fields)) for item in self.standings(**query)["items"]]
+
+
+class RemotePuzzle:
+    def __init__(self, api, created, token=None):
+        self.api = api
+        self.created = created
+        self.token = token
+        self.id = created["id"]
+        self.path = f"/v1/puzzles/{self.id}"
+
+    def send(self, row, col):
+        body = {"row": row, "col": col}
+        return self.api.post(f"{self.path}/answer", json=body, headers=bearer(self.token))
+
+    def ask(self, route):
+        """What `analysis` or `hint` says of its board."""
+        position = {name: self.created[name] for name in ("board", "mines")}
+        return ok(self.api.post(f"/v1/{route}", json=position))
+
+    def solve(self):
+        hint = self.ask("hint")
+        return ok(self.send(hint["row"], hint["col"]))
+
+    def fail(self):
+        """Answers with the likeliest mine."""
+        odds = self.ask("analysis")["probabilities"]
+        cells = [(row, col) for row, line in enumerate(odds) for col in range(len(line))]
+        return ok(self.send(*max(cells, key=lambda cell: odds[cell[0]][cell[1]] or 0)))
+
+    def read(self):
+        return self.api.read(self.path)
 
 
 def replay(log, rows, cols):

@@ -49,6 +49,14 @@ def populate(api):
     racing[1].do("resign")
     ok(racing.pop().delete(), 204)
 
+    # Between them they hold every kind of reason that a puzzle can store.
+    themes = ("single", "1-1", "1-2-1", "reduction", "mine_count", "enumeration", "guess")
+    puzzles = [api.puzzle(person, theme=theme) for theme in themes]
+    for puzzle in puzzles:
+        puzzle.solve()
+    puzzles += [api.puzzle(guest, theme="pair"), api.puzzle(from_game=lost.id), api.puzzle(bot)]
+    puzzles[-3].fail()
+
     wait_for(lambda: racing[0].id in [game["id"] for game in api.all_pages("/v1/games")])
 
     games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing]
@@ -59,8 +67,9 @@ def populate(api):
         *(
             (f"/v1/players/me{tail}", token)
             for token in tokens
-            for tail in ("", "/games", "/stats", "/tokens")
+            for tail in ("", "/games", "/stats", "/tokens", "/training")
         ),
+        *((puzzle.path, None) for puzzle in puzzles),
         ("/v1/games", None),
         ("/v1/leaderboards/beginner?no_guess=true", person),
         ("/v1/leaderboards/beginner?no_guess=true&bots=true", bot),

@@ -184,7 +184,9 @@ async def status_of(pacing, client, **scope):
     async def send(message):
         sent.append(message)
 
-    await on_behalf_of(client, pacing({"type": "http", "client": client, **scope}, None, send))
+    await on_behalf_of(
+        client, pacing({"type": "http", "client": client, "headers": [], **scope}, None, send)
+    )
     return sent[0]["status"]
 
 

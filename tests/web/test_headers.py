@@ -32,7 +32,7 @@ def test_only_listed_origins_are_allowed(start_api, sqlite_url):
         response = api.get("/v1/games/none", headers={"Origin": origin})
         refused(response, 404, "game_not_found")
         assert response.headers["access-control-allow-origin"] == origin
-        assert response.headers["vary"] == "Origin"
+        assert "Origin" in response.headers.get_list("vary")
     stranger = PREFLIGHT | {"Origin": "https://game.example.test"}
     for response in (api.options("/v1/games", headers=stranger), api.get("/health")):
         assert "access-control-allow-origin" not in response.headers

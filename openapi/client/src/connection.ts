@@ -19,6 +19,8 @@ export interface ConnectionOptions {
   storage?: TokenStorage;
   /** A token that you keep yourself, as a bot does. Not with `storage`. */
   token?: string;
+  /** For explanations and errors, such as `zh`. Without it, a browser sends its own. */
+  language?: string;
   /** Called when `connected` changes. Without it, an outage is a warning on the console. */
   onConnection?: (connected: boolean) => void;
 }
@@ -32,7 +34,7 @@ export class Connection {
   private streaming = true;
   private signingUp?: Promise<Player>;
 
-  constructor({ baseUrl, storage, token, onConnection }: ConnectionOptions) {
+  constructor({ baseUrl, storage, token, language, onConnection }: ConnectionOptions) {
     if (!/^https?:\/\/[^/]/i.test(baseUrl)) {
       throw new TypeError(`baseUrl must start with http:// or https://, but is "${baseUrl}".`);
     }
@@ -41,7 +43,13 @@ export class Connection {
     onConnection ??= (connected) => {
       if (!connected) console.warn(`No answer from ${baseUrl}. Still trying.`);
     };
-    this.transport = new Transport(baseUrl, new TokenStore(baseUrl, storage), onConnection);
+    const headers = language ? { "Accept-Language": language } : undefined;
+    this.transport = new Transport(
+      baseUrl,
+      headers,
+      new TokenStore(baseUrl, storage),
+      onConnection,
+    );
     if (token) this.token = token;
     this.stream = new EventStream(
       this.transport,

@@ -1,6 +1,6 @@
 import type { FieldError, Game, Problem } from "./schema.js";
 
-/** The service said no. Branch on `code`. `message` says what went wrong, in English. */
+/** The service said no. Branch on `code`. `message` says what went wrong, for a person. */
 export class ApiError extends Error {
   override readonly name = "ApiError";
   /** Undefined if the answer was not the service's, such as a proxy's error page. */

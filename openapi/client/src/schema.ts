@@ -297,6 +297,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/hint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get a hint for any position
+         * @description The same advice for a board that you send. It needs no game and changes nothing. With no
+         *     open cell it is a `guess`, and with nothing left to open it is refused.
+         */
+        post: operations["getPositionHint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/games/{id}/analysis": {
         parameters: {
             query?: never;
@@ -347,10 +368,94 @@ export interface paths {
         };
         /**
          * Review a finished game
-         * @description Judges each reveal and chord by what could be known at that moment, and says whether a loss
-         *     was bad luck or a mistake. Where the mines are shown, it gives the board's ZiNi and islands.
+         * @description Judges each reveal and chord by what could be known at that moment, gives the better move,
+         *     and says whether a loss was bad luck or a mistake. Where the mines are shown, it gives the
+         *     board's ZiNi and islands.
          */
         get: operations["reviewGame"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/puzzles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a puzzle
+         * @description A position from a fresh 9x9 board, or from a mistake in a finished game. With a token it is
+         *     yours, and its answer counts in your training. In the rate limits it is a new game and a call
+         *     of the solver.
+         */
+        post: operations["createPuzzle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/puzzles/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a puzzle
+         * @description Anyone with the id may read it. Its solution shows once it is answered.
+         */
+        get: operations["getPuzzle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/puzzles/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer a puzzle
+         * @description Name the `*` that you would open. The first answer is final and later ones change nothing, so
+         *     it is safe to send again. An open cell is refused, and is no answer. A `#` is a wrong one.
+         */
+        post: operations["answerPuzzle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read your training
+         * @description How far you are in each theme, and which comes next.
+         */
+        get: operations["getMyTraining"];
         put?: never;
         post?: never;
         delete?: never;
@@ -755,9 +860,10 @@ export interface paths {
         };
         /**
          * Export your data
-         * @description The `player`, then each `result`, then each `game` with its log, as the `type` of each line
-         *     says. It holds no hidden mine. It counts as an open stream while it runs. If the server fails
-         *     midway it breaks the connection, so an export that ends normally is complete.
+         * @description The `player`, each `result`, each `game` with its log, each `puzzle` and the `training`, as
+         *     the `type` of each line says. Skip types that you do not know. It holds no hidden mine, and no
+         *     open puzzle's solution. It counts as an open stream while it runs. If the server fails midway
+         *     it breaks the connection, so an export that ends normally is complete.
          */
         get: operations["exportMe"];
         put?: never;
@@ -1042,6 +1148,33 @@ export interface components {
             linked?: false | null;
         };
         /**
+         * Advice
+         * @description The best cell to reveal in a position, and why. Flags play no part in choosing it.
+         */
+        Advice: {
+            /** @description From 0 at the top. */
+            row: number;
+            /** @description From 0 at the left. */
+            col: number;
+            /** @description 0 unless `technique` is `guess`. */
+            mine_probability: number;
+            /** @description The simplest proof that the cell is safe. One of `first_click`, `single`, `pair`, `enumeration`, `mine_count`, `guess`. Later releases may add more. */
+            technique: string;
+            /** @description The numbers that prove it, for you to highlight. */
+            evidence: components["schemas"]["Cell"][];
+            /** @description The reason in plain words, in the language of `Accept-Language`. */
+            explanation: string;
+            /** @description The pattern that the explanation names, or null. One of `1-1`, `1-2`, `1-2-1`, `1-2-2-1`. Later releases may add more. */
+            pattern: string | null;
+            /** @description Whether that pattern shows only once certain mines are subtracted. */
+            reduced: boolean;
+            /**
+             * @description The exact chance to win with perfect play, for a guess that a search of the whole endgame
+             *     chose. Otherwise null.
+             */
+            win_chance: number | null;
+        };
+        /**
          * Analysis
          * @description Exact odds, when every layout that fits the open cells is equally likely.
          */
@@ -1052,6 +1185,8 @@ export interface components {
             mines: components["schemas"]["Cell"][];
             /** @description `[row][col]` is the chance of a mine there. Null on an open cell. */
             probabilities: (number | null)[][];
+            /** @description The position as it was read: a digit for an open cell, and `*` for any other. */
+            board: string[];
         };
         /**
          * Around
@@ -1276,6 +1411,8 @@ export interface components {
             show_mines: boolean;
             /** @description Null if the server has none. */
             sign_in: components["schemas"]["SignInProvider"] | null;
+            /** @description What `Accept-Language` can choose, as BCP 47 tags. The first is the default. */
+            languages: string[];
         };
         /**
          * Device
@@ -1381,6 +1518,38 @@ export interface components {
             type: string;
         };
         /**
+         * ExportedPuzzle
+         * @description A puzzle. One that is open has no solution here either.
+         */
+        ExportedPuzzle: {
+            id: string;
+            /** @description Null if it has no owner, and anyone with the `id` may answer. */
+            player_id: string | null;
+            /** @description What it teaches. One of `single`, `1-1`, `1-2`, `1-2-1`, `1-2-2-1`, `reduction`, `pair`, `mine_count`, `enumeration`, `guess`. Later releases may add more. */
+            theme: string;
+            rows: number;
+            cols: number;
+            /** @description All the mines on the board, the flagged ones too. */
+            mines: number;
+            /**
+             * @description One string per row: digits, `*` for a closed cell, and `#` on the mines that one number
+             *     alone proves. The theme `single` has no flags.
+             */
+            board: string[];
+            /** @description It is open until its one answer. One of `open`, `solved`, `failed`. Later releases may add more. */
+            status: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description The first answer. Null while the puzzle is open, as are the next two. */
+            answer: components["schemas"]["Cell"] | null;
+            /** @description Every provably safe cell. For `guess`, every cell with the best chance to win. */
+            right_cells: components["schemas"]["Cell"][] | null;
+            /** @description One of them, with the reason. */
+            advice: components["schemas"]["Advice"] | null;
+            /** @description Always `puzzle`. */
+            type: string;
+        };
+        /**
          * ExportedResult
          * @description A finished game that counts in statistics. The game itself may have been deleted.
          */
@@ -1400,6 +1569,18 @@ export interface components {
             bbbv: number | null;
             /** Format: date-time */
             finished_at: string;
+        };
+        /**
+         * ExportedTraining
+         * @description The last line, for a player who has answered a puzzle.
+         */
+        ExportedTraining: {
+            /** @description The first that is not mastered, or else the one answered longest ago. One of `single`, `1-1`, `1-2`, `1-2-1`, `1-2-2-1`, `reduction`, `pair`, `mine_count`, `enumeration`, `guess`. Later releases may add more. */
+            next_theme: string;
+            /** @description Every theme, in teaching order. */
+            items: components["schemas"]["ThemeProgress"][];
+            /** @description Always `training`. */
+            type: string;
         };
         /**
          * FieldError
@@ -1486,6 +1667,8 @@ export interface components {
             mines: components["schemas"]["Cell"][];
             /** @description `[row][col]` is the chance of a mine there. Null on an open cell. */
             probabilities: (number | null)[][];
+            /** @description The position as it was read: a digit for an open cell, and `*` for any other. */
+            board: string[];
             /** @description The game's version, with this analysis logged. */
             version: number;
         };
@@ -1582,8 +1765,17 @@ export interface components {
             technique: string;
             /** @description The numbers that prove it, for you to highlight. */
             evidence: components["schemas"]["Cell"][];
-            /** @description The reason in plain English. */
+            /** @description The reason in plain words, in the language of `Accept-Language`. */
             explanation: string;
+            /** @description The pattern that the explanation names, or null. One of `1-1`, `1-2`, `1-2-1`, `1-2-2-1`. Later releases may add more. */
+            pattern: string | null;
+            /** @description Whether that pattern shows only once certain mines are subtracted. */
+            reduced: boolean;
+            /**
+             * @description The exact chance to win with perfect play, for a guess that a search of the whole endgame
+             *     chose. Otherwise null.
+             */
+            win_chance: number | null;
             /** @description Whether the cell has a flag. If so, `explanation` begins by saying to take it off. */
             flagged: boolean;
             /** @description The game's version, with this hint logged. */
@@ -1829,6 +2021,23 @@ export interface components {
             public?: boolean | null;
         };
         /**
+         * NewPuzzle
+         * @description `{}` is a puzzle of your `next_theme`, or without a token of any theme.
+         */
+        NewPuzzle: {
+            theme?: components["schemas"]["Theme"] | null;
+            /**
+             * @description The `id` of a finished game, for the position before one of its mistakes. Such a puzzle does
+             *     not count in your training. Not with `theme`.
+             */
+            from_game?: string | null;
+            /**
+             * @description With `from_game`: the `version` of a `needless_guess` or a `blunder` in its review.
+             *     Default: the last one that makes a puzzle.
+             */
+            version?: number | null;
+        };
+        /**
          * Period
          * @description `month`, `week` and `day` are the last 30 days, 7 days and 24 hours.
          * @enum {string}
@@ -1910,6 +2119,35 @@ export interface components {
             mines: number;
         };
         /**
+         * PositionAdvice
+         * @description The advice for a position that you sent.
+         */
+        PositionAdvice: {
+            /** @description From 0 at the top. */
+            row: number;
+            /** @description From 0 at the left. */
+            col: number;
+            /** @description 0 unless `technique` is `guess`. */
+            mine_probability: number;
+            /** @description The simplest proof that the cell is safe. One of `first_click`, `single`, `pair`, `enumeration`, `mine_count`, `guess`. Later releases may add more. */
+            technique: string;
+            /** @description The numbers that prove it, for you to highlight. */
+            evidence: components["schemas"]["Cell"][];
+            /** @description The reason in plain words, in the language of `Accept-Language`. */
+            explanation: string;
+            /** @description The pattern that the explanation names, or null. One of `1-1`, `1-2`, `1-2-1`, `1-2-2-1`. Later releases may add more. */
+            pattern: string | null;
+            /** @description Whether that pattern shows only once certain mines are subtracted. */
+            reduced: boolean;
+            /**
+             * @description The exact chance to win with perfect play, for a guess that a search of the whole endgame
+             *     chose. Otherwise null.
+             */
+            win_chance: number | null;
+            /** @description The position as it was read: a digit for an open cell, and `*` for any other. */
+            board: string[];
+        };
+        /**
          * Preset
          * @description `beginner` is 9x9 with 10 mines, `intermediate` 16x16 with 40, `expert` 16x30 with 99.
          * @enum {string}
@@ -1959,9 +2197,12 @@ export interface components {
             /** @description The name of the HTTP status. */
             title: string;
             status: number;
-            /** @description What went wrong, and how to fix it. It is for people, and its wording may change. */
+            /**
+             * @description What went wrong, and how to fix it. It is for people: it follows `Accept-Language`, and its
+             *     wording may change.
+             */
             detail: string;
-            /** @description For programs: it never changes. One of `malformed_json`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
+            /** @description For programs: it never changes. One of `malformed_json`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
             code: string;
             /** @description With `invalid_request` only. */
             errors?: components["schemas"]["FieldError"][];
@@ -2055,6 +2296,46 @@ export interface components {
             next_cursor: string | null;
         };
         /**
+         * Puzzle
+         * @description A position and one question: which cell do you open?
+         */
+        Puzzle: {
+            id: string;
+            /** @description Null if it has no owner, and anyone with the `id` may answer. */
+            player_id: string | null;
+            /** @description What it teaches. One of `single`, `1-1`, `1-2`, `1-2-1`, `1-2-2-1`, `reduction`, `pair`, `mine_count`, `enumeration`, `guess`. Later releases may add more. */
+            theme: string;
+            rows: number;
+            cols: number;
+            /** @description All the mines on the board, the flagged ones too. */
+            mines: number;
+            /**
+             * @description One string per row: digits, `*` for a closed cell, and `#` on the mines that one number
+             *     alone proves. The theme `single` has no flags.
+             */
+            board: string[];
+            /** @description It is open until its one answer. One of `open`, `solved`, `failed`. Later releases may add more. */
+            status: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description The first answer. Null while the puzzle is open, as are the next two. */
+            answer: components["schemas"]["Cell"] | null;
+            /** @description Every provably safe cell. For `guess`, every cell with the best chance to win. */
+            right_cells: components["schemas"]["Cell"][] | null;
+            /** @description One of them, with the reason. */
+            advice: components["schemas"]["Advice"] | null;
+        };
+        /**
+         * PuzzleAnswer
+         * @description The cell that you would open.
+         */
+        PuzzleAnswer: {
+            /** @description From 0 at the top. */
+            row: number;
+            /** @description From 0 at the left. */
+            col: number;
+        };
+        /**
          * RaceStart
          * @description Every field is optional.
          */
@@ -2067,10 +2348,11 @@ export interface components {
          * @description Limits for each client address. Moves are never limited.
          */
         RateLimits: {
+            /** @description Games, challenges and puzzles. */
             games_per_minute: number;
             /** @description Sign-ups and sign-ins. */
             players_per_minute: number;
-            /** @description Hints, analyses and reviews. */
+            /** @description Hints, analyses, reviews and new puzzles. */
             solver_calls_per_minute: number;
             /** @description Event streams and exports that may be open at once. */
             streams_per_client: number;
@@ -2146,8 +2428,13 @@ export interface components {
             version: number;
             /** @description The risk that was taken; for a chord, that of its riskiest cell. Null when `unknown`. */
             mine_probability: number | null;
-            /** @description A guess is needless when some cell was provably safe, unless it was a coin toss that no later number could settle. A blunder opens a provable mine. A move that needs more than the solver's budget is unknown. One of `safe`, `forced_guess`, `needless_guess`, `blunder`, `unknown`. Later releases may add more. */
+            /** @description A guess is needless when some cell was provably safe, unless it was a coin toss that no later number could settle. With no safe cell, it is poor if it was under three quarters as safe as `best` and wins less often, and otherwise forced. A blunder opens a provable mine. A move that needs more than the solver's budget is unknown. One of `safe`, `forced_guess`, `poor_guess`, `needless_guess`, `blunder`, `unknown`. Later releases may add more. */
             verdict: string;
+            /**
+             * @description What a hint would have said before this move. Null for a `safe` move, and past the review's
+             *     budget, where a guess is never called poor.
+             */
+            best: components["schemas"]["Advice"] | null;
         };
         /**
          * SignIn
@@ -2249,12 +2536,43 @@ export interface components {
          */
         Status: "ready" | "playing" | "paused" | "won" | "lost" | "resigned";
         /**
+         * Theme
+         * @description In teaching order. `single`: one number at a time. `1-1` to `1-2-2-1`: that pattern.
+         *     `reduction`: a pattern, once certain mines are subtracted. `pair`: two numbers in no pattern.
+         *     `mine_count`: the mines left. `enumeration`: several numbers at once. `guess`: the guess that
+         *     wins most often.
+         * @enum {string}
+         */
+        Theme: "single" | "1-1" | "1-2" | "1-2-1" | "1-2-2-1" | "reduction" | "pair" | "mine_count" | "enumeration" | "guess";
+        /**
+         * ThemeProgress
+         * @description Your answers in one theme.
+         */
+        ThemeProgress: {
+            /** @description What it teaches. One of `single`, `1-1`, `1-2`, `1-2-1`, `1-2-2-1`, `reduction`, `pair`, `mine_count`, `enumeration`, `guess`. Later releases may add more. */
+            theme: string;
+            attempts: number;
+            solved: number;
+            /** @description Whether four of your last five answers were right. */
+            mastered: boolean;
+        };
+        /**
          * Token
          * @description A secret that identifies a player.
          */
         Token: {
             /** @description Send it as `Authorization: Bearer <token>`. It is shown only this once. */
             token: string;
+        };
+        /**
+         * Training
+         * @description Your path through the themes.
+         */
+        Training: {
+            /** @description The first that is not mastered, or else the one answered longest ago. One of `single`, `1-1`, `1-2`, `1-2-1`, `1-2-2-1`, `reduction`, `pair`, `mine_count`, `enumeration`, `guess`. Later releases may add more. */
+            next_theme: string;
+            /** @description Every theme, in teaching order. */
+            items: components["schemas"]["ThemeProgress"][];
         };
     };
     responses: never;
@@ -2264,6 +2582,7 @@ export interface components {
     pathItems: never;
 }
 export type AdminPlayerChanges = components['schemas']['AdminPlayerChanges'];
+export type Advice = components['schemas']['Advice'];
 export type Analysis = components['schemas']['Analysis'];
 export type Around = components['schemas']['Around'];
 export type Batch = components['schemas']['Batch'];
@@ -2283,7 +2602,9 @@ export type DeviceList = components['schemas']['DeviceList'];
 export type Difficulty = components['schemas']['Difficulty'];
 export type ExportedGame = components['schemas']['ExportedGame'];
 export type ExportedPlayer = components['schemas']['ExportedPlayer'];
+export type ExportedPuzzle = components['schemas']['ExportedPuzzle'];
 export type ExportedResult = components['schemas']['ExportedResult'];
+export type ExportedTraining = components['schemas']['ExportedTraining'];
 export type FieldError = components['schemas']['FieldError'];
 export type FirstClick = components['schemas']['FirstClick'];
 export type Game = components['schemas']['Game'];
@@ -2304,12 +2625,14 @@ export type MoveResult = components['schemas']['MoveResult'];
 export type NewChallenge = components['schemas']['NewChallenge'];
 export type NewGame = components['schemas']['NewGame'];
 export type NewPlayer = components['schemas']['NewPlayer'];
+export type NewPuzzle = components['schemas']['NewPuzzle'];
 export type Period = components['schemas']['Period'];
 export type Player = components['schemas']['Player'];
 export type PlayerChanges = components['schemas']['PlayerChanges'];
 export type PlayerPage = components['schemas']['PlayerPage'];
 export type PlayerWithToken = components['schemas']['PlayerWithToken'];
 export type Position = components['schemas']['Position'];
+export type PositionAdvice = components['schemas']['PositionAdvice'];
 export type Preset = components['schemas']['Preset'];
 export type PresetSize = components['schemas']['PresetSize'];
 export type PresetStats = components['schemas']['PresetStats'];
@@ -2317,6 +2640,8 @@ export type Problem = components['schemas']['Problem'];
 export type Profile = components['schemas']['Profile'];
 export type PublicGame = components['schemas']['PublicGame'];
 export type PublicGamePage = components['schemas']['PublicGamePage'];
+export type Puzzle = components['schemas']['Puzzle'];
+export type PuzzleAnswer = components['schemas']['PuzzleAnswer'];
 export type RaceStart = components['schemas']['RaceStart'];
 export type RateLimits = components['schemas']['RateLimits'];
 export type RefusedMove = components['schemas']['RefusedMove'];
@@ -2331,7 +2656,10 @@ export type Standings = components['schemas']['Standings'];
 export type StartCell = components['schemas']['StartCell'];
 export type Stats = components['schemas']['Stats'];
 export type Status = components['schemas']['Status'];
+export type Theme = components['schemas']['Theme'];
+export type ThemeProgress = components['schemas']['ThemeProgress'];
 export type Token = components['schemas']['Token'];
+export type Training = components['schemas']['Training'];
 export type $defs = Record<string, never>;
 export interface operations {
     listGames: {
@@ -6659,6 +6987,9 @@ export interface operations {
                      *         }
                      *       ],
                      *       "explanation": "The 1 above and to the left of this cell touches all the hidden cells around the 1 above it, and those hold one mine. That gives the first 1 its one mine, so this cell is safe (the 1-1 pattern).",
+                     *       "pattern": "1-1",
+                     *       "reduced": false,
+                     *       "win_chance": null,
                      *       "flagged": false,
                      *       "version": 5
                      *     }
@@ -6953,6 +7284,219 @@ export interface operations {
             };
         };
     };
+    getPositionHint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Position"];
+            };
+        };
+        responses: {
+            /** @description The advice for a position that you sent. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "row": 0,
+                     *       "col": 2,
+                     *       "mine_probability": 0,
+                     *       "technique": "pair",
+                     *       "evidence": [
+                     *         {
+                     *           "row": 1,
+                     *           "col": 1
+                     *         },
+                     *         {
+                     *           "row": 1,
+                     *           "col": 2
+                     *         },
+                     *         {
+                     *           "row": 1,
+                     *           "col": 3
+                     *         }
+                     *       ],
+                     *       "explanation": "The numbers along this wall make the 1-2-1 pattern. A mine here would complete both outer numbers and leave the middle one short, so this cell is safe.",
+                     *       "pattern": "1-2-1",
+                     *       "reduced": false,
+                     *       "win_chance": null,
+                     *       "board": [
+                     *         "*****",
+                     *         "11211"
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["PositionAdvice"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is wrong; `errors` says which.
+             *     - `impossible_position`: No layout fits the numbers and the mine count.
+             *     - `too_complex`: The position needs more than the solver's work budget.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: This address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "This address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     analyzeGame: {
         parameters: {
             query?: never;
@@ -7080,6 +7624,17 @@ export interface operations {
                      *           0.11428571428571428,
                      *           0.11428571428571428
                      *         ]
+                     *       ],
+                     *       "board": [
+                     *         "01*******",
+                     *         "01*******",
+                     *         "12*******",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********"
                      *       ],
                      *       "version": 5
                      *     }
@@ -7435,6 +7990,10 @@ export interface operations {
                      *           null,
                      *           null
                      *         ]
+                     *       ],
+                     *       "board": [
+                     *         "*****",
+                     *         "11211"
                      *       ]
                      *     }
                      */
@@ -7631,7 +8190,8 @@ export interface operations {
                      *           "col": 0,
                      *           "version": 4,
                      *           "mine_probability": 0,
-                     *           "verdict": "safe"
+                     *           "verdict": "safe",
+                     *           "best": null
                      *         }
                      *       ]
                      *     }
@@ -7746,6 +8306,954 @@ export interface operations {
                      *       "status": 429,
                      *       "detail": "This address has reached its rate limit.",
                      *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createPuzzle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPuzzle"];
+            };
+        };
+        responses: {
+            /** @description A position and one question: which cell do you open? */
+            201: {
+                headers: {
+                    /** @description The path of what was created. */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "theme": "1-2-1",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "board": [
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*****1***",
+                     *         "*****1121",
+                     *         "*****1000",
+                     *         "*****2100",
+                     *         "*****#100"
+                     *       ],
+                     *       "status": "open",
+                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "answer": null,
+                     *       "right_cells": null,
+                     *       "advice": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Puzzle"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `banned`: The player is banned. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The player is banned.",
+                     *       "code": "banned"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `game_not_found`: No game has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No game has this id.",
+                     *       "code": "game_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `game_not_over`: The game is not finished yet.
+             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `no_mistake`: The game has no mistake there that makes a puzzle.
+             */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "detail": "The game is not finished yet.",
+                     *       "code": "game_not_over",
+                     *       "game": {
+                     *         "id": "q3Zt0c1sR9mXw7bKfE2uPA",
+                     *         "status": "playing",
+                     *         "version": 4,
+                     *         "board": [
+                     *           "01*******",
+                     *           "01*******",
+                     *           "12*******",
+                     *           "*********",
+                     *           "*********",
+                     *           "*********",
+                     *           "*********",
+                     *           "*********",
+                     *           "*********"
+                     *         ],
+                     *         "preset": "beginner",
+                     *         "rows": 9,
+                     *         "cols": 9,
+                     *         "mines": 10,
+                     *         "first_click": "safe",
+                     *         "protect_flags": false,
+                     *         "no_guess": false,
+                     *         "difficulty": null,
+                     *         "start": null,
+                     *         "challenge_id": null,
+                     *         "flags": 0,
+                     *         "mines_left": 10,
+                     *         "safe_left": 65,
+                     *         "elapsed_ms": 2500,
+                     *         "created_at": "2026-05-04T12:00:05Z",
+                     *         "started_at": "2026-05-04T12:00:10Z",
+                     *         "finished_at": null,
+                     *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *         "ranked": true,
+                     *         "unranked_reason": null,
+                     *         "hints": 0,
+                     *         "result": null
+                     *       }
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: This address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "This address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPuzzle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a puzzle. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A position and one question: which cell do you open? */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "theme": "1-2-1",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "board": [
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*****1***",
+                     *         "*****1121",
+                     *         "*****1000",
+                     *         "*****2100",
+                     *         "*****#100"
+                     *       ],
+                     *       "status": "open",
+                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "answer": null,
+                     *       "right_cells": null,
+                     *       "advice": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Puzzle"];
+                };
+            };
+            /** @description - `puzzle_not_found`: No puzzle has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No puzzle has this id.",
+                     *       "code": "puzzle_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    answerPuzzle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a puzzle. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PuzzleAnswer"];
+            };
+        };
+        responses: {
+            /** @description A position and one question: which cell do you open? */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "theme": "1-2-1",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "board": [
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*****1***",
+                     *         "*****1121",
+                     *         "*****1000",
+                     *         "*****2100",
+                     *         "*****#100"
+                     *       ],
+                     *       "status": "failed",
+                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "answer": {
+                     *         "row": 0,
+                     *         "col": 0
+                     *       },
+                     *       "right_cells": [
+                     *         {
+                     *           "row": 3,
+                     *           "col": 4
+                     *         },
+                     *         {
+                     *           "row": 3,
+                     *           "col": 5
+                     *         },
+                     *         {
+                     *           "row": 3,
+                     *           "col": 6
+                     *         },
+                     *         {
+                     *           "row": 4,
+                     *           "col": 4
+                     *         },
+                     *         {
+                     *           "row": 4,
+                     *           "col": 7
+                     *         },
+                     *         {
+                     *           "row": 5,
+                     *           "col": 4
+                     *         },
+                     *         {
+                     *           "row": 6,
+                     *           "col": 4
+                     *         },
+                     *         {
+                     *           "row": 8,
+                     *           "col": 4
+                     *         }
+                     *       ],
+                     *       "advice": {
+                     *         "row": 4,
+                     *         "col": 7,
+                     *         "mine_probability": 0,
+                     *         "technique": "pair",
+                     *         "evidence": [
+                     *           {
+                     *             "row": 5,
+                     *             "col": 6
+                     *           },
+                     *           {
+                     *             "row": 5,
+                     *             "col": 7
+                     *           },
+                     *           {
+                     *             "row": 5,
+                     *             "col": 8
+                     *           }
+                     *         ],
+                     *         "explanation": "The numbers along this wall make the 1-2-1 pattern. A mine here would complete both outer numbers and leave the middle one short, so this cell is safe.",
+                     *         "pattern": "1-2-1",
+                     *         "reduced": false,
+                     *         "win_chance": null
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Puzzle"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: It belongs to another player.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `puzzle_not_found`: No puzzle has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No puzzle has this id.",
+                     *       "code": "puzzle_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is wrong; `errors` says which.
+             *     - `out_of_bounds`: The cell is off the board.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMyTraining: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Your path through the themes. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "next_theme": "single",
+                     *       "items": [
+                     *         {
+                     *           "theme": "single",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "1-1",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "1-2",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "1-2-1",
+                     *           "attempts": 1,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "1-2-2-1",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "reduction",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "pair",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "mine_count",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "enumeration",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         },
+                     *         {
+                     *           "theme": "guess",
+                     *           "attempts": 0,
+                     *           "solved": 0,
+                     *           "mastered": false
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Training"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -8463,7 +9971,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "id": "QmR7dJa0wHgT5cYx2Nv8kL",
                      *       "kind": "daily",
                      *       "status": "open",
                      *       "preset": "beginner",
@@ -8480,7 +9988,7 @@ export interface operations {
                      *       "date": "2026-05-04",
                      *       "opens_at": "2026-05-04T00:00:00Z",
                      *       "closes_at": "2026-05-05T00:00:00Z",
-                     *       "now": "2026-05-04T12:01:08.260000Z",
+                     *       "now": "2026-05-04T12:01:14.510000Z",
                      *       "entrants": 0,
                      *       "game_id": null
                      *     }
@@ -11810,7 +13318,7 @@ export interface operations {
                      *       "type": "player"
                      *     }
                      */
-                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"];
+                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"];
                 };
             };
             /** @description - `unauthorized`: A valid token or key is needed. */
@@ -13676,7 +15184,11 @@ export interface operations {
                      *       "show_mines": true,
                      *       "sign_in": {
                      *         "issuer": "https://accounts.example.com"
-                     *       }
+                     *       },
+                     *       "languages": [
+                     *         "en",
+                     *         "zh-Hans"
+                     *       ]
                      *     }
                      */
                     "application/json": components["schemas"]["Config"];

@@ -69,7 +69,8 @@ export class EventStream {
       allowSilence(CALL_TIMEOUT_MS);
       // Watching needs no token, and without one the browser needs no preflight.
       const url = this.transport.urlOf("/v1/events", { query: ids });
-      const response = await fetch(new Request(url, { signal: request.signal }));
+      const { headers } = this.transport;
+      const response = await fetch(new Request(url, { headers, signal: request.signal }));
       if (!response.ok) waitMs = (await errorOf(response)).retryAfterMs;
       const reader = response.ok && response.body?.pipeThrough(new TextDecoderStream()).getReader();
       while (reader) {

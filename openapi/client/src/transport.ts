@@ -38,6 +38,8 @@ export class Transport {
 
   constructor(
     readonly baseUrl: string,
+    /** They go with every request. */
+    readonly headers: AnyOptions["headers"],
     readonly token: TokenStore,
     private readonly onConnection: (connected: boolean) => void,
   ) {}
@@ -152,7 +154,7 @@ export class Transport {
   private requestFor(route: Route, options: AnyOptions, signal: AbortSignal) {
     const [method, template = ""] = route.split(" ");
     const [token, body] = [options.token ?? this.token.get(), JSON.stringify(options.body)];
-    const headers = new Headers(options.headers);
+    const headers = new Headers({ ...this.headers, ...options.headers });
     if (token) headers.set("Authorization", `Bearer ${token}`);
     if (body) headers.set("Content-Type", "application/json");
     return new Request(this.urlOf(template, options), { method, headers, body, signal });

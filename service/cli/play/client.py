@@ -10,6 +10,8 @@ from service.features.coach.schemas import GameAnalysis, Hint, Review
 from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import CellMove, MoveAction, MoveResult
 from service.features.games.schemas import Game, Problem
+from service.features.players.schemas import PlayerWithToken
+from service.features.puzzles.schemas import NewPuzzle, Puzzle, PuzzleAnswer, Training
 from service.features.server.schemas import Config
 from service.web.schemas import Reply, RequestBody
 
@@ -40,6 +42,8 @@ class Client:
 
     def __init__(self, http: httpx.Client) -> None:
         self._http = http
+        # Training needs a player, so the first use signs up a guest. Games stay ownerless.
+        self._guest_token: str | None = None
 
     def config(self) -> Config:
         return self._call(Config, "GET", "/v1/config")
@@ -62,10 +66,33 @@ class Client:
     def review(self, game_id: str) -> Review:
         return self._call(Review, "GET", _path(game_id, "review"))
 
-    def _call(self, model: type[R], method: str, path: str, body: RequestBody | None = None) -> R:
+    def training(self) -> Training:
+        if self._guest_token is None:
+            self._guest_token = self._call(PlayerWithToken, "POST", "/v1/players").token
+        return self._call(Training, "GET", "/v1/players/me/training", token=self._guest_token)
+
+    def create_puzzle(self, body: NewPuzzle) -> Puzzle:
+        return self._call(Puzzle, "POST", "/v1/puzzles", body, token=self._guest_token)
+
+    def answer(self, puzzle_id: str, row: int, col: int) -> Puzzle:
+        path, body = (
+            f"/v1/puzzles/{quote(puzzle_id, safe='')}/answer",
+            PuzzleAnswer(row=row, col=col),
+        )
+        return self._call(Puzzle, "POST", path, body, token=self._guest_token)
+
+    def _call(
+        self,
+        model: type[R],
+        method: str,
+        path: str,
+        body: RequestBody | None = None,
+        token: str | None = None,
+    ) -> R:
+        headers = {"Authorization": f"Bearer {quote(token)}"} if token else {}
         fields = None if body is None else body.model_dump(mode="json", exclude_none=True)
         try:
-            response = self._http.request(method, path, json=fields)
+            response = self._http.request(method, path, json=fields, headers=headers)
         except httpx.RequestError as error:
             raise NoReply(str(error) or type(error).__name__) from error
         if response.is_success:
@@ -86,10 +113,10 @@ def _read(model: type[R], response: httpx.Response) -> R:
         kind = response.headers.get("content-type", "no content type").partition(";")[0]
         raise UnexpectedReply(f"HTTP {response.status_code}, {kind}") from error
     game = reply.game if isinstance(reply, Problem) else reply
-    if isinstance(game, Game) and not _board_fits(game):
+    if isinstance(game, Game | Puzzle) and not _board_fits(game):
         raise UnexpectedReply("a board that is not the size of its game")
     return reply
 
 
-def _board_fits(game: Game) -> bool:
+def _board_fits(game: Game | Puzzle) -> bool:
     return len(game.board) == game.rows > 0 and all(len(row) == game.cols > 0 for row in game.board)

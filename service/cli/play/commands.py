@@ -6,10 +6,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from service.features.games.move_schemas import MoveAction
+from service.wording import Message
 
 # Off every board. Longer numbers are read as this, since `int` refuses thousands of digits.
 _HUGE = 10**9
-_TOKEN = re.compile(r"(-?\d+)|([^\d\s,;:()\[\]\ufeff]+)")
+_TOKEN = re.compile(r"(-?\d+)|([^\d\s,;:()\[\]\ufeff\u3001]+)")
 
 
 class TypedMove(NamedTuple):
@@ -27,7 +28,10 @@ class Keyword(Enum):
 
 
 class BadLine(Exception):
-    """The message tells the player what to type instead."""
+    def __init__(self, advice: Message) -> None:
+        """`advice` tells the player what to type instead."""
+        super().__init__(advice)
+        self.advice = advice
 
 
 QUIT_WORDS = ("q", "quit", "exit")
@@ -63,8 +67,8 @@ def parse(line: str) -> TypedMove | Keyword:
         case [str(word)] if word in _COMMANDS:
             return _COMMANDS[word]
         case [str(word), *_] if word in _ACTIONS:
-            raise BadLine(f"To {_ACTIONS[word]}, give a row and a column, like {word} 3 4.")
-    raise BadLine("Type a row and a column, like 3 4, or f 3 4 to flag. Type ? for help.")
+            raise BadLine(Message("Give a row and a column too, like {word} 3 4.", word=word))
+    raise BadLine(Message("Type a row and a column, like 3 4, or f 3 4 to flag. Type ? for help."))
 
 
 def _number(digits: str) -> int:

@@ -11,9 +11,10 @@ from urllib.parse import quote
 
 import httpx
 
+from service.cli.play import terminal
 from service.cli.play.client import TIMEOUT, Client, NoReply, ProblemError, UnexpectedReply
-from service.cli.play.terminal import printable
 from service.errors import OperatorError
+from service.wording import Message
 
 
 @contextmanager
@@ -27,23 +28,38 @@ def connect(url: str | None) -> Iterator[Client]:
                 client.config()
             except NoReply as error:
                 raise _failure(
-                    f"Cannot reach {shown} ({error}). Check --url, or leave it out to play locally."
+                    Message(
+                        "Cannot reach {url} ({cause}). "
+                        "Check --url, or leave it out to play locally.",
+                        url=shown,
+                        cause=error,
+                    )
                 ) from None
             except (UnexpectedReply, ProblemError) as error:
                 raise _failure(
-                    f"{shown} does not answer as a Minesweeper service ({error}). Check --url."
+                    Message(
+                        "{url} does not answer as a Minesweeper service ({cause}). Check --url.",
+                        url=shown,
+                        cause=error,
+                    )
                 ) from None
             try:
                 yield client
             except NoReply as error:
-                raise _failure(f"Lost the connection to {shown} ({error}).") from None
+                raise _failure(
+                    Message("Lost the connection to {url} ({cause}).", url=shown, cause=error)
+                ) from None
             except UnexpectedReply as error:
-                raise _failure(f"{shown} gave a reply that cannot be read ({error}).") from None
+                raise _failure(
+                    Message(
+                        "{url} gave a reply that cannot be read ({cause}).", url=shown, cause=error
+                    )
+                ) from None
 
 
 def parse_address(typed: str) -> httpx.URL:
     """Also takes `localhost:8000`, and the address of Swagger UI as a browser shows it."""
-    malformed = OperatorError("--url needs a web address, like http://localhost:8000.")
+    malformed = _failure(Message("--url needs a web address, like http://localhost:8000."))
     typed = typed.strip()
     try:
         url = httpx.URL(typed if "://" in typed else f"http://{typed}")
@@ -77,10 +93,17 @@ def _own_service() -> Iterator[str]:
 
 def _http_client(address: httpx.URL) -> httpx.Client:
     try:
-        # A proxy could not reach this machine's loopback.
-        return httpx.Client(base_url=address, timeout=TIMEOUT, trust_env=not _is_local(address))
+        return httpx.Client(
+            base_url=address,
+            headers={"Accept-Language": terminal.language.tag},
+            timeout=TIMEOUT,
+            # A proxy could not reach this machine's loopback.
+            trust_env=not _is_local(address),
+        )
     except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
-        raise _failure(f"A proxy or certificate variable cannot be used ({error}).") from None
+        raise _failure(
+            Message("A proxy or certificate variable cannot be used ({cause}).", cause=error)
+        ) from None
 
 
 def _is_local(address: httpx.URL) -> bool:
@@ -91,5 +114,5 @@ def _is_local(address: httpx.URL) -> bool:
     return host.is_loopback or host.is_unspecified
 
 
-def _failure(message: str) -> OperatorError:
-    return OperatorError(printable(message))
+def _failure(message: Message) -> OperatorError:
+    return OperatorError(terminal.printable(terminal.language.say(message)))

@@ -7,21 +7,25 @@ from math import ceil
 from click import style
 
 from service.engine import view
-from service.features.coach.schemas import Analysis, Hint
+from service.features.coach.schemas import Advice, Analysis
+from service.features.games.fields import Cell
 from service.formats.board_text import board_text
+from service.wording import Message
 
 Place = tuple[int, int]
 
 HINTED = "@"
+ALSO_RIGHT = "+"
 _SAFE = "."
 # One letter to a tenth. Digits would pass for open cells.
 _LETTERS = "abcdefghij"
 _TENTHS = [tenth / 10 for tenth in range(1, 10)]
 _PERCENT_WIDTH = len("99%")
 
-_CERTAIN_KEY = f"{_SAFE} safe, {view.MINE} mine"
-_PERCENT_KEY = f"The chance of a mine: {_CERTAIN_KEY}."
-_LETTER_KEY = f"The chance of a mine: {_CERTAIN_KEY}, a under 10%, b under 20% ... j 90% and up."
+_PERCENT_KEY = Message("The chance of a mine: . safe, M mine.")
+_LETTER_KEY = Message(
+    "The chance of a mine: . safe, M mine, a under 10%, b under 20% ... j 90% and up."
+)
 
 _NUMBER_COLOURS = ("bright_blue", "green", "bright_red", "magenta", "yellow", "cyan", None, None)
 _LOOKS = {
@@ -39,7 +43,9 @@ def draw_board(board: Sequence[str], width: int) -> str:
     return _draw(board, width, {})
 
 
-def draw_hint(board: Sequence[str], hint: Hint, width: int) -> str:
+def draw_hint(
+    board: Sequence[str], hint: Advice, width: int, also_right: Sequence[Cell] = ()
+) -> str:
     evidence = {(cell.row, cell.col) for cell in hint.evidence}
     marks = {
         (row, col): style(symbol, bold=True, reverse=True)
@@ -47,12 +53,13 @@ def draw_hint(board: Sequence[str], hint: Hint, width: int) -> str:
         for col, symbol in enumerate(symbols)
         if (row, col) in evidence and symbol in view.NUMBERS
     }
+    marks |= {(cell.row, cell.col): style(ALSO_RIGHT, fg="green", bold=True) for cell in also_right}
     colour = "yellow" if hint.mine_probability else "green"
     marks[hint.row, hint.col] = style(HINTED, fg="black", bg=colour)
     return _draw(board, width, marks, bracketed=evidence)
 
 
-def draw_odds(board: Sequence[str], odds: Analysis, width: int) -> tuple[str, str]:
+def draw_odds(board: Sequence[str], odds: Analysis, width: int) -> tuple[str, Message]:
     """The board and its key. Where percentages would not fit, letters stand for them."""
     roomy = _cols_that_fit(board, width, _PERCENT_WIDTH) >= len(board[0])
     marks = {

@@ -1,21 +1,21 @@
-"""What the game tells the player."""
+"""What a game tells the player."""
 
 from service.cli.play.commands import TypedMove
 from service.cli.play.drawing import HINTED, percent
 from service.engine import view
 from service.errors import Code
-from service.features.coach.schemas import Hint, Review
+from service.features.coach.schemas import Advice, ReviewedMove
 from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import MoveAction
 from service.features.games.schemas import Game, Problem
-from service.solver.review import Verdict
-from service.wording import counted
+from service.solver.verdicts import Verdict
+from service.wording import Message, Plural, Text, listed
 
-OPENING = "3 4 reveals row 3, column 4. f 3 4 flags it. h hint, o odds, q leave, ? help."
+OPENING = Message("3 4 reveals row 3, column 4. f 3 4 flags it. h hint, o odds, q leave, ? help.")
 
-GONE = "The server no longer has this game."
+GONE = Message("The server no longer has this game.")
 
-HELP = """\
+HELP = Message("""\
 Open every cell that has no mine. A number counts the mines around it.
   3 4     reveal row 3, column 4
   f 3 4   flag it as a mine
@@ -25,17 +25,17 @@ Open every cell that has no mine. A number counts the mines around it.
   o       odds: the chance of a mine under each cell
   b       draw the board again
   q       give up and go back to the menu
-On the board, * is unopened and # is a flag."""
+On the board, * is unopened and # is a flag.""")
 
 _ENDING_KEY = {
-    view.EXPLODED: "the mine you hit",
-    view.MINE: "a mine",
-    view.WRONG_FLAG: "a wrong flag",
+    view.EXPLODED: Message("X the mine you hit"),
+    view.MINE: Message("M a mine"),
+    view.WRONG_FLAG: Message("! a wrong flag"),
 }
 
 
-def place(row: int, col: int) -> str:
-    return f"row {row + 1}, column {col + 1}"
+def place(row: int, col: int) -> Message:
+    return Message("row {row}, column {col}", row=row + 1, col=col + 1)
 
 
 def clock(game: Game) -> str:
@@ -43,69 +43,107 @@ def clock(game: Game) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def status(game: Game) -> str:
-    return f"Mines left: {game.mines_left}   Time: {clock(game)}"
-
-
-def ending_key(game: Game) -> str:
-    """Only the symbols that are on the board: a server may keep the mines hidden."""
+def status(game: Game) -> Message:
+    """With a key to the symbols of a loss, if there are any: a server may keep the mines hidden."""
+    line = Message("Mines left: {mines}   Time: {time}", mines=game.mines_left, time=clock(game))
     symbols = "".join(game.board)
-    key = ", ".join(f"{symbol} {name}" for symbol, name in _ENDING_KEY.items() if symbol in symbols)
-    return key and f"({key})"
+    if names := [name for symbol, name in _ENDING_KEY.items() if symbol in symbols]:
+        return Message("{status}   ({key})", status=line, key=listed(*names))
+    return line
 
 
-def off_board(game: Game) -> str:
-    return f"That is off the board: rows go from 1 to {game.rows}, columns from 1 to {game.cols}."
+def off_board(rows: int, cols: int) -> Message:
+    return Message(
+        "That is off the board: rows go from 1 to {rows}, columns from 1 to {cols}.",
+        rows=rows,
+        cols=cols,
+    )
 
 
-def why_no_game(order: NewGame, problem: Problem) -> str:
-    if problem.code == Code.NO_GUESS_UNAVAILABLE:
-        # A hard board may need more mines, not fewer.
-        fix = "another size or difficulty" if order.difficulty else "fewer mines or a larger board"
-        return f"No such board was found. Try {fix}."
-    return GONE if problem.code == Code.GAME_NOT_FOUND else problem.detail
+def already_open(row: int, col: int) -> Message:
+    return Message("Row {row}, column {col} is already open.", row=row + 1, col=col + 1)
 
 
-def why_idle(game: Game, move: TypedMove) -> str:
+def why_no_game(order: NewGame, problem: Problem) -> Text:
+    if problem.code != Code.NO_GUESS_UNAVAILABLE:
+        return GONE if problem.code == Code.GAME_NOT_FOUND else problem.detail
+    # A hard board may need more mines, not fewer.
+    if order.difficulty:
+        return Message("No such board was found. Try another size or difficulty.")
+    return Message("No such board was found. Try fewer mines or a larger board.")
+
+
+def why_idle(game: Game, move: TypedMove) -> Message:
     """Why a move changed nothing."""
-    where = place(move.row, move.col).capitalize()
+    where = {"row": move.row + 1, "col": move.col + 1}
     is_open = game.board[move.row][move.col] in view.NUMBERS
     if move.action is MoveAction.CHORD:
         if not is_open:
-            return f"{where} is not open. A chord needs an open number."
+            return Message(
+                "Row {row}, column {col} is not open. A chord needs an open number.", **where
+            )
         return _why_no_chord(game.board, move.row, move.col)
     if is_open:
-        return f"{where} is already open."
+        return already_open(move.row, move.col)
     if move.action is MoveAction.UNFLAG:
-        return f"{where} has no flag."
-    return f"{where} is already flagged."
+        return Message("Row {row}, column {col} has no flag.", **where)
+    return Message("Row {row}, column {col} is already flagged.", **where)
 
 
-def _why_no_chord(board: list[str], row: int, col: int) -> str:
+def _why_no_chord(board: list[str], row: int, col: int) -> Message:
     around = "".join(line[max(col - 1, 0) : col + 2] for line in board[max(row - 1, 0) : row + 2])
     number, flags = int(board[row][col]), around.count(view.FLAG)
     if flags == number:
-        return f"There is nothing left to open around {place(row, col)}."
-    flagged = counted(flags, "flag")
-    return f"The chord does not fit: {place(row, col)} is a {number} with {flagged} around it."
+        return Message("There is nothing left to open around {place}.", place=place(row, col))
+    return Plural(
+        "The chord does not fit: {place} is a {number} with {n} flag around it.",
+        "The chord does not fit: {place} is a {number} with {n} flags around it.",
+        flags,
+        place=place(row, col),
+        number=number,
+    )
 
 
-def hint_line(hint: Hint) -> str:
+def hint_line(hint: Advice) -> Message:
     """It uses only the risk and the explanation, so a new technique needs no new words here."""
-    advice = "guess" if hint.mine_probability else "reveal"
-    return f"Hint: {advice} {place(hint.row, hint.col)} ({HINTED}). {hint.explanation}"
+    if hint.mine_probability:
+        return Message("Hint: guess {place} ({mark}). {why}", **advice_values(hint))
+    return Message("Hint: reveal {place} ({mark}). {why}", **advice_values(hint))
 
 
-def review_line(review: Review) -> str:
-    """Judges the losing move, which is the last."""
-    match review.moves[-1:]:
-        case [move] if move.verdict == Verdict.BLUNDER:
-            return "Avoidable: the numbers proved that a mine was there."
-        case [move] if move.mine_probability is not None:
-            risk = f"the risk was {percent(move.mine_probability)}"
-            if move.verdict == Verdict.FORCED_GUESS:
-                return f"Bad luck: no cell was certain to be safe, and {risk}."
-            if move.verdict == Verdict.NEEDLESS_GUESS:
-                return f"Avoidable: {risk}, and another cell was certain to be safe."
-            return f"On that move {risk}."
-    return "The solver could not judge that move."
+def better_line(best: Advice) -> Message:
+    return Message("The better move was {place} ({mark}). {why}", **advice_values(best))
+
+
+def advice_values(advice: Advice) -> dict[str, Text]:
+    return {"place": place(advice.row, advice.col), "mark": HINTED, "why": advice.explanation}
+
+
+def verdict_line(fatal: ReviewedMove) -> Message:
+    if fatal.verdict == Verdict.BLUNDER:
+        return Message("Avoidable: the numbers proved that a mine was there.")
+    if fatal.mine_probability is None:
+        return Message("The solver could not judge that move.")
+    risk = percent(fatal.mine_probability)
+    match fatal.verdict:
+        case Verdict.FORCED_GUESS if fatal.best and not fatal.best.mine_probability:
+            return Message(
+                "Bad luck: no later number could have settled that guess, and the risk was {risk}.",
+                risk=risk,
+            )
+        case Verdict.FORCED_GUESS:
+            return Message(
+                "Bad luck: no cell was certain to be safe, and the risk was {risk}.", risk=risk
+            )
+        case Verdict.POOR_GUESS:
+            return Message(
+                "Avoidable: you had to guess, but the risk was {risk}, "
+                "and another guess was much safer.",
+                risk=risk,
+            )
+        case Verdict.NEEDLESS_GUESS:
+            return Message(
+                "Avoidable: the risk was {risk}, and another cell was certain to be safe.",
+                risk=risk,
+            )
+    return Message("On that move the risk was {risk}.", risk=risk)

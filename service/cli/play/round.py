@@ -7,20 +7,27 @@ from service.cli.play.client import Client, ProblemError
 from service.cli.play.commands import BadLine, Keyword, TypedMove, parse
 from service.engine.status import OVER, Status
 from service.errors import Code
+from service.features.coach.schemas import Advice, ReviewedMove
 from service.features.games.move_schemas import MoveAction
 from service.features.games.schemas import Game, Problem
+from service.solver.verdicts import MISTAKES, Verdict
+from service.wording import Message
 
 
 class Round:
     def __init__(self, client: Client, game: Game) -> None:
         self._client = client
         self._game = game
+        self._board_before_move = game.board
         self._left = False
+        # Whether the review of a loss found a move to practise.
+        self.has_mistake = False
 
     def play(self) -> Game:
         """Gives the game as the player left it."""
         if self._game.status is Status.READY and (start := self._game.start):
-            terminal.say(f"The start is opened for you: {messages.place(start.row, start.col)}.")
+            place = messages.place(start.row, start.col)
+            terminal.say(Message("The start is opened for you: {place}.", place=place))
             self._attempt(TypedMove(MoveAction.REVEAL, start.row, start.col))
         else:
             self._show_board()
@@ -28,9 +35,9 @@ class Round:
             terminal.say(messages.OPENING)
         while self._in_progress():
             try:
-                self._attempt(parse(terminal.ask("Move> ")))
+                self._attempt(parse(terminal.ask(Message("Move> "))))
             except BadLine as error:
-                terminal.say(str(error))
+                terminal.say(error.advice)
         self._announce_end()
         return self._game
 
@@ -58,9 +65,10 @@ class Round:
     def _move(self, move: TypedMove) -> None:
         before = self._game
         if not (0 <= move.row < before.rows and 0 <= move.col < before.cols):
-            terminal.say(messages.off_board(before))
+            terminal.say(messages.off_board(before.rows, before.cols))
             return
         self._game = self._client.move(before.id, *move)
+        self._board_before_move = before.board
         # Not `changed`: a move that was answered with a 503 may have applied unseen.
         if self._game.board == before.board:
             terminal.say(messages.why_idle(self._game, move))
@@ -97,16 +105,32 @@ class Round:
 
     def _show_board(self) -> None:
         terminal.show(drawing.draw_board(self._game.board, terminal.width()))
-        terminal.show(f"{messages.status(self._game)}   {messages.ending_key(self._game)}".rstrip())
+        terminal.show(messages.status(self._game))
 
     def _announce_end(self) -> None:
         match self._game.status:
             case Status.WON:
-                terminal.say(f"You win! Cleared in {messages.clock(self._game)}.", "green")
+                time = messages.clock(self._game)
+                terminal.say(Message("You win! Cleared in {time}.", time=time), "green")
             case Status.RESIGNED:
-                terminal.say("You gave up.")
+                terminal.say(Message("You gave up."))
             case Status.LOST:
-                terminal.say("Boom! You hit a mine and lost.", "red")
+                terminal.say(Message("Boom! You hit a mine and lost."), "red")
                 # The game is complete without it, so a busy solver is not worth a message.
                 with suppress(ProblemError):
-                    terminal.say(messages.review_line(self._client.review(self._game.id)))
+                    self._show_review(self._client.review(self._game.id).moves)
+
+    def _show_review(self, moves: list[ReviewedMove]) -> None:
+        self.has_mistake = any(move.verdict in MISTAKES for move in moves)
+        for fatal in moves[-1:]:
+            terminal.say(messages.verdict_line(fatal))
+            if (best := fatal.best) and _was_better(best, fatal):
+                terminal.show(drawing.draw_hint(self._board_before_move, best, terminal.width()))
+                terminal.say(messages.better_line(best))
+
+
+def _was_better(best: Advice, played: ReviewedMove) -> bool:
+    """After bad luck, only a safer cell is worth showing."""
+    return played.verdict != Verdict.FORCED_GUESS or best.mine_probability < (
+        played.mine_probability or 0
+    )

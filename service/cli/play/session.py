@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from service.cli.play import menu, messages, terminal
+from service.cli.play import menu, messages, terminal, training
 from service.cli.play.client import Client, ProblemError
 from service.cli.play.connection import connect
 from service.cli.play.round import Round
 from service.engine.status import Status
 from service.errors import Code
+from service.features.puzzles.schemas import NewPuzzle
+from service.wording import Message
 
 # Windows has no SIGHUP.
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
@@ -19,13 +21,16 @@ _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIG
 def run(url: str | None) -> None:
     with _clean_exit_on_signals(), connect(url) as client, suppress(EOFError):
         terminal.prepare()
-        terminal.say("Minesweeper")
+        terminal.say(Message("Minesweeper"))
         _play(client)
 
 
 def _play(client: Client) -> None:
-    loss = None
-    while order := menu.choose_game(loss):
+    loss = mistaken = None
+    while order := menu.choose_activity(loss, mistaken):
+        if isinstance(order, NewPuzzle):
+            _practise(client, order)
+            continue
         try:
             game = client.create_game(order)
         except ProblemError as error:
@@ -34,11 +39,23 @@ def _play(client: Client) -> None:
                 loss = None
             continue
         if order.from_game:
-            terminal.say("Your last move is taken back. The mines are where they were.")
-        game = Round(client, game).play()
+            terminal.say(Message("Your last move is taken back. The mines are where they were."))
+        played = Round(client, game)
+        game = played.play()
         if game.status is not Status.READY:
             # A loss without a result keeps its mines hidden, so its board cannot be played again.
             loss = game if game.status is Status.LOST and game.result else None
+            mistaken = game if played.has_mistake else None
+
+
+def _practise(client: Client, order: NewPuzzle) -> None:
+    try:
+        if order.from_game:
+            training.solve(client, order)
+        else:
+            training.train(client)
+    except ProblemError as error:
+        terminal.say(error.problem.detail)
 
 
 @contextmanager

@@ -2,15 +2,46 @@
 
 import io
 import os
+import re
 import shutil
 import sys
-import textwrap
 from contextlib import suppress
 from importlib import import_module
 
 import click
+from rich.cells import cell_len, chop_cells
+
+from service.languages import ENGLISH, LANGUAGES, find_language
+from service.wording import Text
 
 _LONGEST_TEXT = 2_000
+# In gettext's order.
+_LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+# What a line may break after: a word, or one Chinese character, with the punctuation around it.
+_HAN, _OPENING, _CLOSING = (
+    "\u3400-\u9fff",
+    "\uff08\u201c",
+    "\u3001\u3002\u201d\uff01-\uff07\uff09-\uff1f",
+)
+_UNBREAKABLE = re.compile(
+    f"[{_OPENING}]*(?:[{_HAN}]|[^ {_HAN}{_OPENING}{_CLOSING}]+|.)[{_CLOSING}]* ?"
+)
+
+language = ENGLISH
+
+
+def choose_language(name: str | None) -> None:
+    """Without a `name`, the locale chooses."""
+    global language
+    if name is None:
+        # `LANGUAGE` may list several.
+        locales = next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), "").split(":")
+        language = next(filter(None, map(find_language, locales)), ENGLISH)
+    elif found := find_language(name):
+        language = found
+    else:
+        tags = ", ".join(each.tag for each in LANGUAGES)
+        raise click.BadParameter(f"give one of {tags}.", param_hint="'--language'")
 
 
 def prepare() -> None:
@@ -26,11 +57,11 @@ def prepare() -> None:
             import_module("readline")
 
 
-def ask(prompt: str) -> str:
+def ask(prompt: Text) -> str:
     """Raises `EOFError` at the end of the input."""
     echoed = False
     try:
-        line = input(prompt)
+        line = input(language.say(prompt))
         echoed = _is_interactive()
         return line
     finally:
@@ -40,17 +71,27 @@ def ask(prompt: str) -> str:
                 click.echo()
 
 
-def say(text: str, colour: str | None = None) -> None:
+def say(text: Text, colour: str | None = None) -> None:
     """For sentences, which may come from a server."""
-    wrapped = textwrap.fill(printable(text), width(), break_on_hyphens=False)
+    wrapped = "\n".join(wrap(printable(language.say(text)), width()))
     show(click.style(wrapped, fg=colour, bold=True) if colour else wrapped)
 
 
-def show(text: str) -> None:
+def show(text: Text) -> None:
     """For text that the game has laid out and styled itself."""
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     # Left to itself, click strips the styles unless it writes to a terminal.
-    click.echo(text, color=False if plain else None)
+    click.echo(language.say(text), color=False if plain else None)
+
+
+def wrap(text: str, columns: int) -> list[str]:
+    """Not `textwrap`, which breaks only at spaces and counts a Chinese character as one column."""
+    lines = [""]
+    for piece in _UNBREAKABLE.findall(text):
+        if lines[-1] and cell_len(lines[-1] + piece.rstrip()) > columns:
+            lines.append("")
+        lines[-1] += piece
+    return [part for line in lines for part in chop_cells(line.rstrip(), columns)]
 
 
 def width() -> int:

@@ -20,6 +20,7 @@ from service.features.games.rows import game_from
 from service.features.players import repository as players
 from service.features.players.auth import refuse_if_banned, unauthorized
 from service.features.players.repository import League, PlayerRow
+from service.wording import Message
 
 MAX_RACE_ENTRANTS = 50
 ENTRIES_PER_BATCH = 128
@@ -58,7 +59,7 @@ def enter_all(
 
 
 def challenge_closed() -> Refusal:
-    return Refusal(Code.CHALLENGE_CLOSED, "This challenge has closed. Create a new one.")
+    return Refusal(Code.CHALLENGE_CLOSED, Message("This challenge has closed. Create a new one."))
 
 
 class _Entries:
@@ -91,12 +92,15 @@ class _Entries:
         if (challenge.key, player.id) in self._tries:
             if game := self._tries[challenge.key, player.id]:
                 return game
-            detail = "You have had your try at this challenge, and deleted that game."
+            detail = Message("You have had your try at this challenge, and deleted that game.")
             raise Refusal(Code.ALREADY_ENTERED, detail)
         if challenge.is_closed(self._locked.now):
             raise challenge_closed()
         if challenge.kind == Kind.RACE and challenge.entrant_count >= MAX_RACE_ENTRANTS:
-            raise Refusal(Code.CHALLENGE_FULL, f"A race takes {MAX_RACE_ENTRANTS} entrants.")
+            raise Refusal(
+                Code.CHALLENGE_FULL,
+                Message("A race takes {most} entrants.", most=MAX_RACE_ENTRANTS),
+            )
         game = self._tries[challenge.key, player.id] = new_game(
             request.new_game_id,
             challenge.options._replace(protect_flags=request.protect_flags),

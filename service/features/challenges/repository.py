@@ -16,6 +16,7 @@ from service.engine.options import PRESETS, Difficulty, GameOptions, Preset, Siz
 from service.errors import Code, Refusal
 from service.features.challenges.schemas import challenge_options
 from service.features.games.rows import pack, unpack
+from service.wording import Message
 
 
 class ChallengeRow(NamedTuple):
@@ -139,5 +140,5 @@ def layouts_of(connection: Connection, ids: list[str]) -> dict[str, Layout]:
 def challenge_not_found() -> Refusal:
     return Refusal(
         Code.CHALLENGE_NOT_FOUND,
-        "No challenge has this id. For today's, read /v1/challenges/daily/beginner.",
+        Message("No challenge has this id. For today's, read /v1/challenges/daily/beginner."),
     )

@@ -27,6 +27,7 @@ from service.features.players.auth import Caller, find_player, lock_player, refu
 from service.runtime import clock, ids, metrics
 from service.runtime.background import SingleFlight
 from service.runtime.process_pool import ProcessPool
+from service.wording import Message
 
 _DAY_MS = 1000 * DAY_S
 _MAX_RACE_WAIT_MS = _DAY_MS
@@ -89,8 +90,12 @@ class ChallengeService:
         if daily not in found:
             raise Refusal(
                 Code.CHALLENGE_NOT_FOUND,
-                f"There is no daily for {daily.date}. One is made only if somebody asks for it on "
-                f"its own day, and in UTC it is {today}.",
+                Message(
+                    "There is no daily for {date}. One is made only if somebody asks for it on "
+                    "its own day, and in UTC it is {today}.",
+                    date=daily.date,
+                    today=today,
+                ),
             )
         return await self._describe(found[daily], token_hash)
 
@@ -103,9 +108,12 @@ class ChallengeService:
                 if (race := locked.by_id.get(challenge_id)) is None:
                     raise challenge_not_found()
                 if race.kind != Kind.RACE:
-                    raise Refusal(Code.FORBIDDEN, f"Only a race is started. This is a {race.kind}.")
+                    raise Refusal(
+                        Code.FORBIDDEN,
+                        Message("Only a race is started. This challenge opens by itself."),
+                    )
                 if race.host_id != player.id:
-                    raise Refusal(Code.FORBIDDEN, "Only its host may start a race.")
+                    raise Refusal(Code.FORBIDDEN, Message("Only its host may start a race."))
                 if race.opens_at is None:
                     if race.is_closed(locked.now):
                         raise entering.challenge_closed()

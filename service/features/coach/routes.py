@@ -1,31 +1,38 @@
 """Hints, analyses and reviews."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter
 
-from service.engine.grid import Point
 from service.errors import Code
+from service.features.coach.explanations import UNFLAG, explain
 from service.features.coach.position_schemas import Position
 from service.features.coach.schemas import (
+    Advice,
     Analysis,
     GameAnalysis,
     Hint,
+    PositionAdvice,
     Review,
     ReviewedMove,
+    advice_fields,
+    cell_list,
 )
 from service.features.coach.service import CoachService
-from service.features.games.fields import Cell
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId
 from service.features.players.auth import OptionalToken
+from service.solver.analysis import SolverAnalysis
+from service.web.language import ReplyLanguage
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
+from service.wording import sentences
 
 router = APIRouter(prefix="/v1", tags=["Solver"], route_class=JsonRoute)
 
 Coach = Annotated[CoachService, provide(CoachService)]
 
 _HINT_ERRORS = (*PLAY_ERRORS, Code.CHALLENGE_OPEN, Code.TOO_COMPLEX, Code.RATE_LIMITED)
+_POSITION_ERRORS = (Code.IMPOSSIBLE_POSITION, Code.TOO_COMPLEX, Code.RATE_LIMITED, Code.UNAVAILABLE)
 _POSITIONS = examples({"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}})
 
 
@@ -35,21 +42,34 @@ _POSITIONS = examples({"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}})
     summary="Get a hint",
     responses=problems(*_HINT_ERRORS),
 )
-async def get_hint(game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter) -> Hint:
+async def get_hint(
+    game_id: GameId, coach: Coach, token: OptionalToken, limiter: Limiter, language: ReplyLanguage
+) -> Hint:
     """The best cell to reveal next, and why: a safe cell with its simplest proof or, when there
     is none, the guess most likely to win. It is logged, and makes the game unranked."""
     limiter.hit(RateLimit.SOLVER_CALLS)
-    hint, version = await coach.hint(game_id, token)
-    return Hint(
-        row=hint.point.row,
-        col=hint.point.col,
-        mine_probability=hint.mine_probability,
-        technique=hint.technique,
-        evidence=_cells(hint.evidence),
-        explanation=hint.explanation,
-        flagged=hint.flagged,
-        version=version,
-    )
+    advice, flagged, version = await coach.hint(game_id, token)
+    fields = advice_fields(advice, language)
+    if flagged:
+        fields["explanation"] = language.say(sentences(UNFLAG, explain(advice)))
+    return Hint(**fields, flagged=flagged, version=version)
+
+
+@router.post(
+    "/hint",
+    operation_id="getPositionHint",
+    summary="Get a hint for any position",
+    responses=problems(*_POSITION_ERRORS),
+)
+async def get_position_hint(
+    body: Annotated[Position, _POSITIONS], coach: Coach, limiter: Limiter, language: ReplyLanguage
+) -> PositionAdvice:
+    """The same advice for a board that you send. It needs no game and changes nothing. With no
+    open cell it is a `guess`, and with nothing left to open it is refused."""
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    view = body.view()
+    fields = advice_fields(await coach.hint_position(view), language)
+    return PositionAdvice(**fields, board=view.without_marks().board)
 
 
 @router.post(
@@ -65,31 +85,21 @@ async def analyze_game(
     count alone. It is logged as a hint, and makes the game unranked."""
     limiter.hit(RateLimit.SOLVER_CALLS)
     odds, version = await coach.analyse_game(game_id, token)
-    return GameAnalysis(
-        probabilities=odds.probabilities,
-        safe=_cells(odds.safe),
-        mines=_cells(odds.mines),
-        version=version,
-    )
+    return GameAnalysis(**_analysis_fields(odds), version=version)
 
 
 @router.post(
     "/analysis",
     operation_id="analyzePosition",
     summary="Get the odds in any position",
-    responses=problems(
-        Code.IMPOSSIBLE_POSITION, Code.TOO_COMPLEX, Code.RATE_LIMITED, Code.UNAVAILABLE
-    ),
+    responses=problems(*_POSITION_ERRORS),
 )
 async def analyze_position(
     body: Annotated[Position, _POSITIONS], coach: Coach, limiter: Limiter
 ) -> Analysis:
     """The same odds for a board that you send. It needs no game and changes nothing."""
     limiter.hit(RateLimit.SOLVER_CALLS)
-    odds = await coach.analyse_position(body.view())
-    return Analysis(
-        probabilities=odds.probabilities, safe=_cells(odds.safe), mines=_cells(odds.mines)
-    )
+    return Analysis(**_analysis_fields(await coach.analyse_position(body.view())))
 
 
 @router.get(
@@ -98,9 +108,12 @@ async def analyze_position(
     summary="Review a finished game",
     responses=problems(*READ_ERRORS, Code.GAME_NOT_OVER, Code.RATE_LIMITED),
 )
-async def review_game(game_id: GameId, coach: Coach, limiter: Limiter) -> Review:
-    """Judges each reveal and chord by what could be known at that moment, and says whether a loss
-    was bad luck or a mistake. Where the mines are shown, it gives the board's ZiNi and islands."""
+async def review_game(
+    game_id: GameId, coach: Coach, limiter: Limiter, language: ReplyLanguage
+) -> Review:
+    """Judges each reveal and chord by what could be known at that moment, gives the better move,
+    and says whether a loss was bad luck or a mistake. Where the mines are shown, it gives the
+    board's ZiNi and islands."""
     limiter.hit(RateLimit.SOLVER_CALLS)
     review, figures = await coach.review(game_id)
     moves = [
@@ -110,11 +123,12 @@ async def review_game(game_id: GameId, coach: Coach, limiter: Limiter) -> Review
             version=move.version,
             mine_probability=move.mine_probability,
             verdict=move.verdict,
+            best=Advice(**advice_fields(move.best, language)) if move.best else None,
         )
         for move in review.moves
     ]
     return Review(moves=moves, loss=review.loss, zini=figures.zini, islands=figures.islands)
 
 
-def _cells(points: list[Point]) -> list[Cell]:
-    return [Cell(row=row, col=col) for row, col in points]
+def _analysis_fields(odds: SolverAnalysis) -> dict[str, Any]:
+    return odds._asdict() | {"safe": cell_list(odds.safe), "mines": cell_list(odds.mines)}

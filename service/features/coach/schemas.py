@@ -1,15 +1,28 @@
 """Hints, analyses and reviews."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from service.engine.grid import Point
+from service.features.coach.explanations import explain
 from service.features.games.fields import Cell
-from service.solver.hints import Technique
-from service.solver.review import Loss, Verdict
+from service.languages import Language
+from service.solver.hints import Pattern, SolverHint, Technique
+from service.solver.review import Loss
+from service.solver.verdicts import Verdict
 from service.web.schemas import Reply, open_string
 
+_ReadBoard = Annotated[
+    list[str],
+    Field(
+        description="The position as it was read: a digit for an open cell, and `*` for any other."
+    ),
+]
 
-class Hint(Cell):
-    """The best cell to reveal next. Flags play no part in choosing it."""
+
+class Advice(Cell):
+    """The best cell to reveal in a position, and why. Flags play no part in choosing it."""
 
     mine_probability: float
     """0 unless `technique` is `guess`."""
@@ -17,11 +30,30 @@ class Hint(Cell):
     evidence: list[Cell]
     """The numbers that prove it, for you to highlight."""
     explanation: str
-    """The reason in plain English."""
+    """The reason in plain words, in the language of `Accept-Language`."""
+    pattern: Annotated[
+        str | None, open_string("The pattern that the explanation names, or null.", Pattern)
+    ]
+    reduced: bool
+    """Whether that pattern shows only once certain mines are subtracted."""
+    win_chance: float | None
+    """The exact chance to win with perfect play, for a guess that a search of the whole endgame
+    chose. Otherwise null."""
+
+
+class Hint(Advice):
+    """The best cell to reveal next. Flags play no part in choosing it."""
+
     flagged: bool
     """Whether the cell has a flag. If so, `explanation` begins by saying to take it off."""
     version: int
     """The game's version, with this hint logged."""
+
+
+class PositionAdvice(Advice):
+    """The advice for a position that you sent."""
+
+    board: _ReadBoard
 
 
 class Analysis(Reply):
@@ -33,6 +65,7 @@ class Analysis(Reply):
     """Cells that are certainly mines."""
     probabilities: list[list[float | None]]
     """`[row][col]` is the chance of a mine there. Null on an open cell."""
+    board: _ReadBoard
 
 
 class GameAnalysis(Analysis):
@@ -52,11 +85,15 @@ class ReviewedMove(Cell):
         str,
         open_string(
             "A guess is needless when some cell was provably safe, unless it was a coin toss that "
-            "no later number could settle. A blunder opens a provable mine. A move that needs "
-            "more than the solver's budget is unknown.",
+            "no later number could settle. With no safe cell, it is poor if it was under three "
+            "quarters as safe as `best` and wins less often, and otherwise forced. A blunder opens "
+            "a provable mine. A move that needs more than the solver's budget is unknown.",
             Verdict,
         ),
     ]
+    best: Advice | None
+    """What a hint would have said before this move. Null for a `safe` move, and past the review's
+    budget, where a guess is never called poor."""
 
 
 class Review(Reply):
@@ -75,3 +112,21 @@ class Review(Reply):
     """The groups of numbers that touch no zero, joined through corners too. Null while the mines
     are hidden, or past the budget."""
     moves: list[ReviewedMove]
+
+
+def advice_fields(hint: SolverHint, language: Language) -> dict[str, Any]:
+    return {
+        "row": hint.point.row,
+        "col": hint.point.col,
+        "mine_probability": hint.mine_probability,
+        "technique": hint.technique,
+        "evidence": cell_list(hint.evidence),
+        "explanation": language.say(explain(hint)),
+        "pattern": hint.pattern,
+        "reduced": hint.reduced,
+        "win_chance": hint.win_chance,
+    }
+
+
+def cell_list(points: list[Point]) -> list[Cell]:
+    return [Cell(row=row, col=col) for row, col in points]

@@ -1,7 +1,7 @@
 """Hints, analyses and reviews. The solver is given the player's view and nothing else."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from service.db.database import Database
 from service.engine import visibility
@@ -16,12 +16,21 @@ from service.generator.zini_and_islands import BoardFigures, board_figures
 from service.runtime import clock
 from service.runtime.process_pool import ProcessPool
 from service.solver.analysis import SolverAnalysis, analyse
-from service.solver.hints import SolverHint, hint
+from service.solver.hints import SolverHint, hint, position_hint
+from service.solver.puzzles import Exercise, exercise_from_mistake
 from service.solver.review import SolverReview, review
+from service.web.validation import InvalidRequest
+from service.wording import Message
 
 T = TypeVar("T")
 
 _MAX_ATTEMPTS = 5
+
+
+class LoggedHint(NamedTuple):
+    advice: SolverHint
+    flagged: bool
+    version: int
 
 
 class CoachService:
@@ -30,7 +39,7 @@ class CoachService:
         self._store = store
         self._pool = pool
 
-    async def hint(self, game_id: str, token_hash: str | None) -> tuple[SolverHint, int]:
+    async def hint(self, game_id: str, token_hash: str | None) -> LoggedHint:
         def solve(game: GameState) -> Awaitable[SolverHint]:
             return self._pool.run(hint, _view(game), game.options)
 
@@ -38,7 +47,15 @@ class CoachService:
             answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
         # Flags may have changed while the solver worked, so read them from the logged version.
         flagged = game.flags >> game.options.grid.cell(*answer.point) & 1
-        return answer.on_a_flag() if flagged else answer, game.version
+        return LoggedHint(answer, bool(flagged), game.version)
+
+    async def hint_position(self, view: View) -> SolverHint:
+        async with self._pool.turn():
+            answer = await self._pool.run(position_hint, view)
+        if answer is None:
+            detail = Message("Nothing is left to open: every unopened cell is a mine.")
+            raise InvalidRequest.at("/board", detail)
+        return answer
 
     async def analyse_game(
         self, game_id: str, token_hash: str | None
@@ -56,13 +73,26 @@ class CoachService:
 
     async def review(self, game_id: str) -> tuple[SolverReview, BoardFigures]:
         game = await self._store.load(game_id)
-        if game.status not in OVER:
-            detail = "Only a finished game has a review. Finish it or resign."
-            raise self._store.with_game(Refusal(Code.GAME_NOT_OVER, detail), game)
+        with self._store.refusing_with(game):
+            _require_over(game)
         async with self._pool.turn():
             entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
             verdicts = await self._pool.run(review, _view(game), game.options, entries)
             return verdicts, await self._figures(game)
+
+    async def mistake(self, game_id: str, version: int | None) -> Exercise:
+        """The position before the mistake at `version`, or before the last one."""
+        game = await self._store.load(game_id)
+        with self._store.refusing_with(game):
+            game.require_unsealed(clock.now_ms())
+            _require_over(game)
+            async with self._pool.turn():
+                entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
+                played = (_view(game), game.options, entries)
+                exercise = await self._pool.run(exercise_from_mistake, *played, version)
+            if exercise is None:
+                raise _no_mistake(version)
+        return exercise
 
     async def _figures(self, game: GameState) -> BoardFigures:
         """They tell something of the mines, so they are given only where the mines are shown."""
@@ -83,14 +113,12 @@ class CoachService:
         is out of date, and the solver runs again.
         """
         game = await self._store.load_as_owner(game_id, token_hash)
-        try:
+        with self._store.refusing_with(game):
             game.require_unsealed(clock.now_ms())
             game.require_playable()
             if needs_start:
                 game.require_started()
             game.require_log_room()
-        except Refusal as refusal:
-            raise self._store.with_game(refusal, game) from None
 
         def log_unless_stale(current: GameState, now: int) -> Transition:
             current.require_playable()
@@ -103,7 +131,29 @@ class CoachService:
             if current.opened == game.opened:
                 return answer, current
             game = current
-        raise Refusal(Code.UNAVAILABLE, "The board kept changing while it was solved. Ask again.")
+        raise Refusal(
+            Code.UNAVAILABLE, Message("The board kept changing while it was solved. Ask again.")
+        )
+
+
+def _require_over(game: GameState) -> None:
+    if game.status not in OVER:
+        detail = Message("Only a finished game has a review. Finish it or resign.")
+        raise Refusal(Code.GAME_NOT_OVER, detail)
+
+
+def _no_mistake(version: int | None) -> Refusal:
+    if version is None:
+        detail = Message(
+            "This game has no mistake to practise. That takes a needless guess or a blunder, "
+            "in a position with an exact answer."
+        )
+    else:
+        detail = Message(
+            "That move is no mistake to practise. That takes a needless guess or a blunder, "
+            "in a position with an exact answer."
+        )
+    return Refusal(Code.NO_MISTAKE, detail)
 
 
 def _view(game: GameState) -> View:

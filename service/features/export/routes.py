@@ -6,10 +6,17 @@ from fastapi import APIRouter, Response
 
 from service.errors import Code
 from service.features.export.game_files import GameFileService
-from service.features.export.schemas import ExportedGame, ExportedPlayer, ExportedResult
+from service.features.export.schemas import (
+    ExportedGame,
+    ExportedPlayer,
+    ExportedPuzzle,
+    ExportedResult,
+    ExportedTraining,
+)
 from service.features.export.service import ExportService
 from service.features.games.routes import MINE_ERRORS, GameId
 from service.features.players.auth import CurrentCaller
+from service.web.language import ReplyLanguage, language_headers
 from service.web.rate_limits import Limiter
 from service.web.routing import Computing, JsonRoute, problems, provide
 from service.web.streaming import LimitedStream
@@ -31,7 +38,11 @@ class JsonLines(LimitedStream):
     response_class=JsonLines,
     responses={
         200: {
-            "model": ExportedPlayer | ExportedResult | ExportedGame,
+            "model": ExportedPlayer
+            | ExportedResult
+            | ExportedGame
+            | ExportedPuzzle
+            | ExportedTraining,
             "description": "One JSON object on each line. This is the schema of a line.",
         },
         **problems(Code.RATE_LIMITED),
@@ -41,11 +52,15 @@ async def export_me(
     caller: CurrentCaller,
     exports: Annotated[ExportService, provide(ExportService)],
     limiter: Limiter,
+    language: ReplyLanguage,
 ) -> Response:
-    """The `player`, then each `result`, then each `game` with its log, as the `type` of each line
-    says. It holds no hidden mine. It counts as an open stream while it runs. If the server fails
-    midway it breaks the connection, so an export that ends normally is complete."""
-    return JsonLines(exports.lines(caller.player), limiter.stream())
+    """The `player`, each `result`, each `game` with its log, each `puzzle` and the `training`, as
+    the `type` of each line says. Skip types that you do not know. It holds no hidden mine, and no
+    open puzzle's solution. It counts as an open stream while it runs. If the server fails midway
+    it breaks the connection, so an export that ends normally is complete."""
+    reply = JsonLines(exports.lines(caller.player, language), limiter.stream())
+    reply.headers.update(language_headers(language))
+    return reply
 
 
 class Download(Response):

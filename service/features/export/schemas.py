@@ -7,6 +7,7 @@ from service.engine.options import FirstClick, Preset
 from service.features.games.move_schemas import LogEntry
 from service.features.games.schemas import Game
 from service.features.players.schemas import Player
+from service.features.puzzles.schemas import Puzzle, Training
 from service.web.schemas import Milliseconds, Reply, open_string
 
 
@@ -40,3 +41,17 @@ class ExportedGame(Game):
     type: str
     """Always `game`."""
     moves: list[LogEntry]
+
+
+class ExportedPuzzle(Puzzle):
+    """A puzzle. One that is open has no solution here either."""
+
+    type: str
+    """Always `puzzle`."""
+
+
+class ExportedTraining(Training):
+    """The last line, for a player who has answered a puzzle."""
+
+    type: str
+    """Always `training`."""

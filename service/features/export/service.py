@@ -11,16 +11,26 @@ from service.db.tables import games, results
 from service.engine import visibility
 from service.engine.log import Entry
 from service.engine.state import GameState
-from service.features.export.schemas import ExportedGame, ExportedPlayer, ExportedResult
+from service.features.export.schemas import (
+    ExportedGame,
+    ExportedPlayer,
+    ExportedPuzzle,
+    ExportedResult,
+    ExportedTraining,
+)
 from service.features.games import repository, rows
 from service.features.games.move_schemas import LogEntry, entry_fields
 from service.features.games.schemas import game_fields
 from service.features.games.store import GameStore
 from service.features.players.repository import PlayerRow
+from service.features.puzzles import repository as puzzles
+from service.features.puzzles.schemas import puzzle_fields, training_fields
+from service.languages import Language
+from service.web.schemas import Reply
 
 _RESULTS_PER_STEP = 500
 _GAMES_PER_STEP = 50
-# A game's work is its log entries, plus a tenth of its cells.
+# A game's work is its log entries, plus a tenth of its cells. A puzzle's is a quarter of them.
 _WORK_PER_STEP = 1_000
 
 _ENTRIES = TypeAdapter(list[LogEntry])
@@ -46,9 +56,9 @@ class ExportService:
         self._store = store
         self._show_mines = show_mines
 
-    async def lines(self, player: PlayerRow) -> AsyncGenerator[bytes]:
+    async def lines(self, player: PlayerRow, language: Language) -> AsyncGenerator[bytes]:
         """JSON lines, in chunks. The line of a game with a long log spans several chunks."""
-        yield ExportedPlayer(**player._asdict(), type="player").model_dump_json().encode() + b"\n"
+        yield _line(ExportedPlayer(**player._asdict(), type="player"))
         read, key, last = self._database.read_slowly, 0, None
         while step := await read(self._next_results, player.id, key):
             key, text = step
@@ -56,6 +66,13 @@ class ExportService:
         while game_step := await read(self._next_games, player.id, last):
             last, text = game_step
             yield text
+        after = (0, "")
+        while puzzle_step := await read(_next_puzzles, player.id, after, language):
+            after, text = puzzle_step
+            yield text
+        records = await read(puzzles.records_of, player.id)
+        if any(record.attempts for record in records):
+            yield _line(ExportedTraining(**training_fields(records), type="training"))
 
     def _next_results(
         self, connection: Connection, player_id: str, key: int
@@ -72,8 +89,7 @@ class ExportService:
     def _result_line(self, result: RowMapping) -> bytes:
         shows_score = visibility.mines_are_visible(won=result["won"], show_mines=self._show_mines)
         bbbv = result["bbbv"] if shows_score else None
-        line = ExportedResult.model_validate({**result, "type": "result", "bbbv": bbbv})
-        return line.model_dump_json().encode() + b"\n"
+        return _line(ExportedResult.model_validate({**result, "type": "result", "bbbv": bbbv}))
 
     def _game_text(self, part: _LogPart) -> bytes:
         shown = visibility.show_log(
@@ -88,6 +104,24 @@ class ExportService:
             empty = ExportedGame.model_validate(fields).model_dump_json().encode()
             text = empty.removesuffix(b"]}") + entries
         return text + b"]}\n" if part.is_last else text
+
+
+def _line(content: Reply) -> bytes:
+    return content.model_dump_json().encode() + b"\n"
+
+
+def _next_puzzles(
+    connection: Connection, player_id: str, after: tuple[int, str], language: Language
+) -> tuple[tuple[int, str], bytes] | None:
+    lines, work = [], 0
+    for puzzle in puzzles.of_player(connection, player_id, after, _GAMES_PER_STEP):
+        fields = puzzle_fields(puzzle.shown(), language)
+        lines.append(_line(ExportedPuzzle(**fields, type="puzzle")))
+        after = puzzle.created_at, puzzle.id
+        work += puzzle.exercise.view.grid.area // 4
+        if work >= _WORK_PER_STEP:
+            break
+    return (after, b"".join(lines)) if lines else None
 
 
 def _results_after(connection: Connection, player_id: str, key: int) -> list[RowMapping]:

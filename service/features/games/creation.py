@@ -19,7 +19,7 @@ from service.features.games.creation_schemas import Replay
 from service.features.games.listing import listing_of
 from service.features.games.service import MAX_LIGHT_LOG_ENTRIES
 from service.features.games.store import GameStore
-from service.features.players.auth import lock_player, refuse_if_banned, require_player
+from service.features.players.auth import check_early, lock_player
 from service.features.players.repository import PlayerRow
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
@@ -45,7 +45,7 @@ class GameFactory:
         """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
         layout = None if layout_rows is None else Layout.of(layout_rows)
         if options.no_guess:
-            await self._check_token_early(token_hash)
+            await check_early(self._database, token_hash)
             async with self._pool.turn():
                 layout = await lay_board(self._pool, options)
         game_id = ids.new_id()
@@ -59,7 +59,7 @@ class GameFactory:
         return self._created(await self._database.write(add))
 
     async def replay(self, wanted: Replay, token_hash: str | None) -> VisibleGame:
-        await self._check_token_early(token_hash)
+        await check_early(self._database, token_hash)
         source = await self._store.load_with_visible_mines(wanted.game_id)
         up_to = wanted.at_version or 0
         if up_to >= source.version:
@@ -86,11 +86,6 @@ class GameFactory:
         async with self._database.heavy_writes.turn() if is_heavy else nullcontext():
             options, progress = await self._database.read_slowly(read)
             return self._created(await self._database.write(add))
-
-    async def _check_token_early(self, token_hash: str | None) -> None:
-        """Before costly work. The write checks it again."""
-        if token_hash is not None:
-            refuse_if_banned((await require_player(self._database, token_hash)).banned)
 
     def _created(self, game: GameState) -> VisibleGame:
         metrics.games_created.inc()

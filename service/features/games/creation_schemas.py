@@ -19,8 +19,9 @@ from service.engine.options import (
     max_mines,
 )
 from service.features.games.fields import Col, LayoutRows, Row
-from service.web.schemas import FieldCode, FieldError, RequestBody, any_case
-from service.web.validation import InvalidRequest
+from service.web.schemas import FieldCode, RequestBody, any_case
+from service.web.validation import FieldFault, InvalidRequest
+from service.wording import Plural
 
 Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
 
@@ -68,10 +69,18 @@ class BoardSize(RequestBody):
             raise InvalidRequest([_error(name, FieldCode.MISSING, detail) for name in missing])
         limit = max_mines(self.rows, self.cols, first_click)
         if self.mines > limit:
+            size = f"{self.rows}x{self.cols}"
             raise InvalidRequest.at(
                 "/mines",
-                f"A {self.rows}x{self.cols} board with the first click `{first_click}` holds at "
-                f"most {limit} mines. Use fewer mines or a larger board.",
+                Plural(
+                    "A {size} board with the first click `{first_click}` holds at most {n} mine. "
+                    "Use fewer mines or a larger board.",
+                    "A {size} board with the first click `{first_click}` holds at most {n} mines. "
+                    "Use fewer mines or a larger board.",
+                    limit,
+                    size=size,
+                    first_click=first_click,
+                ),
                 FieldCode.OUT_OF_RANGE,
             )
         return Size(self.rows, self.cols, self.mines)
@@ -181,8 +190,8 @@ def require_no_guess_for(difficulty: Difficulty | None, no_guess: bool) -> None:
         raise InvalidRequest.at("/difficulty", "`difficulty` needs `no_guess` to be true.")
 
 
-def _error(field: str, code: FieldCode, detail: str) -> FieldError:
-    return FieldError(pointer=f"/{field}", code=code, detail=detail)
+def _error(field: str, code: FieldCode, detail: str) -> FieldFault:
+    return FieldFault(f"/{field}", code, detail)
 
 
 def _size_of(layout: list[str]) -> Size:

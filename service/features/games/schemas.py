@@ -21,6 +21,7 @@ from service.web.schemas import (
     Reply,
     open_string,
 )
+from service.wording import Message
 
 
 class Result(Reply):
@@ -149,8 +150,10 @@ class Problem(BaseProblem):
 def game_not_found() -> Refusal:
     return Refusal(
         Code.GAME_NOT_FOUND,
-        "No game has this id. It may have been deleted. If it is a challenge's id, enter the "
-        "challenge with `POST /v1/challenges/{id}/games`, which gives you a game.",
+        Message(
+            "No game has this id. It may have been deleted. If it is a challenge's id, enter the "
+            "challenge with `POST /v1/challenges/{{id}}/games`, which gives you a game."
+        ),
     )
 
 

@@ -24,7 +24,7 @@ from service.runtime.ids import checked_id
 # An update with more moves than this is heavy.
 _MAX_LIGHT_MOVES = 8
 # On a larger board than these, all but a single mark is medium; is heavy.
-_MAX_LIGHT_AREA = 16 * 30
+MAX_LIGHT_AREA = 16 * 30
 _MAX_MEDIUM_AREA = 1_000
 # After a move that changed more cells than this, its client's light ones are medium for a while.
 _MAX_LIGHT_CHANGES = 200
@@ -57,7 +57,7 @@ class GameService:
 
     async def get(self, game_id: str) -> VisibleGame:
         game = await self._store.load(game_id)
-        is_heavy = game.options.grid.area > _MAX_LIGHT_AREA
+        is_heavy = game.options.grid.area > MAX_LIGHT_AREA
         async with self._computing.turn() if is_heavy else nullcontext():
             return self._store.show(game)
 
@@ -125,7 +125,7 @@ class GameService:
         area = 0
         if count <= _MAX_LIGHT_MOVES and current_account().client not in self._marked_clients:
             try:
-                return await update(rule, max_area=_MAX_LIGHT_AREA)
+                return await update(rule, max_area=MAX_LIGHT_AREA)
             except BoardTooLarge as board:
                 area = board.area
         if count <= _MAX_LIGHT_MOVES and area <= _MAX_MEDIUM_AREA:

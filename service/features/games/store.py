@@ -1,6 +1,7 @@
 """Loads and changes the secret state of games, for services. Routes must not use it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from service.features.games.updates import (
 from service.features.players.auth import find_player
 from service.runtime import clock, metrics
 from service.runtime.ids import checked_id
+from service.wording import Message
 
 
 class GamePolicy(NamedTuple):
@@ -80,14 +82,16 @@ class GameStore:
     async def load_with_visible_mines(self, game_id: str) -> GameState:
         """The game, if its board already shows every mine."""
         game = await self.load(game_id)
-        try:
+        with self.refusing_with(game):
             game.require_unsealed(clock.now_ms())
             if game.status not in OVER:
-                raise Refusal(Code.GAME_NOT_OVER, "This game is not over. Finish it or resign.")
+                raise Refusal(
+                    Code.GAME_NOT_OVER, Message("This game is not over. Finish it or resign.")
+                )
             if not self.has_visible_mines(game):
-                raise Refusal(Code.MINES_HIDDEN, "This server shows the mines of won games only.")
-        except Refusal as refusal:
-            raise self.with_game(refusal, game) from None
+                raise Refusal(
+                    Code.MINES_HIDDEN, Message("This server shows the mines of won games only.")
+                )
         return game
 
     async def delete(self, game_id: str) -> None:
@@ -115,6 +119,13 @@ class GameStore:
             for listener in self.change_listeners:
                 listener(after)
         return result
+
+    @contextmanager
+    def refusing_with(self, game: GameState) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            raise self.with_game(refusal, game) from None
 
     def with_game(self, refusal: Refusal, game: GameState) -> Refusal:
         """A 409 carries the game, so that the client can redraw it."""

@@ -14,15 +14,17 @@ from service.engine.state import (
     unrank_if_too_fast,
 )
 from service.engine.status import OVER
-from service.errors import Code, Refusal
+from service.errors import Refusal
 from service.features.games import rows, update_sql
 from service.features.games.schemas import game_not_found
 from service.features.players import repository as players
-from service.features.players.auth import refuse_if_banned, unauthorized
+from service.features.players.auth import require_owner_or_none
 from service.features.players.repository import PlayerRow
 from service.runtime import clock
+from service.wording import Message
 
 UPDATES_PER_BATCH = 256
+_NOT_YOURS = Message("This game belongs to another player. You may only watch it.")
 
 # A pure function of the game and the time of the request.
 Rule: TypeAlias = Callable[[GameState, int], Transition]
@@ -104,12 +106,7 @@ def _report(
 
 def require_owner(game: GameState, caller: PlayerRow | None) -> None:
     """`caller` is None without a valid token."""
-    refuse_if_banned(caller is not None and caller.banned)
-    if game.owner is None or (caller and caller.id == game.owner.id):
-        return
-    if caller is None:
-        raise unauthorized()
-    raise Refusal(Code.FORBIDDEN, "This game belongs to another player. You may only watch it.")
+    require_owner_or_none(game.owner and game.owner.id, caller, _NOT_YOURS)
 
 
 class _Batch:

@@ -15,6 +15,7 @@ from service.errors import Code, Refusal
 from service.features.players import repository
 from service.features.players.repository import PlayerRow
 from service.features.players.tokens import hash_token
+from service.wording import Message
 
 _PASTED_PREFIX = re.compile(r"""["'\s]*(authorization:\s*)?(bearer\s+)?""", re.IGNORECASE)
 
@@ -78,6 +79,25 @@ async def require_player(database: Database, token_hash: str | None) -> PlayerRo
     return player
 
 
+async def check_early(database: Database, token_hash: str | None) -> PlayerRow | None:
+    """Checks an optional token before costly work. The write must check it again."""
+    if token_hash is None:
+        return None
+    player = await require_player(database, token_hash)
+    refuse_if_banned(player.banned)
+    return player
+
+
+def require_owner_or_none(owner_id: str | None, caller: PlayerRow | None, detail: Message) -> None:
+    """What has no owner, anyone may change. `caller` is None without a valid token."""
+    refuse_if_banned(caller is not None and caller.banned)
+    if owner_id is not None:
+        if caller is None:
+            raise unauthorized()
+        if caller.id != owner_id:
+            raise Refusal(Code.FORBIDDEN, detail)
+
+
 def lock_player(
     connection: Connection, token_hash: str, *, shared: bool = False, even_if_banned: bool = False
 ) -> PlayerRow:
@@ -91,14 +111,18 @@ def lock_player(
 
 def refuse_if_banned(is_banned: bool) -> None:
     if is_banned:
-        detail = "You are banned from this server. You can still export or delete your account."
+        detail = Message(
+            "You are banned from this server. You can still export or delete your account."
+        )
         raise Refusal(Code.BANNED, detail)
 
 
 def unauthorized() -> Refusal:
     return Refusal(
         Code.UNAUTHORIZED,
-        "The token is missing, unknown or revoked. Send a valid one as "
-        "`Authorization: Bearer <token>`; signing in or signing up gives one, which starts "
-        "with `mst_`. If Swagger UI sends an old one, choose Logout under Authorize.",
+        Message(
+            "The token is missing, unknown or revoked. Send a valid one as "
+            "`Authorization: Bearer <token>`; signing in or signing up gives one, which starts "
+            "with `mst_`. If Swagger UI sends an old one, choose Logout under Authorize."
+        ),
     )

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import unicodedata2 as unicodedata
 
 from service.web.validation import InvalidRequest
+from service.wording import Message
 
 MAX_NAME_LENGTH = 32
 
@@ -29,15 +30,17 @@ def checked_name(text: str) -> str:
     """The name as it is stored. A ValueError says what is wrong with it."""
     name = _trim_start(_trim_start(text)[::-1])[::-1]
     if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"A name has at most {MAX_NAME_LENGTH} characters.")
+        raise ValueError(Message("A name has at most {most} characters.", most=MAX_NAME_LENGTH))
     for character in _FLAG.sub("", name):
         category = unicodedata.category(character)
         # Controls, format characters, unassigned and private ones, and line breaks.
         unprintable = category.startswith("C") or category in ("Zl", "Zp")
         if unprintable and character not in _JOINERS + _DIRECTION_MARKS:
-            raise ValueError(f"A name cannot hold the unprintable U+{ord(character):04X}.")
+            raise ValueError(
+                Message("A name cannot hold the unprintable U+{code:04X}.", code=ord(character))
+            )
     if not folded(name):
-        raise ValueError("A name needs at least one visible character.")
+        raise ValueError(Message("A name needs at least one visible character."))
     return name
 
 
@@ -56,7 +59,9 @@ class BlockedNames:
         if name is not None:
             compared = folded(name)
             if any(pattern.match(compared) for pattern in self._patterns):
-                raise InvalidRequest.at("/name", "This name is not allowed here. Choose another.")
+                raise InvalidRequest.at(
+                    "/name", Message("This name is not allowed here. Choose another.")
+                )
 
 
 def _trim_start(text: str) -> str:

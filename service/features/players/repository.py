@@ -21,6 +21,7 @@ from service.db.locks import locking
 from service.db.tables import players, tokens
 from service.errors import Code, Refusal
 from service.features.players.names import folded
+from service.wording import Message
 
 NO_IDENTITY = {"issuer": None, "subject": None}
 
@@ -177,4 +178,6 @@ def _write(connection: Connection, statement: Executable, values: Mapping[str, o
 
 
 def _name_taken() -> Refusal:
-    return Refusal(Code.NAME_TAKEN, "Another player has this name, or one that looks the same.")
+    return Refusal(
+        Code.NAME_TAKEN, Message("Another player has this name, or one that looks the same.")
+    )

@@ -13,6 +13,7 @@ from service.features.players.auth import Caller
 from service.features.players.names import BlockedNames
 from service.features.players.repository import PlayerRow, TokenRow
 from service.runtime import clock, ids
+from service.wording import Message
 
 
 class FollowUp(NamedTuple):
@@ -71,7 +72,7 @@ class PlayerService:
         caller = await auth.find_player(self._database, token_hash)
         is_own = caller is not None and caller.id == player_id
         if not is_own and not (await self.profile(player_id)).public:
-            raise Refusal(Code.FORBIDDEN, "This player has not made their profile public.")
+            raise Refusal(Code.FORBIDDEN, Message("This player has not made their profile public."))
         return is_own
 
     async def update_own(self, caller: Caller, values: Mapping[str, object]) -> PlayerRow:
@@ -114,8 +115,11 @@ class PlayerService:
             if len(repository.tokens_of(connection, player.id)) >= tokens.MAX_TOKENS:
                 raise Refusal(
                     Code.TOKEN_LIMIT,
-                    f"A player has at most {tokens.MAX_TOKENS} tokens. "
-                    "DELETE /v1/players/me/tokens revokes all but yours.",
+                    Message(
+                        "A player has at most {most} tokens. "
+                        "DELETE /v1/players/me/tokens revokes all but yours.",
+                        most=tokens.MAX_TOKENS,
+                    ),
                 )
             tokens.issue_token(connection, player.id, token)
 
@@ -128,7 +132,7 @@ class PlayerService:
     async def revoke_token(self, caller: Caller, token_id: str) -> None:
         wanted = tokens.token_id(caller.token_hash) if token_id.lower() == "current" else token_id
         if not await self._revoke(caller, lambda token_hash: tokens.token_id(token_hash) == wanted):
-            raise Refusal(Code.NOT_FOUND, "You have no token with this id.")
+            raise Refusal(Code.NOT_FOUND, Message("You have no token with this id."))
 
     async def _revoke(self, caller: Caller, is_chosen: Callable[[str], bool]) -> int:
         def revoke(connection: Connection) -> int:
@@ -142,4 +146,4 @@ class PlayerService:
 
 
 def player_not_found() -> Refusal:
-    return Refusal(Code.PLAYER_NOT_FOUND, "No player has this id.")
+    return Refusal(Code.PLAYER_NOT_FOUND, Message("No player has this id."))

@@ -16,6 +16,7 @@ from service.errors import Code, Refusal
 from service.features.games import repository as game_repository
 from service.features.players import repository as players
 from service.features.players.repository import League, PlayerRow
+from service.wording import Message
 
 _RECORD_ID = re.compile(r"([0-9]{1,18})-[0-9a-f]+")
 _CATEGORY = ("preset", "no_guess", "first_click")
@@ -62,7 +63,7 @@ def record_id(result_key: int, game_id: str) -> str:
 
 def void_record(wanted_id: str, connection: Connection) -> tuple[str, str]:
     """Stops a win from ranking, and returns its player's and its game's ids."""
-    not_found = Refusal(Code.NOT_FOUND, "No ranked win has this record id.")
+    not_found = Refusal(Code.NOT_FOUND, Message("No ranked win has this record id."))
     if (match := _RECORD_ID.fullmatch(wanted_id)) is None:
         raise not_found
     is_the_win = (results.c.key == int(match[1])) & results.c.ranked_ms.is_not(None)

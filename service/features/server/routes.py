@@ -19,6 +19,7 @@ from service.features.server.schemas import (
     RateLimits,
     SignInProvider,
 )
+from service.languages import LANGUAGES
 from service.runtime import metrics
 from service.runtime.accounts import charged
 from service.settings import Settings
@@ -43,6 +44,7 @@ async def get_config(settings: Annotated[Settings, provide(Settings)]) -> Config
         rate_limits=rate_limits if settings.rate_limits else None,
         show_mines=settings.show_mines,
         sign_in=SignInProvider(issuer=settings.oidc_issuer) if settings.oidc_issuer else None,
+        languages=[language.tag for language in LANGUAGES],
     )
 
 

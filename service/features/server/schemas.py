@@ -27,10 +27,11 @@ class RateLimits(Reply):
     """Limits for each client address. Moves are never limited."""
 
     games_per_minute: int
+    """Games, challenges and puzzles."""
     players_per_minute: int
     """Sign-ups and sign-ins."""
     solver_calls_per_minute: int
-    """Hints, analyses and reviews."""
+    """Hints, analyses, reviews and new puzzles."""
     streams_per_client: int
     """Event streams and exports that may be open at once."""
 
@@ -53,6 +54,8 @@ class Config(Reply):
     """Whether a lost or resigned game shows its mines."""
     sign_in: SignInProvider | None
     """Null if the server has none."""
+    languages: list[str]
+    """What `Accept-Language` can choose, as BCP 47 tags. The first is the default."""
 
 
 class Health(Reply):

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from service.errors import Code, Refusal
 from service.settings import is_secure_url
+from service.wording import Message, Text
 
 # Asymmetric only. With a symmetric one, the public key would be enough to forge a token.
 _ALGORITHMS = [
@@ -37,7 +38,8 @@ _OTHER_KINDS = {
     *("at+jwt", "logout+jwt", "secevent+jwt"),
     *("bearer", "dpop", "refresh", "offline", "logout"),
 }
-_NOT_ANSWERING = "The sign-in provider is not answering."
+_EXPIRED = Message("It has expired. Sign in again.")
+_NOT_ANSWERING = Message("The sign-in provider is not answering.")
 
 log = structlog.get_logger()
 
@@ -114,7 +116,7 @@ class IdentityProvider:
             )
         # PyJWT's one leeway is for `exp` too.
         if int(claims["exp"]) <= time.time():
-            raise _invalid("Signature has expired.")
+            raise _invalid(_EXPIRED)
 
     def _keys_for(self, header: dict[str, Any]) -> list[dict[str, Any]]:
         # Only `kid` is read. A key or an address in the token itself proves nothing.
@@ -141,6 +143,8 @@ class IdentityProvider:
                         issuer=self._issuer_spellings,
                         leeway=_NBF_LEEWAY_S,
                     )
+            except jwt.ExpiredSignatureError:
+                raise _invalid(_EXPIRED) from None
             except jwt.InvalidAudienceError:
                 raise _invalid("Its audience is not in MINESWEEPER_OIDC_AUDIENCE.") from None
             except jwt.PyJWTError as error:
@@ -161,7 +165,11 @@ class IdentityProvider:
                     cause = str(error)[:_MAX_CAUSE_LENGTH] or type(error).__name__
                     log.warning("provider_unavailable", cause=cause)
                     is_named = isinstance(error, _Misconfigured)
-                    self._failure = f"Sign-in cannot work. {cause}" if is_named else _NOT_ANSWERING
+                    self._failure = (
+                        Message("Sign-in cannot work. {cause}", cause=cause)
+                        if is_named
+                        else _NOT_ANSWERING
+                    )
             if self._fetched_at < self._tried_at:
                 wait_s = max(1, math.ceil(self._tried_at + _MIN_REFETCH_S - time.monotonic()))
                 raise Refusal(Code.UNAVAILABLE, self._failure, wait_s)
@@ -209,5 +217,8 @@ async def _get(http: httpx.AsyncClient, url: str) -> bytearray:
     return content
 
 
-def _invalid(cause: str) -> Refusal:
-    return Refusal(Code.INVALID_ID_TOKEN, f"The ID token is not valid. {cause}")
+def _invalid(cause: Text) -> Refusal:
+    """Only an expiry can be the player's doing. The other causes are for the site's developers."""
+    return Refusal(
+        Code.INVALID_ID_TOKEN, Message("The ID token is not valid. {cause}", cause=cause)
+    )

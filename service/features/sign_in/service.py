@@ -13,6 +13,7 @@ from service.features.players.auth import Caller
 from service.features.players.repository import NO_IDENTITY, PlayerRow
 from service.features.sign_in.provider import Identity, IdentityProvider
 from service.runtime import clock, ids
+from service.wording import Message
 
 
 class SignInService:
@@ -22,7 +23,7 @@ class SignInService:
 
     def require_provider(self) -> IdentityProvider:
         if self._provider is None:
-            raise Refusal(Code.NOT_FOUND, "This server has no sign-in provider.")
+            raise Refusal(Code.NOT_FOUND, Message("This server has no sign-in provider."))
         return self._provider
 
     async def sign_in(
@@ -70,10 +71,14 @@ def _link(connection: Connection, identity: Identity, token_hash: str) -> Player
     # Not locked: two players who each link the other's identity would wait for each other.
     owner = repository.first(connection, _owner_of(identity))
     if owner is not None and owner.id != caller.id:
-        detail = "This identity belongs to another player. Sign in without `link` to become them."
+        detail = Message(
+            "This identity belongs to another player. Sign in without `link` to become them."
+        )
         raise Refusal(Code.ALREADY_LINKED, detail)
     if owner is None and caller.linked:
-        detail = "You are linked to another identity. DELETE /v1/players/me/link removes that link."
+        detail = Message(
+            "You are linked to another identity. DELETE /v1/players/me/link removes that link."
+        )
         raise Refusal(Code.ALREADY_LINKED, detail)
     repository.change(connection, caller.id, identity._asdict())
     return caller

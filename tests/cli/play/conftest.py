@@ -36,7 +36,11 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.path == "/v1/games" and self.server.layout and b"from_game" not in body:
             body = json.dumps({"layout": self.server.layout.split("/")})
-        response = self.server.service.request(self.command, self.path, content=body)
+        names = ("Accept-Language", "Authorization")
+        headers = {name: self.headers[name] for name in names if name in self.headers}
+        response = self.server.service.request(
+            self.command, self.path, content=body, headers=headers
+        )
         edit = self.server.edits.get(self.path.rpartition("/")[2], lambda reply: reply)
         reply = edit(response.json())
         if reply is None:
@@ -74,11 +78,11 @@ def relay(service_url):
 def play(relay):
     """Runs the command on what a player types, and gives all that it printed."""
 
-    def run(typed, layout=None, url=relay.url, exit_code=0, colour=False, **variables):
+    def run(typed, layout=None, url=relay.url, exit_code=0, colour=False, flags=(), **variables):
         relay.layout = layout
         result = CliRunner().invoke(
             main,
-            ["play", "--url", url],
+            ["play", "--url", url, *flags],
             input=typed,
             env={"COLUMNS": "200", "NO_COLOR": None, "TERM": "xterm"} | variables,
             color=colour,

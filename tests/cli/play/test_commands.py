@@ -38,5 +38,5 @@ def test_a_doubtful_line_is_never_taken_for_a_move(line):
 
 
 def test_half_a_move_is_told_what_it_lacks():
-    with pytest.raises(BadLine, match="To flag, give a row and a column, like f 3 4"):
+    with pytest.raises(BadLine, match="Give a row and a column too, like f 3 4"):
         parse("F 3")

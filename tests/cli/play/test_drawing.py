@@ -8,6 +8,7 @@ ODDS = Analysis(
     probabilities=[[None, 0, 1, 0.001, 0.1, 0.5, 0.999]],
     safe=[{"row": 0, "col": 1}],
     mines=[{"row": 0, "col": 2}],
+    board=["1******"],
 )
 
 
@@ -19,7 +20,7 @@ def test_odds_are_percentages_that_never_round_to_a_certainty():
 def test_odds_are_letters_where_percentages_would_not_fit():
     board, key = draw_odds(["1******"], ODDS, width=32)
     assert "1 | 1 . M a b f j |" in unstyle(board)
-    assert "a under 10%" in key
+    assert "a under 10%" in str(key)
 
 
 @pytest.mark.parametrize(("cols", "strips"), [(24, 1), (25, 1), (37, 1), (38, 2), (100, 3)])

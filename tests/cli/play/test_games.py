@@ -24,7 +24,7 @@ def test_a_loss_shows_the_mines_and_wrong_flags(play):
     output = play("1\n3 3\nf 1 1\n1 2\n0\n", PATTERN)
     assert "1 | ! X * M * |" in output
     assert "X the mine you hit, M a mine, ! a wrong flag" in output
-    assert re.search(r"You hit a mine and lost\.\n.*\n\n1\) Beginner", output)
+    assert re.search(r"You hit a mine and lost\.\n(.+\n)+\n1\) Beginner", output)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_cell_off_the_board_is_told_the_bounds_from_1(play):
 
 def test_a_bad_line_gets_a_message_and_is_not_repeated(play):
     output = play(b"7\n\xff\n1\n\n\xff\xfe 3\n\x1b[2J[red]\x00\n?\n3 3\n", PATTERN, colour=True)
-    assert output.count("Type a number from 0 to 5.") == 2
+    assert output.count("Type a number from 0 to 5, or t.") == 2
     assert output.count("Type a row and a column") == 3
     assert "chord: open all around" in output
     assert output.count("Mines left") == 2

@@ -45,9 +45,11 @@ def test_a_banned_player_may_only_read_export_sign_out_and_leave(api):
     games = [api.game("00100", owner) for owner in (token, None)]
     for game in games:
         game.do("reveal", 0, 0)
+    puzzles = [api.puzzle(owner, theme="single") for owner in (token, None)]
     api.moderate(player, banned=True)
-    # `analyzePosition` changes nothing, and `signIn` has tests of its own.
-    allowed = {"analyzePosition", "signIn", "revokeOtherTokens", "revokeToken", "deleteMe"}
+    # The first two change nothing, and `signIn` has tests of its own.
+    allowed = {"analyzePosition", "getPositionHint", "signIn"}
+    allowed |= {"revokeOtherTokens", "revokeToken", "deleteMe"}
     writes = [
         (method, path, operation)
         for method, path, operation in operations(api)
@@ -56,8 +58,8 @@ def test_a_banned_player_may_only_read_export_sign_out_and_leave(api):
     assert len(writes) >= 17
     for method, path, operation in writes:
         assert "`banned`" in operation["responses"]["403"]["description"]
-        for game in games:
-            url, body = path.format(id=game.id), first_example(operation)
+        for each in puzzles if "/puzzles/" in path else games:
+            url, body = path.format(id=each.id), first_example(operation)
             refused(api.request(method, url, json=body, headers=bearer(token)), 403, "banned")
     refused(api.post("/v1/games", json={"no_guess": True}, headers=bearer(token)), 403, "banned")
     assert [game.read()["version"] for game in games] == [1, 1]

@@ -54,6 +54,7 @@ def test_an_analysis_of_a_game_equals_that_of_its_position(api):
         "probabilities": [[0, 0.5, None, 0.5, 0, 0]],
         "safe": [{"row": 0, "col": col} for col in (0, 4, 5)],
         "mines": [],
+        "board": ["**1***"],
     }
     assert ok(api.post("/v1/analysis", json={"board": board, "mines": 1})) == odds
     assert game.do("analysis") == odds | {"version": 2}
@@ -165,10 +166,12 @@ def test_a_review_tells_bad_luck_from_a_mistake(api, layout, first, last, risk, 
     game.do("reveal", 0, first)
     assert refused(api.get(f"{game.path}/review"), 409, "game_not_over")["game"]["version"] == 1
     game.do("question", 0, last)
+    best = ok(api.post("/v1/hint", json={"board": game.read()["board"], "mines": 1}))
+    del best["board"]
     game.do("reveal", 0, last)
     review = api.read(f"{game.path}/review")
     losing = {"version": 3, "row": 0, "col": last, "mine_probability": risk, "verdict": verdict}
-    assert (review["moves"][1:], review["loss"]) == ([losing], loss)
+    assert (review["moves"][1:], review["loss"]) == ([losing | {"best": best}], loss)
 
 
 @pytest.mark.parametrize("show_mines", [True, False])
@@ -187,3 +190,37 @@ def test_a_review_has_the_boards_figures_only_where_it_shows_the_mines(
     unless_hidden = (3, 1) if show_mines else (None, None)
     figures = [(review["zini"], review["islands"]) for review in reviews]
     assert figures == [(3, 1), unless_hidden, unless_hidden]
+
+
+@pytest.mark.sqlite_only
+def test_a_position_gets_the_hint_that_its_game_gets(api):
+    game = api.game("01010/00000/00000")
+    game.do("reveal", 2, 2)
+    board = game.do("flag", 0, 1)["board"]
+    advice = ok(api.post("/v1/hint", json={"board": board, "mines": 2}))
+    assert advice.pop("board") == ["*****", "11211", "00000"]
+    assert game.do("hint") == advice | {"flagged": False, "version": 3}
+    assert (advice["pattern"], advice["reduced"], advice["win_chance"]) == ("1-2-1", False, None)
+
+
+@pytest.mark.sqlite_only
+def test_the_reply_shows_how_a_position_was_read(api):
+    odds = ok(api.post("/v1/analysis", json={"board": "?1../11..", "mines": 1}))
+    assert odds["board"] == ["*100", "1100"]
+    advice = ok(api.post("/v1/hint", json={"board": "3x2x1\n1FH\nH?H"}))
+    assert advice["board"] == ["1**", "***"]
+
+
+@pytest.mark.sqlite_only
+def test_the_edges_of_a_hint_for_any_position(api):
+    def ask(board, mines):
+        return api.post("/v1/hint", json={"board": board, "mines": mines})
+
+    for mines, risk in (0, 0), (1, 0.25):
+        blank = ok(ask("**/**", mines))
+        assert (blank["technique"], blank["mine_probability"]) == ("guess", risk)
+    for board, mines in ("1#", 1), ("00", 0), ("**", 2):
+        assert invalid(ask(board, mines)) == [("/board", "invalid")]
+    # In the first, one number alone would prove a cell safe.
+    for board, mines in ("0**8", 1), ("2*", 1), ("**", 3):
+        refused(ask(board, mines), 422, "impossible_position")

@@ -124,6 +124,7 @@ def test_a_deleted_game_is_gone_with_its_log(api):
 @pytest.mark.sqlite_only
 def test_config_gives_presets_and_limits(api):
     assert api.read("/v1/config") == {
+        "languages": ["en", "zh-Hans"],
         "presets": {
             "beginner": {"rows": 9, "cols": 9, "mines": 10},
             "intermediate": {"rows": 16, "cols": 16, "mines": 40},

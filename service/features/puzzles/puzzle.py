@@ -1,0 +1,57 @@
+"""A puzzle as the server knows it, and as others may see it."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from service.engine.grid import Point
+from service.engine.view import View
+from service.solver.puzzles import Exercise, Solution, Theme
+
+
+class PuzzleStatus(StrEnum):
+    OPEN = auto()
+    SOLVED = auto()
+    FAILED = auto()
+
+
+class VisiblePuzzle(NamedTuple):
+    id: str
+    player_id: str | None
+    theme: Theme
+    view: View
+    status: PuzzleStatus
+    created_at: int
+    # Both are None while it is open.
+    answer: Point | None
+    solution: Solution | None
+
+
+class StoredPuzzle(NamedTuple):
+    """It has the solution, so only `shown()` may leave a service."""
+
+    id: str
+    player_id: str | None
+    exercise: Exercise
+    from_game: bool
+    created_at: int
+    answer: Point | None = None
+
+    @property
+    def status(self) -> PuzzleStatus:
+        if self.answer is None:
+            return PuzzleStatus.OPEN
+        is_right = self.answer in self.exercise.solution.right_cells
+        return PuzzleStatus.SOLVED if is_right else PuzzleStatus.FAILED
+
+    def shown(self) -> VisiblePuzzle:
+        theme, view, solution = self.exercise
+        return VisiblePuzzle(
+            id=self.id,
+            player_id=self.player_id,
+            theme=theme,
+            view=view,
+            status=self.status,
+            created_at=self.created_at,
+            answer=self.answer,
+            solution=None if self.answer is None else solution,
+        )

@@ -1,0 +1,78 @@
+"""Queries on puzzles and training."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, Row, insert, select, tuple_, update
+
+from service.db.tables import puzzles, training
+from service.engine.grid import CellIndex
+from service.engine.view import View
+from service.features.puzzles.puzzle import StoredPuzzle
+from service.features.puzzles.training import ThemeRecord
+from service.solver.puzzles import Exercise, Solution, Theme
+
+_SOLUTION = TypeAdapter(Solution)
+
+
+def add(connection: Connection, puzzle: StoredPuzzle) -> None:
+    theme, view, solution = puzzle.exercise
+    values = {
+        "id": puzzle.id,
+        "player_id": puzzle.player_id,
+        "theme": theme.value,
+        "from_game": puzzle.from_game,
+        "mines": view.mines,
+        "board": view.symbols,
+        "solution": _SOLUTION.dump_json(solution).decode(),
+        "created_at": puzzle.created_at,
+        "updated_at": puzzle.created_at,
+    }
+    connection.execute(insert(puzzles), values)
+
+
+def by_id(connection: Connection, puzzle_id: str) -> StoredPuzzle | None:
+    row = connection.execute(select(puzzles).where(puzzles.c.id == puzzle_id)).first()
+    return None if row is None else _puzzle_from(row)
+
+
+def of_player(
+    connection: Connection, player_id: str, after: tuple[int, str], limit: int
+) -> Iterator[StoredPuzzle]:
+    """Oldest first. `after` is a time of creation and an id."""
+    order = puzzles.c["created_at", "id"]
+    query = select(puzzles).where(puzzles.c.player_id == player_id, tuple_(*order) > after)
+    return map(_puzzle_from, connection.execute(query.order_by(*order).limit(limit)).all())
+
+
+def set_first_answer(connection: Connection, puzzle_id: str, cell: CellIndex, now: int) -> bool:
+    """False if it has one already. Of two answers at once, the second waits and then finds that."""
+    still_open = update(puzzles).where(puzzles.c.id == puzzle_id, puzzles.c.answer.is_(None))
+    return bool(connection.execute(still_open, {"answer": cell, "updated_at": now}).rowcount)
+
+
+def records_of(connection: Connection, player_id: str) -> list[ThemeRecord]:
+    """One for every theme, in teaching order."""
+    query = select(*training.c[ThemeRecord._fields]).where(training.c.player_id == player_id)
+    found = {theme: counts for theme, *counts in connection.execute(query)}
+    return [ThemeRecord(theme, *found.get(theme, ())) for theme in Theme]
+
+
+def save_record(connection: Connection, player_id: str, record: ThemeRecord) -> None:
+    """The player must be locked."""
+    key = {"player_id": player_id, "theme": record.theme.value}
+    statement = insert(training) if record.attempts == 1 else update(training).filter_by(**key)
+    connection.execute(statement.values(record._asdict() | key))
+
+
+def _puzzle_from(row: Row[*tuple[Any, ...]]) -> StoredPuzzle:
+    view = View.of(row.board.split("\n"), row.mines)
+    return StoredPuzzle(
+        id=row.id,
+        player_id=row.player_id,
+        exercise=Exercise(Theme(row.theme), view, _SOLUTION.validate_json(row.solution)),
+        from_game=row.from_game,
+        created_at=row.created_at,
+        answer=None if row.answer is None else view.grid.point(row.answer),
+    )

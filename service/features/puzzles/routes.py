@@ -1,0 +1,123 @@
+"""Puzzles and training."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+
+from service.engine.grid import Point
+from service.errors import Code
+from service.features.games.routes import READ_ERRORS
+from service.features.games.service import MAX_LIGHT_AREA
+from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.puzzles.puzzle import VisiblePuzzle
+from service.features.puzzles.schemas import (
+    NewPuzzle,
+    Puzzle,
+    PuzzleAnswer,
+    Training,
+    puzzle_fields,
+    training_fields,
+)
+from service.features.puzzles.service import PuzzleService
+from service.languages import Language
+from service.web.admission import HeavyComputing
+from service.web.language import ReplyLanguage
+from service.web.rate_limits import Limiter, RateLimit
+from service.web.routing import Computing, JsonRoute, examples, problems, provide
+
+router = APIRouter(prefix="/v1", tags=["Puzzles"], route_class=JsonRoute)
+
+Puzzles = Annotated[PuzzleService, provide(PuzzleService)]
+PuzzleId = Annotated[str, Path(alias="id", description="The `id` of a puzzle.")]
+
+_READ_ERRORS = (Code.PUZZLE_NOT_FOUND, Code.UNAVAILABLE)
+_WRITE_ERRORS = (Code.UNAUTHORIZED, Code.BANNED)
+_NEW_PUZZLES = examples(
+    {
+        "A 1-2-1": {"theme": "1-2-1"},
+        "Your next theme": {},
+        "The last mistake of a game": {"from_game": "paste a finished game's id here"},
+    }
+)
+_ANSWERS = examples({"The top left cell": {"row": 0, "col": 0}})
+
+
+@router.post(
+    "/puzzles",
+    operation_id="createPuzzle",
+    summary="Create a puzzle",
+    status_code=201,
+    responses=problems(
+        *_WRITE_ERRORS,
+        *READ_ERRORS,
+        Code.GAME_NOT_OVER,
+        Code.CHALLENGE_OPEN,
+        Code.NO_MISTAKE,
+        Code.RATE_LIMITED,
+    ),
+)
+async def create_puzzle(
+    body: Annotated[NewPuzzle, _NEW_PUZZLES],
+    puzzles: Puzzles,
+    token: OptionalToken,
+    limiter: Limiter,
+    language: ReplyLanguage,
+    response: Response,
+) -> Puzzle:
+    """A position from a fresh 9x9 board, or from a mistake in a finished game. With a token it is
+    yours, and its answer counts in your training. In the rate limits it is a new game and a call
+    of the solver."""
+    body.check()
+    limiter.hit(RateLimit.GAMES)
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    if body.from_game is None:
+        puzzle = await puzzles.create(body.theme, token)
+    else:
+        puzzle = await puzzles.create_from_game(body.from_game, body.version, token)
+    response.headers["Location"] = f"/v1/puzzles/{puzzle.id}"
+    return Puzzle(**puzzle_fields(puzzle, language))
+
+
+@router.get(
+    "/puzzles/{id}",
+    operation_id="getPuzzle",
+    summary="Read a puzzle",
+    responses=problems(*_READ_ERRORS),
+)
+async def get_puzzle(
+    puzzle_id: PuzzleId, puzzles: Puzzles, language: ReplyLanguage, computing: Computing
+) -> Puzzle:
+    """Anyone with the id may read it. Its solution shows once it is answered."""
+    return await _reply(await puzzles.get(puzzle_id), language, computing)
+
+
+@router.post(
+    "/puzzles/{id}/answer",
+    operation_id="answerPuzzle",
+    summary="Answer a puzzle",
+    responses=problems(*_READ_ERRORS, *_WRITE_ERRORS, Code.FORBIDDEN, Code.OUT_OF_BOUNDS),
+)
+async def answer_puzzle(
+    puzzle_id: PuzzleId,
+    body: Annotated[PuzzleAnswer, _ANSWERS],
+    puzzles: Puzzles,
+    token: OptionalToken,
+    language: ReplyLanguage,
+    computing: Computing,
+) -> Puzzle:
+    """Name the `*` that you would open. The first answer is final and later ones change nothing, so
+    it is safe to send again. An open cell is refused, and is no answer. A `#` is a wrong one."""
+    puzzle = await puzzles.answer(puzzle_id, Point(body.row, body.col), token)
+    return await _reply(puzzle, language, computing)
+
+
+@router.get("/players/me/training", operation_id="getMyTraining", summary="Read your training")
+async def get_my_training(caller: CurrentCaller, puzzles: Puzzles) -> Training:
+    """How far you are in each theme, and which comes next."""
+    return Training(**training_fields(await puzzles.records_of(caller.player.id)))
+
+
+async def _reply(puzzle: VisiblePuzzle, language: Language, computing: HeavyComputing) -> Puzzle:
+    async with computing.turn() if puzzle.view.grid.area > MAX_LIGHT_AREA else nullcontext():
+        return Puzzle(**puzzle_fields(puzzle, language))

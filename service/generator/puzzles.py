@@ -1,0 +1,83 @@
+"""Finds a puzzle of a given theme, by playing fresh boards until its position comes up."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+from service.engine.grid import grid_of, members
+from service.engine.mine_placement import place_mines
+from service.engine.options import Difficulty, FirstClick, GameOptions
+from service.engine.view import HIDDEN
+from service.generator.playthrough import play_until_stuck
+from service.solver.budget import REQUEST_WORK, Budget, OverBudget
+from service.solver.counts import count_neighbours
+from service.solver.deductions import Deductions
+from service.solver.guessing import is_endgame
+from service.solver.hints import SolverHint, hint_by_counting, hint_by_deduction
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter
+from service.solver.puzzles import Exercise, Theme, pose, theme_of
+
+_GRID = grid_of(9, 9)
+_CELLS = list(members(_GRID.cells))
+# The few smallest openings would come up again and again.
+_MIN_OPEN_CELLS = 16
+_USUAL_MINES = 10
+# These themes come up sooner on a denser board.
+_MINES = {Theme.MINE_COUNT: 14, Theme.ENUMERATION: 14, Theme.GUESS: 14}
+_NEED_COUNTING = (Theme.MINE_COUNT, Theme.ENUMERATION, Theme.GUESS)
+
+
+def find_exercise(theme: Theme, key: bytes) -> Exercise:
+    """`key` is the only source of randomness. The rarest themes take about a hundred boards."""
+    random = Random(key)
+    options = GameOptions(_GRID, _MINES.get(theme, _USUAL_MINES), FirstClick.OPENING)
+    while True:
+        for position in _positions(options, theme, random):
+            with suppress(OverBudget):
+                advice = _advice_if_promising(position, theme)
+                if advice and theme_of(advice) is theme:
+                    exercise = pose(position, theme, advice, Budget(REQUEST_WORK))
+                    # A click at random must not do.
+                    hidden = exercise.view.symbols.count(HIDDEN)
+                    if 2 * len(exercise.solution.right_cells) <= hidden:
+                        return exercise
+
+
+def _positions(options: GameOptions, theme: Theme, random: Random) -> Iterator[KnownBoard]:
+    """One game: wherever the techniques below the theme's get stuck. A lucky click then goes on."""
+    start = random.choice(_CELLS)
+    layout = place_mines(options, start, random.randbytes(32))
+    solved = KnownBoard(_GRID, options.mines, count_neighbours(_GRID, layout.mines), layout.safe)
+    known = Difficulty.MEDIUM if theme in _NEED_COUNTING else Difficulty.EASY
+    opened, click = 0, 1 << start
+    while True:
+        opened |= layout.spread(click, _GRID.cells ^ opened)
+        if theme is not Theme.SINGLE:
+            stuck = play_until_stuck(
+                _GRID, layout.mines, _GRID.cells ^ opened, Budget(REQUEST_WORK), known
+            )
+            opened = layout.safe & ~stuck
+        # The top left cell stays closed, so that the spec's example of an answer is always taken.
+        if opened == layout.safe or opened & 1:
+            return
+        if opened.bit_count() >= _MIN_OPEN_CELLS:
+            yield solved.with_only_open(opened)
+        closed = layout.safe ^ opened
+        click = 1 << random.choice(list(members(closed & _GRID.around(opened) or closed)))
+
+
+def _advice_if_promising(position: KnownBoard, theme: Theme) -> SolverHint | None:
+    """The position's hint. None saves its costly searches, where it cannot have the theme."""
+    deductions = Deductions(position)
+    advice = hint_by_deduction(deductions)
+    if advice or theme not in _NEED_COUNTING:
+        return advice
+    odds = LayoutCounter(Budget(REQUEST_WORK)).odds(position)
+    assert odds is not None
+    is_promising = (
+        not odds.board.safe and is_endgame(odds) if theme is Theme.GUESS else odds.board.safe
+    )
+    return (
+        hint_by_counting(deductions, LayoutCounter(Budget(REQUEST_WORK))) if is_promising else None
+    )

@@ -1,0 +1,102 @@
+"""A position as a puzzle: its theme, and which cells are right."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from service.engine.grid import Bitboard, Point, members
+from service.engine.log import Entry
+from service.engine.options import GameOptions
+from service.engine.view import FLAG, HIDDEN, View
+from service.solver.analysis import require_odds
+from service.solver.budget import REQUEST_WORK, Allowance, Budget, CutShort, OverBudget
+from service.solver.deductions import Deductions
+from service.solver.endgame import Endgame, all_layouts
+from service.solver.guessing import ENDGAME_WORK
+from service.solver.hints import SolverHint, Technique, advise_within
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter
+from service.solver.verdicts import MISTAKES, judge_game
+
+
+class Theme(StrEnum):
+    """In teaching order. `single`: one number at a time. `1-1` to `1-2-2-1`: that pattern.
+    `reduction`: a pattern, once certain mines are subtracted. `pair`: two numbers in no pattern.
+    `mine_count`: the mines left. `enumeration`: several numbers at once. `guess`: the guess that
+    wins most often."""
+
+    SINGLE = auto()
+    ONE_ONE = "1-1"
+    ONE_TWO = "1-2"
+    ONE_TWO_ONE = "1-2-1"
+    ONE_TWO_TWO_ONE = "1-2-2-1"
+    REDUCTION = auto()
+    PAIR = auto()
+    MINE_COUNT = auto()
+    ENUMERATION = auto()
+    GUESS = auto()
+
+
+class Solution(NamedTuple):
+    right_cells: list[Point]
+    advice: SolverHint
+
+
+class Exercise(NamedTuple):
+    theme: Theme
+    view: View
+    solution: Solution
+
+
+def theme_of(advice: SolverHint) -> Theme | None:
+    if advice.pattern:
+        return Theme.REDUCTION if advice.reduced else Theme(advice.pattern)
+    if advice.technique in (Technique.FIRST_CLICK, Technique.GUESS):
+        return None if advice.win_chance is None else Theme.GUESS
+    return Theme(advice.technique)
+
+
+def pose(position: KnownBoard, theme: Theme, advice: SolverHint, budget: Budget) -> Exercise:
+    """`position` has no proofs, and `advice` is its hint. It may raise `OverBudget`."""
+    grid, counter = position.grid, LayoutCounter(budget)
+    odds = require_odds(position, counter)
+    right = odds.board.safe
+    if theme is Theme.GUESS:
+        layouts = all_layouts(odds.board, counter.regions(odds.board) or [])
+        search = Endgame(odds.board, layouts, Budget(4 * ENDGAME_WORK, parent=budget))
+        _, most = search.best_guess()
+        cells = (1 << cell for cell in members(odds.board.undecided))
+        right = sum(cell for cell in cells if search.can_win(cell, most))
+    # Finding these mines is the whole of the first theme, and only a chore in the others.
+    flags = 0 if theme is Theme.SINGLE else Deductions(position).board.mines
+    solution = Solution([grid.point(cell) for cell in members(right)], advice)
+    return Exercise(theme, _drawn(position, flags), solution)
+
+
+def exercise_from_mistake(
+    view: View, options: GameOptions, entries: Sequence[Entry], version: int | None
+) -> Exercise | None:
+    """The position before the mistake at `version`, or before the last that has a theme."""
+    positions = [
+        past.position
+        for past in judge_game(view, options, entries)
+        if past.judgement.verdict in MISTAKES and version in (None, past.entry.version)
+    ]
+    allowance = Allowance(REQUEST_WORK)
+    for position in reversed(positions):
+        with suppress(CutShort, OverBudget):
+            advice = advise_within(position, options, allowance)
+            if theme := theme_of(advice):
+                return pose(position, theme, advice, Budget(REQUEST_WORK, parent=allowance))
+    return None
+
+
+def _drawn(position: KnownBoard, flags: Bitboard) -> View:
+    grid = position.grid
+    symbols = list("\n".join([HIDDEN * grid.cols] * grid.rows))
+    for cell in members(position.opened):
+        symbols[cell] = str(position.numbers.at(cell))
+    for cell in members(flags):
+        symbols[cell] = FLAG
+    return View(grid, position.mine_count, "".join(symbols))

@@ -1,0 +1,148 @@
+"""Judges each move of a finished game by what could be known when it was made."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from service.engine.grid import Bitboard, CellIndex, members
+from service.engine.log import Action, Entry
+from service.engine.options import FirstClick, GameOptions
+from service.engine.view import View
+from service.solver.analysis import require_odds
+from service.solver.budget import REQUEST_WORK, Budget, OverBudget
+from service.solver.coin_tosses import is_coin_toss
+from service.solver.endgame import Endgame, all_layouts
+from service.solver.guessing import ENDGAME_WORK, is_endgame
+from service.solver.known_board import KnownBoard
+from service.solver.odds import LayoutCounter, Odds
+
+
+class Verdict(StrEnum):
+    """`safe`: provably no mine. `forced_guess`: nothing was provably safe, or it was a coin toss
+    that no later number could settle. `poor_guess`: nothing was provably safe, but another guess
+    was much safer. `needless_guess`: any other risk. `blunder`: a provable mine. `unknown`: past
+    the solver's budget."""
+
+    SAFE = auto()
+    FORCED_GUESS = auto()
+    POOR_GUESS = auto()
+    NEEDLESS_GUESS = auto()
+    BLUNDER = auto()
+    UNKNOWN = auto()
+
+
+# The moves that make puzzles.
+MISTAKES = (Verdict.NEEDLESS_GUESS, Verdict.BLUNDER)
+
+
+class Judgement(NamedTuple):
+    """A forced guess is not yet told from a poor one, which takes the best guess too."""
+
+    verdict: Verdict
+    # Of the riskiest cell.
+    mine_probability: float | None
+    # None if the verdict needed no counting, or was over the budget.
+    odds: Odds | None = None
+
+
+class PastMove(NamedTuple):
+    entry: Entry
+    # The open cells before it, with no proofs.
+    position: KnownBoard
+    # The cells that the player chose. A flood fill may have opened more.
+    targets: Bitboard
+    is_fatal: bool
+    judgement: Judgement
+
+
+# Three separate budgets, in work units, that add up to one request's. Moves that need counting
+# cannot use up the work for the moves that propagation proves, or for the losing move.
+_PROPAGATION_WORK = REQUEST_WORK // 5
+_COUNTING_WORK = REQUEST_WORK * 2 // 5
+_LOSING_MOVE_WORK = REQUEST_WORK * 2 // 5
+# The limit for one move, taken from `_COUNTING_WORK`.
+_MOVE_WORK = _COUNTING_WORK // 8
+
+
+def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> Iterator[PastMove]:
+    """`view` is the final one, and `entries` are the reveals and chords, oldest first."""
+    final = KnownBoard.of(view)
+    # What is proven stays proven, so most moves need no work at all.
+    board = final._replace(opened=0)
+    propagation, counting = Budget(_PROPAGATION_WORK), Budget(_COUNTING_WORK)
+    for entry in entries:
+        assert entry.cell is not None
+        targets = 1 << entry.cell
+        if entry.action is Action.CHORD:
+            targets = view.grid.neighbours(entry.cell) & entry.opened
+        if not board.opened and options.first_click is not FirstClick.UNPROTECTED:
+            board = board.with_known(safe=targets)
+        is_fatal = bool(entry.opened & ~final.opened)
+        if targets & ~board.safe:
+            with suppress(OverBudget):
+                board = board.propagate(propagation)
+        budget = Budget(_LOSING_MOVE_WORK) if is_fatal else Budget(_MOVE_WORK, parent=counting)
+        judgement = _judge(board, targets, budget)
+        yield PastMove(entry, final.with_only_open(board.opened), targets, is_fatal, judgement)
+        board = judgement.odds.board if judgement.odds else board
+        opened = board.opened | entry.opened
+        board = board._replace(opened=opened, safe=board.safe & ~opened)
+
+
+def _judge(board: KnownBoard, targets: Bitboard, budget: Budget) -> Judgement:
+    if not targets & ~board.safe:
+        return Judgement(Verdict.SAFE, 0.0)
+    if targets & board.mines:
+        return Judgement(Verdict.BLUNDER, 1.0)
+    counter = LayoutCounter(budget)
+    try:
+        odds = require_odds(board, counter)
+    except OverBudget:
+        return Judgement(Verdict.UNKNOWN, None)
+    mine_layouts = max(odds.mine_layouts(cell) for cell in members(targets))
+    if not mine_layouts:
+        verdict = Verdict.SAFE
+    elif mine_layouts == odds.total_layouts:
+        verdict = Verdict.BLUNDER
+    elif odds.board.safe and not _risks_only_coin_tosses(odds, targets, counter):
+        verdict = Verdict.NEEDLESS_GUESS
+    else:
+        verdict = Verdict.FORCED_GUESS
+    return Judgement(verdict, mine_layouts / odds.total_layouts, odds)
+
+
+def is_poor_guess(odds: Odds, targets: Bitboard, best: CellIndex, budget: Budget) -> bool:
+    """For a forced guess: whether it was under three quarters as safe as `best`, for no gain."""
+    if odds.board.safe:
+        # Beside a safe cell, only a coin toss is forced.
+        return False
+    counter = LayoutCounter(budget)
+    if targets.bit_count() == 1:
+        safe_layouts = odds.total_layouts - odds.mine_layouts(next(members(targets)))
+    else:
+        if_safe = counter.odds(odds.board.with_known(safe=targets))
+        safe_layouts = if_safe.total_layouts if if_safe else 0
+    if 4 * safe_layouts >= 3 * (odds.total_layouts - odds.mine_layouts(best)):
+        return False
+    if _risks_only_coin_tosses(odds, targets, counter):
+        return False
+    if is_endgame(odds):
+        with suppress(OverBudget):
+            layouts = all_layouts(odds.board, counter.regions(odds.board) or [])
+            # A hint's work for each of the two moves.
+            search = Endgame(odds.board, layouts, Budget(2 * ENDGAME_WORK, parent=budget))
+            return not search.can_win(targets, search.wins_after(1 << best))
+    return True
+
+
+def _risks_only_coin_tosses(odds: Odds, targets: Bitboard, counter: LayoutCounter) -> bool:
+    """Whether opening the safe cells first would not have helped. False if over the budget."""
+    risky = targets & ~odds.board.safe
+    try:
+        # A chord that opens both sides of a toss is certain to lose, so it is no guess at all.
+        if risky.bit_count() > 1 and not counter.odds(odds.board.with_known(safe=risky)):
+            return False
+        return all(is_coin_toss(odds, cell, counter) for cell in members(risky))
+    except OverBudget:
+        return False

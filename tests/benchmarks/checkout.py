@@ -1,0 +1,32 @@
+"""Imports another checkout's solver beside this one."""
+
+import importlib
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+MODULES = ["engine.view", "solver.analysis", "solver.budget", "solver.hints"]
+
+
+def other_checkout(checkout):
+    """Its modules by their last names, and `view_of`, which converts one of our views."""
+    checkout, ours = checkout.resolve(), _unload_service()
+    sys.path.insert(0, str(checkout))
+    try:
+        loaded = {
+            name.partition(".")[2]: importlib.import_module(f"service.{name}") for name in MODULES
+        }
+    finally:
+        sys.path.pop(0)
+        _unload_service()
+        sys.modules.update(ours)
+    if not Path(loaded["hints"].__file__).is_relative_to(checkout):
+        sys.exit(f"{checkout} is not a checkout of this project.")
+    return SimpleNamespace(
+        **loaded, view_of=lambda view: loaded["view"].View.of(view.board, view.mines)
+    )
+
+
+def _unload_service():
+    names = [name for name in sys.modules if name.partition(".")[0] == "service"]
+    return {name: sys.modules.pop(name) for name in names}

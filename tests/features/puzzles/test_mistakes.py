@@ -1,0 +1,87 @@
+"""Puzzles from the mistakes of a game."""
+
+import pytest
+
+from tests.support.api import ok, refused
+
+pytestmark = pytest.mark.sqlite_only
+
+# The bottom row opens a 1-2-1 under the top one.
+WALL = "01010/00000/00000"
+
+
+def ask(api, game, **fields):
+    return api.post("/v1/puzzles", json={"from_game": game.id, **fields})
+
+
+def played(api, layout, *cells, token=None):
+    game = api.game(layout, token)
+    for cell in cells:
+        game.do("reveal", *cell)
+    return game
+
+
+def test_a_lost_game_gives_the_position_before_its_blunder(api):
+    owner, learner = api.player()["token"], api.player()
+    game = played(api, WALL, (2, 2), token=owner)
+    game.do("flag", 0, 0)
+    game.do("reveal", 0, 1)
+    puzzle = api.puzzle(learner["token"], from_game=game.id)
+    shown = [puzzle.created[name] for name in ("board", "mines", "theme", "player_id")]
+    assert shown == [["*****", "11211", "00000"], 2, "1-2-1", learner["id"]]
+    solved = ok(puzzle.send(0, 4))
+    assert (solved["status"], [cell["col"] for cell in solved["right_cells"]]) == (
+        "solved",
+        [0, 2, 4],
+    )
+    assert solved["advice"] == api.read(f"{game.path}/review")["moves"][-1]["best"]
+    training = api.read("/v1/players/me/training", learner["token"])
+    assert not any(item["attempts"] for item in training["items"])
+
+
+def test_a_version_chooses_among_the_mistakes_even_of_a_won_game(api):
+    # After the wall, two clicks in the unknown top row are needless.
+    game = played(api, f"00100/{WALL}", (3, 2), (0, 0), (0, 4), (1, 0), (1, 2), (1, 4))
+    for cell in ((0, 1), (0, 3)):
+        game.send("reveal", *cell)
+    moves = api.read(f"{game.path}/review")["moves"]
+    mistakes = [move["version"] for move in moves if move["verdict"] == "needless_guess"]
+    assert (game.read()["status"], mistakes) == ("won", [2, 3])
+    assert ok(ask(api, game), 201)["board"][0] == "1****"
+    assert ok(ask(api, game, version=2), 201)["board"][0] == "*****"
+    for version in (0, 1, 4, 10**30):
+        refused(ask(api, game, version=version), 409, "no_mistake")
+
+
+def test_bad_luck_and_a_poor_guess_are_no_puzzles(api):
+    for last in ((0, 1), (3, 4)):
+        game = played(api, "01000/10000/00000/00001", (0, 0), last)
+        assert refused(ask(api, game), 409, "no_mistake")["game"]["id"] == game.id
+
+
+def test_a_mistake_with_no_exact_answer_is_no_puzzle(api):
+    # The 3 in the corner shows its mines, and only a guess in the open board is left.
+    far = "/".join(["0" * 12] * 5 + ["010101010101"] * 3)
+    game = played(api, f"010000000000/110000000000/{far}", (0, 0), (1, 1))
+    fatal = api.read(f"{game.path}/review")["moves"][-1]
+    assert (fatal["verdict"], fatal["best"]["technique"]) == ("blunder", "guess")
+    refused(ask(api, game), 409, "no_mistake")
+
+
+def test_a_game_must_be_over(api):
+    refused(ask(api, played(api, WALL, (2, 2))), 409, "game_not_over")
+
+
+def test_a_challenges_game_gives_its_puzzle_only_after_the_close(club):
+    token = club.join("entrant")
+    trial = club.api.challenge(token, preset="expert", duration_s=60)
+    game = trial.enter(token)
+    shown = game.do("reveal", **game.created["start"])
+    refused(ask(club.api, game), 409, "challenge_open")
+    while shown["status"] == "playing":
+        position = {"board": shown["board"], "mines": shown["mines"]}
+        odds = ok(club.api.post("/v1/analysis", json=position))
+        shown = game.do("reveal", **(odds["mines"] or odds["safe"])[0])
+    refused(ask(club.api, game), 409, "challenge_open")
+    club.now += 60_000
+    assert ok(ask(club.api, game), 201)["cols"] == 30
