@@ -78,6 +78,22 @@ def test_the_daily_of_a_player_who_was_signed_out(service, visit):
     expect_no_fault(page)
 
 
+def test_a_review_and_its_puzzle(service, visit):
+    game = service.game("01010/00000/00000")
+    game.do("reveal", 2, 2)
+    game.do("reveal", 0, 1)
+    page = visit(game.id, **PHONE, **STILL)
+    press(page, "Review")
+    expect_status(page, "Move 2 of 2: Blunder")
+    expect_no_fault(page)
+    press(page, "Practise")
+    expect(page.get_by_role("button", name="One number")).to_be_visible()
+    expect_no_fault(page)
+    cell(page, 0, 0).tap()
+    expect_status(page, "Right!")
+    expect_no_fault(page)
+
+
 def test_the_check_finds_a_fault(service, visit):
     page = visit(service.game(LAYOUT).id)
     page.get_by_label("Size").evaluate("select => select.removeAttribute('aria-label')")

@@ -6,9 +6,16 @@ import { newGameAddress, showMenu, startNewGame } from "./menu";
 import { onClick, showError } from "./messages";
 import { showChallenge } from "./screens/challenge";
 import { showGame } from "./screens/game";
+import { showPuzzle } from "./screens/puzzle";
+import { showReview } from "./screens/review";
 import { service } from "./service";
 
-const SCREENS = { challenge: showChallenge, game: showGame };
+const SCREENS = {
+  challenge: showChallenge,
+  game: showGame,
+  puzzle: showPuzzle,
+  review: showReview,
+};
 
 const query = new URLSearchParams(location.search);
 

@@ -1,4 +1,4 @@
-import type { Challenge, Preset } from "minesweeper-client";
+import type { Challenge, NewPuzzle, Preset } from "minesweeper-client";
 import { addressOf } from "./address";
 import { byId } from "./dom";
 import { onClick } from "./messages";
@@ -22,10 +22,17 @@ export async function startNewGame() {
   location.assign(await newGameAddress());
 }
 
+export async function startPuzzle(body: NewPuzzle) {
+  // Only a player has a path through the themes.
+  if (!body.from_game) await service.ensurePlayer();
+  location.assign(addressOf("puzzle", (await service.call("POST /v1/puzzles", { body })).id));
+}
+
 export function showMenu() {
   const visit = ({ id }: Challenge) => location.assign(addressOf("challenge", id));
   for (const preset of PRESETS) sizes.add(new Option(preset));
   onClick(byId("new-game"), startNewGame);
+  onClick(byId("train"), () => startPuzzle({}));
   onClick(byId("daily"), async () => {
     const path = { preset: chosenPreset() };
     visit(await service.call("GET /v1/challenges/daily/{preset}", { path }));

@@ -1,6 +1,6 @@
 // The service's codes and figures, in words for a player.
 
-import { ApiError, type Game, isOver } from "minesweeper-client";
+import { ApiError, type Cell, type Game, isOver } from "minesweeper-client";
 
 export const BANNED = "A moderator has banned this player. You can still watch games.";
 
@@ -8,7 +8,10 @@ const ERRORS: Record<string, string> = {
   banned: BANNED,
   challenge_not_found: "This challenge does not exist. The link may be cut short, or too old.",
   forbidden: "Only the player who began this game can play it.",
+  game_not_over: "A game can be reviewed once it is over.",
   game_not_found: "This game does not exist. It may have been deleted.",
+  no_mistake: "This position has no exact answer, so it makes no puzzle.",
+  puzzle_not_found: "This puzzle does not exist. It may have been deleted.",
   rate_limited: "That was a lot at once. Wait a minute, and try again.",
   too_complex: "This position is too hard for a hint.",
   unauthorized: "You were signed out. Start again as a new guest, with no name or history?",
@@ -59,6 +62,14 @@ export const cellText = (row: number, col: number, symbol: string) =>
   `Row ${row + 1}, column ${col + 1}: ${CELLS[symbol] ?? symbol}`;
 
 export const nameText = (id: string, name: string | null) => name ?? `Guest ${id.slice(0, 4)}`;
+
+export const placeText = ({ row, col }: Cell) => `row ${row + 1}, column ${col + 1}`;
+
+/** Never rounds a risk to a certainty. */
+export function percentText(chance: number) {
+  const percent = Math.round(100 * chance);
+  return `${chance > 0 && chance < 1 ? Math.min(Math.max(percent, 1), 99) : percent}%`;
+}
 
 /** A final time, which must read the same wherever it stands. */
 export const secondsText = (ms: number) => (ms / 1000).toFixed(2);

@@ -1,6 +1,6 @@
 // The board as a table of buttons, for the mouse, the keyboard and touch.
 
-import type { Cell, Game, Hint, MoveAction } from "minesweeper-client";
+import type { Advice, Cell, MoveAction } from "minesweeper-client";
 import { h } from "../dom";
 import { cellText } from "../words";
 
@@ -12,7 +12,21 @@ const ARROWS: Record<string, Cell> = {
 };
 
 // Each mark's class, and what a screen reader says for it.
-const MARKS = { start: "start here", evidence: "highlighted", hinted: "hint", guessed: "guess" };
+const MARKS = {
+  start: "start here",
+  evidence: "highlighted",
+  hinted: "hint",
+  guessed: "guess",
+  right: "a right answer",
+  chosen: "chosen",
+};
+export type Mark = [Cell, keyof typeof MARKS];
+
+export function marksOf(advice?: Advice | null): Mark[] {
+  if (!advice) return [];
+  const evidence = advice.evidence.map((cell): Mark => [cell, "evidence"]);
+  return [...evidence, [advice, advice.technique === "guess" ? "guessed" : "hinted"]];
+}
 
 const HOLD_MS = 350;
 
@@ -24,8 +38,8 @@ export class Board {
   private tabStop?: HTMLButtonElement;
 
   constructor(
-    { rows, cols }: Game,
-    private readonly onMove: (action: MoveAction, cell: Cell) => void,
+    { rows, cols }: { rows: number; cols: number },
+    private readonly onMove: (action: MoveAction, cell: Cell) => void = () => {},
   ) {
     this.table.classList.toggle("small", cols <= 9);
     this.buttons = Array.from({ length: rows }, (_, row) => {
@@ -41,21 +55,21 @@ export class Board {
     };
   }
 
-  draw(game: Game, hint?: Hint) {
-    const marks = new Map<HTMLButtonElement | undefined, keyof typeof MARKS>();
-    if (game.start && game.status === "ready") marks.set(this.at(game.start), "start");
-    for (const cell of hint?.evidence ?? []) marks.set(this.at(cell), "evidence");
-    if (hint) marks.set(this.at(hint), hint.technique === "guess" ? "guessed" : "hinted");
-
+  draw(board: string[], marks: Mark[]) {
+    const marksOn = new Map<HTMLButtonElement | undefined, Mark[1][]>();
+    for (const [cell, mark] of marks) {
+      marksOn.set(this.at(cell), [...(marksOn.get(this.at(cell)) ?? []), mark]);
+    }
     this.buttons.forEach((line, row) =>
       line.forEach((button, col) => {
-        const [symbol, mark] = [game.board[row]?.[col] ?? "*", marks.get(button)];
-        if (button.dataset.symbol === symbol && button.className === (mark ?? "")) return;
+        const [symbol, own] = [board[row]?.[col] ?? "*", marksOn.get(button) ?? []];
+        if (button.dataset.symbol === symbol && button.className === own.join(" ")) return;
         button.dataset.symbol = symbol;
-        button.className = mark ?? "";
+        button.className = own.join(" ");
         // The style sheet draws the flags and the mines.
         button.textContent = /[1-8?]/.test(symbol) ? symbol : "";
-        button.ariaLabel = cellText(row, col, symbol) + (mark ? `, ${MARKS[mark]}` : "");
+        const words = own.map((mark) => MARKS[mark]);
+        button.ariaLabel = [cellText(row, col, symbol), ...words].join(", ");
       }),
     );
   }
@@ -67,6 +81,10 @@ export class Board {
 
   focus(cell: Cell) {
     this.at(cell)?.focus();
+    this.scrollTo(cell);
+  }
+
+  scrollTo(cell: Cell) {
     this.at(cell)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 

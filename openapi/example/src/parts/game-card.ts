@@ -7,7 +7,7 @@ import { guard } from "../leaving";
 import { clearError, onClick, showError } from "../messages";
 import { service } from "../service";
 import { changeText, secondsText } from "../words";
-import { Board } from "./board";
+import { Board, type Mark, marksOf } from "./board";
 
 const HEADLINES: Record<Status, [forPlayer: string, forWatcher: string]> = {
   ready: ["Pick a cell", "Watching"],
@@ -148,7 +148,8 @@ export class GameCard {
     const { game, hint, limits } = this;
     const isPaused = game.status === "paused";
     const cover = isPaused ? "Paused" : limits.cover;
-    this.board.draw(game, hint);
+    const start: Mark[] = game.start && game.status === "ready" ? [[game.start, "start"]] : [];
+    this.board.draw(game.board, hint ? marksOf(hint) : start);
     this.board.table.classList.toggle("covered", Boolean(cover));
     this.element.className = `card game ${game.status}`;
     setText(this.cover, cover);

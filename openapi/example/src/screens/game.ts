@@ -1,6 +1,6 @@
 // One game, to play or to watch.
 
-import type { Game } from "minesweeper-client";
+import { type Game, isOver } from "minesweeper-client";
 import { showAccount } from "../account";
 import { addressOf } from "../address";
 import { h, setText } from "../dom";
@@ -25,21 +25,24 @@ export async function showGame(screen: HTMLElement, id: string) {
   const watched = ownerId && (await nameOf(ownerId));
   const playAgain = h("button", { class: "primary" }, "Play again");
   const takeBack = h("button", {}, "Take back the last click");
+  const review = h("button", {}, "Review");
   const ranking = h("p", { id: "ranking", class: "note" });
   const together = h("p", { class: "note" }, "Send this page's address to play together.");
   const card = new GameCard(first, { isWatcher: Boolean(watched), onChange: draw });
-  card.tools.append(playAgain, takeBack);
+  card.tools.append(playAgain, review, takeBack);
   card.element.append(ranking, together);
 
   function draw(game: Game) {
     setText(ranking, watched ? `You are watching ${watched}.` : rankingText(game));
     together.hidden = game.player_id !== null || card.hasEnded;
     playAgain.hidden = Boolean(watched) || !card.hasEnded;
+    review.hidden = !isOver(game) || card.live.closed;
     // Without a `result` the mines are hidden, and the board cannot be played again.
     takeBack.hidden = playAgain.hidden || card.live.closed || game.status !== "lost" || !game.result;
   }
 
   onClick(playAgain, startNewGame);
+  review.onclick = () => location.assign(addressOf("review", card.game.id));
   onClick(takeBack, async () => {
     const body = { from_game: card.game.id, at_version: card.game.version - 1 };
     const again = await service.call("POST /v1/games", { body });

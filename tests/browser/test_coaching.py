@@ -1,0 +1,101 @@
+"""The example's review and training."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.browser.page import cell, expect_board, expect_status, press, stored_token
+from tests.support.api import RemotePuzzle
+
+WALL = "01010/00000/00000"
+
+
+def marked(page, mark):
+    return page.locator(f"td .{mark}")
+
+
+def next_puzzle(page, service, button):
+    """Presses the button, and waits for the puzzle that it leads to."""
+    with page.expect_navigation():
+        press(page, button)
+    expect(page.locator("#question")).to_contain_text("Which")
+    [puzzle_id] = parse_qs(urlsplit(page.url).query)["puzzle"]
+    return RemotePuzzle(service, service.read(f"/v1/puzzles/{puzzle_id}"))
+
+
+def test_lose_review_practise_and_master_a_theme(service, visit):
+    page = visit(service.game(WALL).id)
+    cell(page, 2, 2).click()
+    expect_board(page, "*****/11211/00000")
+    cell(page, 0, 1).click()
+    press(page, "Review")
+
+    expect_status(page, "Move 2 of 2: Blunder")
+    expect_board(page, "*****/11211/00000")
+    expect(page.get_by_text("This loss could have been avoided.")).to_be_visible()
+    expect(marked(page, "chosen")).to_have_accessible_name("Row 1, column 2: hidden, chosen")
+    expect(marked(page, "hinted")).to_have_accessible_name("Row 1, column 3: hidden, hint")
+    expect(marked(page, "evidence")).to_have_text(["1", "2", "1"])
+    expect(page.locator("#better")).to_contain_text("the 1-2-1 pattern")
+    press(page, "Previous")
+    expect_status(page, "Move 1 of 2: Forced guess")
+    expect_board(page, "*****/*****/*****")
+    expect(page.get_by_role("button", name="Practise")).to_be_hidden()
+    press(page, "Move 2")
+
+    next_puzzle(page, service, "Practise this position")
+    expect_status(page, "1-2-1 · 2 mines left")
+    expect(marked(page, "right")).to_have_count(0)
+    cell(page, 0, 3).click()
+    expect_status(page, "Not this time")
+    expect(marked(page, "right")).to_have_count(3)
+
+    for _ in range(4):
+        puzzle = next_puzzle(page, service, "Next puzzle")
+        assert puzzle.created["theme"] == "1-2-1"
+        safe = puzzle.ask("analysis")["safe"][-1]
+        cell(page, safe["row"], safe["col"]).click()
+        expect_status(page, "Right!")
+    expect(page.locator("#news")).to_have_text("You have mastered 1-2-1!")
+    expect(page.get_by_role("button", name="1-2-1 Mastered")).to_be_visible()
+    items = service.read("/v1/players/me/training", stored_token(page, service))["items"]
+    assert [(each["theme"], each["attempts"]) for each in items if each["attempts"]] == [
+        ("1-2-1", 4)
+    ]
+    assert next_puzzle(page, service, "Next puzzle").created["theme"] == "single"
+
+
+def test_training_starts_from_the_menu_and_a_flag_is_no_answer(service, visit):
+    page = visit(service.game(WALL).id)
+    assert next_puzzle(page, service, "Train").created["theme"] == "single"
+    puzzle = next_puzzle(page, service, "Reduced patterns")
+    page.locator('[data-symbol="#"]').first.click()
+    page.locator('[data-symbol="1"]').first.click()
+    page.locator('[data-symbol="*"]').first.press("Enter")
+    expect(page.locator("#solution")).to_contain_text("once certain mines are subtracted")
+    row, col = puzzle.read()["answer"].values()
+    assert puzzle.created["board"][row][col] == "*"
+    expect(page.get_by_role("button", name="Next puzzle")).to_be_focused()
+    page.reload()
+    expect(marked(page, "chosen")).to_have_count(1)
+
+
+def test_another_players_puzzle_is_only_shown(service, new_page, example_url):
+    puzzle = service.puzzle(service.player()["token"], theme="single")
+    page = new_page()
+    page.goto(f"{example_url}?api={service.base_url}&puzzle={puzzle.id}")
+    expect(page.locator("#question")).to_have_text("This is another player's puzzle.")
+    cell(page, 0, 0).click()
+    assert next_puzzle(page, service, "Next puzzle").id != puzzle.id
+    assert puzzle.read()["status"] == "open"
+
+
+def test_a_chinese_browser_gets_its_explanations_in_chinese(service, new_page, example_url):
+    game = service.game("01000/10000/00000/00001")
+    game.do("reveal", 0, 0)
+    game.do("reveal", 0, 1)
+    page = new_page(locale="zh-CN")
+    page.goto(f"{example_url}?api={service.base_url}&review={game.id}")
+    expect_status(page, "Move 2 of 2: Poor guess")
+    expect(page.locator("#verdict")).to_contain_text("at a risk of 67%")
+    expect(page.locator("#better")).to_contain_text("这一格是雷的概率为 6%")
