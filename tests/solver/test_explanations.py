@@ -101,8 +101,8 @@ def test_the_pattern_is_the_one_that_the_explanation_names(case, pattern, reduce
 
 def test_chinese_is_whole_sentences_in_its_own_order():
     assert CHINESE.say(explain(hint_on("11**/****", 2))) == (
-        "这一格左边的数字 1 挨着它左边的数字 1 周围的全部未开格，而这些格子里有一个雷。"
-        "这样，前一个 1 就凑齐了一个雷，所以这一格安全（标准的 1-1 定式）。"
+        "比较这一格左边的 1 和该数字左边的 1：后者周围的未开格全都挨着前者，这些格子里有一个雷。"
+        "这样，挨着这一格的那个 1 就凑齐了一个雷，所以这一格安全（1-1 定式）。"
     )
 
 

@@ -90,7 +90,7 @@ def test_in_chinese_no_english_is_left_and_lines_fit(play):
     # With a Chinese keyboard's wide digits and commas.
     typed = "1\n?\n\uff13，\uff13\nh\no\nc 2 3\nx\n1、2\np\n1 1\nt\n10\n1 1\nq\n0\n5\n5\n4\n0\n0\n"
     output = play(typed, WALL, flags=("--language", "zh"), COLUMNS="80")
-    assert "更好的一步是第 1 行第 3 列（@）。这条边上的数字" in output
+    assert "更好的一步是第 1 行第 3 列（@）。这一排数字" in output
     assert re.findall("[A-Za-z]{2,}", output) == []
     assert max(map(cell_len, output.splitlines())) <= 80
 
