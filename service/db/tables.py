@@ -254,8 +254,9 @@ puzzles = Table(
     Column("mines", SmallInteger, nullable=False),
     # Rows, with a line feed between them.
     Column("board", Text, nullable=False),
-    # The right cells and the advice, as JSON in no language.
-    Column("solution", Text, nullable=False),
+    Column("right_cells", LargeBinary, nullable=False),
+    # As JSON, in no language.
+    Column("advice", Text, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("updated_at", BigInteger, nullable=False),
     # The cell that was chosen. Null while the puzzle is open.

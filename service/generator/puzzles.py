@@ -40,7 +40,7 @@ def find_exercise(theme: Theme, key: bytes) -> Exercise:
                     exercise = pose(position, theme, advice, Budget(REQUEST_WORK))
                     # A click at random must not do.
                     hidden = exercise.view.symbols.count(HIDDEN)
-                    if 2 * len(exercise.solution.right_cells) <= hidden:
+                    if 2 * exercise.solution.right_cells.bit_count() <= hidden:
                         return exercise
 
 

@@ -54,12 +54,16 @@ def _probabilities(view: View, odds: Odds) -> list[list[float | None]]:
 def require_odds(board: KnownBoard, counter: LayoutCounter) -> Odds:
     odds = counter.odds(board)
     if odds is None:
-        raise Refusal(
-            Code.IMPOSSIBLE_POSITION,
-            Message(
-                "No layout fits these numbers with a mine count of {mines}. "
-                "Check the numbers, and count every mine on the board, flagged or not.",
-                mines=board.mine_count,
-            ),
-        )
+        raise impossible_position(board)
     return odds
+
+
+def impossible_position(board: KnownBoard) -> Refusal:
+    return Refusal(
+        Code.IMPOSSIBLE_POSITION,
+        Message(
+            "No layout fits these numbers with a mine count of {mines}. "
+            "Check the numbers, and count every mine on the board, flagged or not.",
+            mines=board.mine_count,
+        ),
+    )

@@ -44,6 +44,9 @@ class Allowance(Budget):
     A search that meets `OverBudget` may settle for less. No search catches `CutShort`.
     """
 
+    def __init__(self, work: int) -> None:
+        super().__init__(work)
+
     def spend(self, work: int) -> None:
         if work > self._left:
             raise CutShort

@@ -8,13 +8,18 @@ from service.engine.grid import Bitboard, CellIndex, Point, members
 from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
 from service.solver import reasons
-from service.solver.analysis import require_odds
+from service.solver.analysis import impossible_position, require_odds
 from service.solver.budget import REQUEST_WORK, Allowance, Budget, OverBudget, too_complex
 from service.solver.deductions import Deductions, PairProof
 from service.solver.enumeration import prove_by_enumeration, prove_by_mine_count
 from service.solver.guessing import best_guess
 from service.solver.known_board import KnownBoard
 from service.solver.odds import LayoutCounter
+
+# Deductions have no budget of their own, so `advise_within` charges for them: work units for a
+# `single` and for wording any advice, and steps for the pairs of one clue.
+_ADVICE_WORK = 30_000
+_PAIR_STEPS = 20
 
 
 class Technique(StrEnum):
@@ -63,12 +68,14 @@ def position_hint(view: View) -> SolverHint | None:
     """For a board that no game vouches for. None if nothing is left to open."""
     board, counter = KnownBoard.of(view), LayoutCounter(Budget(REQUEST_WORK))
     options = GameOptions(view.grid, view.mines, FirstClick.UNPROTECTED)
+    if not board.is_plausible:
+        raise impossible_position(board)
     try:
         found = _advise(board, options, counter) if board.hidden.bit_count() > view.mines else None
     except OverBudget:
         raise too_complex() from None
     # A proof reads only a few numbers, and others may contradict them. Where that is too much to
-    # check, the proof stands, as it does in a game.
+    # count, the proof is given all the same: it holds if the position is possible.
     with suppress(OverBudget):
         require_odds(board, counter)
     return found
@@ -76,11 +83,10 @@ def position_hint(view: View) -> SolverHint | None:
 
 def advise_within(position: KnownBoard, options: GameOptions, allowance: Allowance) -> SolverHint:
     """Exactly what `hint` gives, for one of many positions. It may raise `CutShort`."""
-    # Deductions have no budget of their own. The fixed part also pays for wording the advice.
-    allowance.spend(30_000)
+    allowance.spend(_ADVICE_WORK)
     if not Deductions(position).single():
         frontier_clues = position.opened & position.grid.around(position.hidden)
-        allowance.spend(20 * position.step_work * frontier_clues.bit_count())
+        allowance.spend(_PAIR_STEPS * position.step_work * frontier_clues.bit_count())
     return _advise(position, options, LayoutCounter(Budget(REQUEST_WORK, parent=allowance)))
 
 

@@ -1,10 +1,11 @@
 """What the solver knows about a board: the clues, and the hidden cells that it has proven."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from service.engine.grid import Bitboard, CellIndex, Grid
+from service.engine.grid import Bitboard, CellIndex, Grid, members
 from service.engine.view import NUMBERS, View
-from service.solver.budget import Budget
+from service.solver.budget import REQUEST_WORK, Budget, OverBudget
 from service.solver.counts import CellCounts, count_neighbours
 
 
@@ -49,6 +50,20 @@ class KnownBoard(NamedTuple):
     def step_work(self) -> int:
         """The work units for one step: about a dozen bitboard operations on this board."""
         return 10 + self.grid.area // 200
+
+    @property
+    def is_plausible(self) -> bool:
+        """False if the numbers, one at a time, already contradict each other or the mine count."""
+        board = self
+        with suppress(OverBudget):
+            board = self.propagate(Budget(REQUEST_WORK // 10))
+        most_needed = 0
+        for clue in members(board.opened):
+            _, cells, needed = board.constraint(clue)
+            if not 0 <= needed <= cells.bit_count():
+                return False
+            most_needed = max(most_needed, needed)
+        return most_needed <= board.mines_left <= board.undecided.bit_count()
 
     def constraint(self, clue: CellIndex) -> Constraint:
         near = self.grid.around(1 << clue)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import Bitboard, Point, members
+from service.engine.grid import Bitboard, members
 from service.engine.log import Entry
 from service.engine.options import GameOptions
 from service.engine.view import FLAG, HIDDEN, View
@@ -39,7 +39,7 @@ class Theme(StrEnum):
 
 
 class Solution(NamedTuple):
-    right_cells: list[Point]
+    right_cells: Bitboard
     advice: SolverHint
 
 
@@ -59,7 +59,7 @@ def theme_of(advice: SolverHint) -> Theme | None:
 
 def pose(position: KnownBoard, theme: Theme, advice: SolverHint, budget: Budget) -> Exercise:
     """`position` has no proofs, and `advice` is its hint. It may raise `OverBudget`."""
-    grid, counter = position.grid, LayoutCounter(budget)
+    counter = LayoutCounter(budget)
     odds = require_odds(position, counter)
     right = odds.board.safe
     if theme is Theme.GUESS:
@@ -70,8 +70,7 @@ def pose(position: KnownBoard, theme: Theme, advice: SolverHint, budget: Budget)
         right = sum(cell for cell in cells if search.can_win(cell, most))
     # Finding these mines is the whole of the first theme, and only a chore in the others.
     flags = 0 if theme is Theme.SINGLE else Deductions(position).board.mines
-    solution = Solution([grid.point(cell) for cell in members(right)], advice)
-    return Exercise(theme, _drawn(position, flags), solution)
+    return Exercise(theme, _drawn(position, flags), Solution(right, advice))
 
 
 def exercise_from_mistake(

@@ -11,7 +11,17 @@ from typing import NamedTuple
 from service.engine.grid import Bitboard, Grid, members
 from service.solver.budget import Budget, multiply_work
 from service.solver.known_board import Constraint, KnownBoard
-from service.solver.sweep import States, Tally, along_the_frontier, best_order, sweep, sweep_steps
+from service.solver.sweep import (
+    LONG_TALLY_BITS,
+    Layer,
+    States,
+    Tally,
+    along_the_frontier,
+    best_order,
+    sweep,
+    sweep_steps,
+    trimmed,
+)
 
 # The backward pass counts a layout once for each of its mines in a box, so up to 8 times.
 _SPARE_SLOT_BITS = 3
@@ -62,10 +72,12 @@ class Region:
         if count_bits > _MAX_SMALL_REGION:
             boxes, layouts = best_order(grid, constraints, boxes, budget)
             count_bits = layouts.bit_length()
+        # The tally of a state that leads nowhere may overflow its slots. No harm is done: nothing
+        # reads it, and it is added only to others of its kind.
         self._slot_bits = count_bits + _SPARE_SLOT_BITS
         self._steps = list(sweep_steps(constraints, boxes))
-        *self._reached, end = sweep(self._steps, self._slot_bits, budget)
-        self.ways = self._counts(end.get(0, 0))
+        *self._reached, (end, base) = sweep(self._steps, self._slot_bits, budget)
+        self.ways = self._counts(end.get(0, 0), base)
         self._mines_in_boxes: list[tuple[Bitboard, dict[int, int]]] = []
 
     def groups(self, weights: Mapping[int, int], budget: Budget) -> Iterator[CellGroup]:
@@ -82,8 +94,6 @@ class Region:
 
     def layouts(self, mines: int) -> list[Bitboard]:
         """Every layout with that many mines: `ways[mines]` of them."""
-        bits = self._slot_bits
-        mask = (1 << bits) - 1
         # Going backwards through what the forward pass reached never hits a dead end.
         partial = [(0, mines, 0)]
         for step, reached in zip(reversed(self._steps), reversed(self._reached), strict=True):
@@ -92,7 +102,7 @@ class Region:
                 for n, (change, _) in enumerate(step.choices)
                 for placed in placements(step.cells, n)
                 for state, left, layout in partial
-                if n <= left and reached.get(state - change, 0) >> bits * (left - n) & mask
+                if self._count_in(reached, state - change, left - n)
             ]
         return [layout for _, _, layout in partial]
 
@@ -100,15 +110,19 @@ class Region:
         """For each box and each total: the mines in the box, summed over those layouts."""
         slot_bits = self._slot_bits
         # For each state after the current box, the ways to complete it.
-        completions: States = {0: 1}
-        for step, reached in zip(reversed(self._steps), reversed(self._reached), strict=True):
+        completions, mines_after = {0: 1}, 0
+        for step, (reached, mines_before) in zip(
+            reversed(self._steps), reversed(self._reached), strict=True
+        ):
             choices = step.choices
-            before = next(iter(reached.values())).bit_length()
             after = next(iter(completions.values())).bit_length()
             # Each choice in each state, then a product for those states that can be completed
             # with a mine in the box: about one in five.
-            budget.spend(4 + len(reached) * (1 + len(choices)) * (3 + after // 2000))
-            budget.spend(min(len(reached), len(completions)) * multiply_work(before, after) // 5)
+            work = 4 + len(reached) * (1 + len(choices)) * (3 + after // 2000)
+            if after > LONG_TALLY_BITS:
+                before = next(iter(reached.values())).bit_length()
+                work += min(len(reached), len(completions)) * multiply_work(before, after) // 5
+            budget.spend(work)
             completions_before: States = {}
             mines_in_box = 0
             for state, ways_to_reach in reached.items():
@@ -122,16 +136,24 @@ class Region:
                 if total:
                     completions_before[state] = total
                     mines_in_box += ways_to_reach * mines
+            yield step.cells, self._counts(mines_in_box, mines_before + mines_after)
             completions = completions_before
-            yield step.cells, self._counts(mines_in_box)
+            if after > LONG_TALLY_BITS:
+                completions, mines_after = trimmed(completions, mines_after, slot_bits)
 
-    def _counts(self, tally: Tally) -> dict[int, int]:
+    def _count_in(self, layer: Layer, state: int, total: int) -> int:
+        states, base = layer
+        if (slot := total - base) < 0:
+            return 0
+        return states.get(state, 0) >> self._slot_bits * slot & (1 << self._slot_bits) - 1
+
+    def _counts(self, tally: Tally, base: int) -> dict[int, int]:
         """Its slots that are not 0, by their total of mines."""
         counts = {}
         while tally:
-            total = (tally.bit_length() - 1) // self._slot_bits
-            count = counts[total] = tally >> total * self._slot_bits
-            tally ^= count << total * self._slot_bits
+            slot = (tally.bit_length() - 1) // self._slot_bits
+            count = counts[base + slot] = tally >> slot * self._slot_bits
+            tally ^= count << slot * self._slot_bits
         return counts
 
 

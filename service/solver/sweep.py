@@ -19,7 +19,9 @@ This is Kronecker substitution: a tally is a polynomial, evaluated at a large po
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from math import comb
+from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from service.engine.grid import Bitboard, Grid, members
@@ -29,15 +31,19 @@ from service.solver.known_board import Constraint
 PackedState: TypeAlias = int
 Tally: TypeAlias = int
 States: TypeAlias = dict[PackedState, Tally]
+# The states between two boxes, and the total of mines that each tally's lowest slot stands for.
+Layer: TypeAlias = tuple[States, int]
 
 _FIELD_BITS = 5
 # The guard bit is a field's top bit. A field holds at most 8, so adding `_GUARD - k` sets that bit
 # exactly when the field is at least k. One addition and one mask thus compare all the fields.
 _GUARD = 16
-# In the race of orders, the usual winner's lead in states for each box, and how many of its states
-# count as one of a rival's. So a narrow region starts no rival, and a wide one at most doubles.
+# Shorter tallies are not worth trimming.
+LONG_TALLY_BITS = 300
+# In the race of orders, the usual winner may meet this many states for each box before the others
+# start, so a narrow region has no race. From then on it gets twice the time of each of them.
 _HEAD_START = 30
-_RIVAL_WEIGHT = 2
+_FAVOURITES_SHARE = 2
 
 
 class Box(NamedTuple):
@@ -60,17 +66,25 @@ class SweepStep(NamedTuple):
     enough: int
 
 
-def sweep(steps: Iterable[SweepStep], slot_bits: int, budget: Budget) -> Iterator[States]:
+def trimmed(states: States, base: int, slot_bits: int) -> Layer:
+    """Without the low slots that are empty in every state. In a long region, most are."""
+    used = reduce(or_, states.values(), 0)
+    if used and (empty := ((used & -used).bit_length() - 1) // slot_bits):
+        return {state: tally >> slot_bits * empty for state, tally in states.items()}, base + empty
+    return states, base
+
+
+def sweep(steps: Iterable[SweepStep], slot_bits: int, budget: Budget) -> Iterator[Layer]:
     """The states before each box and after the last, where only the state 0 can be left.
 
     With slots of no width, each tally is the plain sum of its counts.
     """
-    states = {0: 1}
-    yield states
+    states, base = {0: 1}, 0
+    yield states, base
     for _, choices, guards, too_many, enough in steps:
         # A fixed cost, then each choice in each state. Tallies are charged for their memory.
         tally_bits = next(iter(states.values()), 0).bit_length()
-        budget.spend(8 + len(states) * (4 * (1 + len(choices)) + tally_bits // 150))
+        budget.spend(8 + len(states) * (4 * (1 + len(choices)) + tally_bits // 80))
         next_states: States = {}
         for state, tally in states.items():
             for change, ways in choices:
@@ -81,7 +95,10 @@ def sweep(steps: Iterable[SweepStep], slot_bits: int, budget: Budget) -> Iterato
                 if (after + enough) & guards == guards:
                     next_states[after] = next_states.get(after, 0) + tally * ways
                 tally <<= slot_bits
-        yield (states := next_states)
+        states = next_states
+        if tally_bits > LONG_TALLY_BITS and slot_bits:
+            states, base = trimmed(states, base, slot_bits)
+        yield states, base
 
 
 def sweep_steps(constraints: Sequence[Constraint], boxes: list[Box]) -> Iterator[SweepStep]:
@@ -99,7 +116,8 @@ def sweep_steps(constraints: Sequence[Constraint], boxes: list[Box]) -> Iterator
         for index in touched:
             field, needed = fields[index], constraints[index].needed
             cells_left[index] -= size
-            max_mines = min(max_mines, needed)
+            if needed < max_mines:
+                max_mines = needed
             one_mine += field
             guards += field * _GUARD
             # Sets the guard bit if mines > needed.
@@ -149,12 +167,26 @@ def best_order(
     """
     by_rows = sorted(boxes, key=lambda box: box.cells.bit_length())
     by_cols = sorted(by_rows, key=lambda box: (box.cells.bit_length() - 1) % grid.stride)
-    orders = [boxes, by_rows, by_cols]
-    sweeps = [sweep(sweep_steps(constraints, order), 0, budget) for order in orders]
-    effort, layouts = [-_HEAD_START * len(boxes), 0, 0], [0, 0, 0]
+    favourite = _Runner(constraints, boxes, budget, effort=-_HEAD_START * len(boxes))
+    runners = [
+        favourite,
+        _Runner(constraints, by_rows, budget),
+        _Runner(constraints, by_cols, budget),
+    ]
     while True:
-        runner = effort.index(min(effort))
-        if (states := next(sweeps[runner], None)) is None:
-            return orders[runner], layouts[runner]
-        effort[runner] += len(states) * (_RIVAL_WEIGHT if runner else 1)
-        layouts[runner] = states.get(0, 0)
+        runner = min(runners, key=lambda each: each.effort)
+        states, _ = next(runner.layers)
+        runner.effort += len(states) * (1 if runner is favourite else _FAVOURITES_SHARE)
+        runner.boxes_left -= 1
+        if runner.boxes_left < 0:
+            return runner.order, states.get(0, 0)
+
+
+class _Runner:
+    def __init__(
+        self, constraints: Sequence[Constraint], order: list[Box], budget: Budget, effort: int = 0
+    ) -> None:
+        self.order = order
+        self.layers = sweep(sweep_steps(constraints, order), 0, budget)
+        self.boxes_left = len(order)
+        self.effort = effort

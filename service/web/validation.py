@@ -47,6 +47,7 @@ class FieldFault(NamedTuple):
 class InvalidRequest(Refusal):
     def __init__(self, faults: Sequence[FieldFault]) -> None:
         pointer, _, detail = faults[0]
+        # Only a lone `Message` is translated. All else is about a request's shape.
         if len(faults) > 1:
             detail = f"{pointer or 'The body'}: {detail} `errors` lists more."
         elif isinstance(detail, str):

@@ -239,7 +239,9 @@ OPERATIONS = {
     ),
     "reviewGame": lambda s: get(f"{s.many_reveals.path}/review"),
     "reviewGame of many guesses": lambda s: get(f"{s.many_guesses.path}/review"),
-    "getPositionHint": lambda s: post("/v1/hint", {"board": WORDY_BOARD, "mines": 4_999}),
+    "getPositionHint": lambda s: post(
+        "/v1/hint", {"board": ["0*" + "*" * 98] + ["*" * 100] * 99, "mines": 5}
+    ),
     "createPuzzle": lambda s: post("/v1/puzzles", {"theme": "single"}),
     "createPuzzle of the rarest theme": lambda s: post("/v1/puzzles", {"theme": "enumeration"}),
     "createPuzzle from a large game": lambda s: post("/v1/puzzles", {"from_game": s.blundered.id}),

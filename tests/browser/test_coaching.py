@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.page import cell, expect_board, expect_status, press, stored_token
+from tests.browser.page import PHONE, cell, expect_board, expect_status, press, stored_token
 from tests.support.api import RemotePuzzle
 
 WALL = "01010/00000/00000"
@@ -33,7 +33,9 @@ def test_lose_review_practise_and_master_a_theme(service, visit):
     expect_status(page, "Move 2 of 2: Blunder")
     expect_board(page, "*****/11211/00000")
     expect(page.get_by_text("This loss could have been avoided.")).to_be_visible()
-    expect(marked(page, "chosen")).to_have_accessible_name("Row 1, column 2: hidden, chosen")
+    expect(marked(page, "chosen")).to_have_accessible_name(
+        "Row 1, column 2: hidden, the mine that exploded, chosen"
+    )
     expect(marked(page, "hinted")).to_have_accessible_name("Row 1, column 3: hidden, hint")
     expect(marked(page, "evidence")).to_have_text(["1", "2", "1"])
     expect(page.locator("#better")).to_contain_text("the 1-2-1 pattern")
@@ -41,6 +43,8 @@ def test_lose_review_practise_and_master_a_theme(service, visit):
     expect_status(page, "Move 1 of 2: Forced guess")
     expect_board(page, "*****/*****/*****")
     expect(page.get_by_role("button", name="Practise")).to_be_hidden()
+    page.reload()
+    expect_status(page, "Move 1 of 2: Forced guess")
     press(page, "Move 2")
 
     next_puzzle(page, service, "Practise this position")
@@ -48,6 +52,7 @@ def test_lose_review_practise_and_master_a_theme(service, visit):
     expect(marked(page, "right")).to_have_count(0)
     cell(page, 0, 3).click()
     expect_status(page, "Not this time")
+    expect(page.locator("#question")).to_contain_text("is certain to be a mine")
     expect(marked(page, "right")).to_have_count(3)
 
     for _ in range(4):
@@ -99,3 +104,24 @@ def test_a_chinese_browser_gets_its_explanations_in_chinese(service, new_page, e
     expect_status(page, "Move 2 of 2: Poor guess")
     expect(page.locator("#verdict")).to_contain_text("at a risk of 67%")
     expect(page.locator("#better")).to_contain_text("这一格是雷的概率为 6%")
+
+
+def test_a_fatal_chord_shows_its_mine_and_the_wrong_flag(service, visit):
+    game = service.game(WALL)
+    for move in [("reveal", 2, 2), ("flag", 0, 2), ("chord", 1, 1)]:
+        game.do(*move)
+    page = visit(game.id)
+    press(page, "Review")
+    expect(page.locator("#verdict")).to_contain_text("Opened all around row 2, column 2")
+    expect(page.locator("#better")).to_contain_text("where the flag is wrong")
+    expect(marked(page, "hit")).to_have_accessible_name(
+        "Row 1, column 2: hidden, the mine that exploded"
+    )
+
+
+def test_on_a_small_phone_the_verdict_stays_in_sight(service, visit):
+    page = visit(service.game(WALL).id, **PHONE)
+    next_puzzle(page, service, "Train")
+    cell(page, 0, 0).tap()
+    expect(page.locator("#solution")).not_to_be_empty()
+    expect(page.get_by_role("status")).to_be_in_viewport()

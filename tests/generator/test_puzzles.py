@@ -1,5 +1,6 @@
 import pytest
 
+from service.engine.grid import members
 from service.generator.puzzles import find_exercise
 from service.solver.puzzles import Theme
 from tests.solver.brute_force import (
@@ -34,7 +35,8 @@ def theme_in(advice):
 def test_fifty_puzzles_have_their_theme_and_the_right_cells_of_brute_force(api, theme):
     boards = set()
     for seed in range(50):
-        _, view, (right_cells, advice) = find_exercise(theme, bytes([seed]))
+        _, view, (right, advice) = find_exercise(theme, bytes([seed]))
+        right_cells = [view.grid.point(cell) for cell in members(right)]
         board, mines = view.board, view.mines
         boards.add(view.symbols)
         assert (len(board), len(board[0]), 10 <= mines <= 15) == (9, 9, True)

@@ -10,7 +10,13 @@ from service.solver.analysis import analyse
 from service.solver.budget import REQUEST_WORK, Budget
 from service.solver.known_board import KnownBoard
 from service.solver.odds import LayoutCounter
-from tests.solver.brute_force import fitting_layouts, hidden_cells, numbers_of, small_position
+from tests.solver.brute_force import (
+    fitting_layouts,
+    hidden_cells,
+    neighbours,
+    numbers_of,
+    small_position,
+)
 from tests.solver.games import LATTICE, expert_positions, for_toollib, scattered, view_of
 
 
@@ -130,3 +136,27 @@ def test_large_regions_agree_with_ms_toollib_and_count_their_mines():
         ours = analyse(view).probabilities
         assert all(abs(ours[r][c] - theirs[r][c]) < 1e-9 for r, c in hidden_cells(view.board))
         assert sum(p or 0 for row in ours for p in row) == pytest.approx(32)
+
+
+@pytest.mark.slow
+def test_a_long_thin_region_is_within_the_budget():
+    """It winds through the board, with some 450 mines. Most slots of its tallies are empty."""
+
+    def is_open(row, col):
+        if row % 4 == 1:
+            return col % 2 == 1 and col < 99
+        return row % 4 == 3 and col == (97 if row % 8 == 3 else 1)
+
+    rng, blank = random.Random(6), ["*" * 100] * 23
+    mines = {cell for cell in hidden_cells(blank) if rng.random() < 0.4 and not is_open(*cell)}
+    board = [
+        "".join(
+            str(len(neighbours(blank, row, col) & mines)) if is_open(row, col) else "*"
+            for col in range(100)
+        )
+        for row in range(23)
+    ]
+    odds = analyse(View.of(board, len(mines))).probabilities
+    for row, col in numbers_of(board):
+        around = sum(odds[r][c] or 0 for r, c in neighbours(board, row, col))
+        assert around == pytest.approx(int(board[row][col]))

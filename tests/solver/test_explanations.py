@@ -4,7 +4,8 @@ import pytest
 
 from service.features.coach.explanations import explain, percent
 from service.languages import find_language
-from tests.solver.games import hint_on
+from service.solver.hints import position_hint
+from tests.solver.games import hint_on, view_of
 
 CHINESE = find_language("zh")
 # The board, its mines, then the hint's cell, technique and evidence, and what it must say.
@@ -14,7 +15,7 @@ CASES = {
         "The 0 to the left of this cell touches no mine, so this cell is safe.",
     ),
     "a number that has its mine": (
-        ("1*1*/111*", 2, (0, 3), "single", [(0, 0), (0, 2)]),
+        ("1*1*/111*", 1, (0, 3), "single", [(0, 0), (0, 2)]),
         "The 1 to the left of this cell already touches its one mine, so this cell is safe. "
         "That mine is certain because the other highlighted 1 touches only one hidden cell.",
     ),
@@ -29,12 +30,12 @@ CASES = {
         "(the 1-1 pattern).",
     ),
     "1-2": (
-        ("****/321*", 3, (0, 3), "pair", [(1, 1), (1, 2)]),
+        ("*****/*221*", 3, (0, 4), "pair", [(1, 2), (1, 3)]),
         "which has only one other, so the shared cells hold at least one mine. "
         "That gives the 1 its one mine, so this cell is safe (the 1-2 pattern).",
     ),
     "a 1-1 inside larger numbers": (
-        ("**1/*21/*10", 3, (0, 0), "pair", [(0, 2), (1, 1), (2, 1)]),
+        ("**1/*21/*10", 2, (0, 0), "pair", [(0, 2), (1, 1), (2, 1)]),
         "Add one more mine, proven by the other highlighted numbers, and the 2 has both its "
         "mines, so this cell is safe (the 1-1 pattern, once certain mines are subtracted).",
     ),
@@ -76,7 +77,7 @@ CASES = {
 @pytest.mark.parametrize(("case", "words"), CASES.values(), ids=CASES)
 def test_a_hint_explains_itself(case, words):
     board, mines, *expected = case
-    result = hint_on(board, mines)
+    result = position_hint(view_of(board, mines))
     assert [result.point, result.technique, result.evidence] == expected
     assert words in str(explain(result))
     assert not re.search("[A-Za-z{}]", CHINESE.say(explain(result)))

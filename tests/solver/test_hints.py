@@ -156,3 +156,10 @@ def test_a_position_gets_a_hint_exactly_when_a_layout_fits_and_a_cell_is_left():
             seen["hint"] += 1
     assert min(seen.values()) > 3
     assert len(seen) == 3
+
+
+@pytest.mark.parametrize(("corner", "mines"), [("0*", 0), ("0*", 9_000), ("08", 100)])
+def test_a_position_too_wide_to_count_is_still_checked_number_by_number(corner, mines):
+    board = [corner + "*" * 21, "*" * 23, *lattice(23)]
+    with pytest.raises(Refusal, match="IMPOSSIBLE_POSITION"):
+        position_hint(View.of(board, mines))

@@ -24,7 +24,7 @@ export async function startNewGame() {
 
 export async function startPuzzle(body: NewPuzzle) {
   // Only a player has a path through the themes.
-  if (!body.from_game) await service.ensurePlayer();
+  if (!body.from_game && !service.token) await service.ensurePlayer();
   location.assign(addressOf("puzzle", (await service.call("POST /v1/puzzles", { body })).id));
 }
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import httpx
 from pydantic import ValidationError
 
-from service.features.coach.schemas import GameAnalysis, Hint, Review
+from service.features.coach.schemas import Analysis, GameAnalysis, Hint, Review
 from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import CellMove, MoveAction, MoveResult
 from service.features.games.schemas import Game, Problem
@@ -63,6 +63,9 @@ class Client:
     def analysis(self, game_id: str) -> GameAnalysis:
         return self._call(GameAnalysis, "POST", _path(game_id, "analysis"))
 
+    def odds_of(self, board: list[str], mines: int) -> Analysis:
+        return self._call(Analysis, "POST", "/v1/analysis", {"board": board, "mines": mines})
+
     def review(self, game_id: str) -> Review:
         return self._call(Review, "GET", _path(game_id, "review"))
 
@@ -86,13 +89,14 @@ class Client:
         model: type[R],
         method: str,
         path: str,
-        body: RequestBody | None = None,
+        body: RequestBody | dict[str, object] | None = None,
         token: str | None = None,
     ) -> R:
         headers = {"Authorization": f"Bearer {quote(token)}"} if token else {}
-        fields = None if body is None else body.model_dump(mode="json", exclude_none=True)
+        if isinstance(body, RequestBody):
+            body = body.model_dump(mode="json", exclude_none=True)
         try:
-            response = self._http.request(method, path, json=fields, headers=headers)
+            response = self._http.request(method, path, json=body, headers=headers)
         except httpx.RequestError as error:
             raise NoReply(str(error) or type(error).__name__) from error
         if response.is_success:

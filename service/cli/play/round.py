@@ -121,12 +121,20 @@ class Round:
                     self._show_review(self._client.review(self._game.id).moves)
 
     def _show_review(self, moves: list[ReviewedMove]) -> None:
-        self.has_mistake = any(move.verdict in MISTAKES for move in moves)
+        self.has_mistake = any(map(_makes_puzzle, moves))
         for fatal in moves[-1:]:
             terminal.say(messages.verdict_line(fatal))
             if (best := fatal.best) and _was_better(best, fatal):
                 terminal.show(drawing.draw_hint(self._board_before_move, best, terminal.width()))
                 terminal.say(messages.better_line(best))
+
+
+def _makes_puzzle(move: ReviewedMove) -> bool:
+    """A position where the best is a guess has a theme only if that was searched to the end."""
+    best = move.best
+    return move.verdict in MISTAKES and bool(
+        best and (best.win_chance or not best.mine_probability)
+    )
 
 
 def _was_better(best: Advice, played: ReviewedMove) -> bool:

@@ -55,7 +55,7 @@ def solve(client: Client, order: NewPuzzle) -> bool:
     else:
         terminal.say(Message("Which cell is certain to be safe?"))
     if (cell := _ask_cell(puzzle)) is not None:
-        _show_solution(client.answer(puzzle.id, *cell))
+        _show_solution(client, client.answer(puzzle.id, *cell), *cell)
     return cell is not None
 
 
@@ -96,7 +96,7 @@ def _ask_cell(puzzle: Puzzle) -> tuple[int, int] | None:
     return None
 
 
-def _show_solution(puzzle: Puzzle) -> None:
+def _show_solution(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
     if puzzle.advice is None or puzzle.right_cells is None:
         return
     terminal.show(
@@ -106,6 +106,13 @@ def _show_solution(puzzle: Puzzle) -> None:
         terminal.say(Message("Right!"), "green")
     else:
         terminal.say(Message("Not this time."), "red")
+        risk = client.odds_of(puzzle.board, puzzle.mines).probabilities[row][col] or 0
+        if risk == 1:
+            terminal.say(Message("Your cell is certain to be a mine."))
+        else:
+            terminal.say(
+                Message("Your cell's chance of a mine is {risk}.", risk=drawing.percent(risk))
+            )
     terminal.say(
         Message("Look at {place} ({mark}). {why}", **messages.advice_values(puzzle.advice))
     )

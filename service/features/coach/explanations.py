@@ -192,9 +192,9 @@ def _wall(hint: SolverHint) -> Message:
             pattern=_pattern(hint),
         )
     return Message(
-        "The numbers along this wall make {pattern}. Each middle number can share only one of its "
-        "two mines with the outer number beside it, which puts the mines opposite the middle "
-        "numbers and completes the outer ones, so this cell is safe.",
+        "The numbers along this wall make {pattern}. Each middle number still needs two mines and "
+        "can share only one with the outer number beside it, which puts the mines opposite the "
+        "middle numbers and completes the outer ones, so this cell is safe.",
         pattern=_pattern(hint),
     )
 
@@ -225,7 +225,9 @@ def _mines_left(reason: reasons.MinesLeft) -> Message:
         )
     if reason.known:
         count = Message(
-            "Apart from those that are easy to pin down, the board has exactly {mines}.",
+            "Apart from the {known} that one or two numbers at a time pin down, the board has "
+            "exactly {mines}.",
+            known=_mines(reason.known),
             mines=_mines(reason.left),
         )
     else:

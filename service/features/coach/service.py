@@ -150,8 +150,8 @@ def _no_mistake(version: int | None) -> Refusal:
         )
     else:
         detail = Message(
-            "That move is no mistake to practise. That takes a needless guess or a blunder, "
-            "in a position with an exact answer."
+            "This game has no mistake to practise at that `version`. "
+            "That takes a needless guess or a blunder, in a position with an exact answer."
         )
     return Refusal(Code.NO_MISTAKE, detail)
 

@@ -40,7 +40,8 @@ class StoredPuzzle(NamedTuple):
     def status(self) -> PuzzleStatus:
         if self.answer is None:
             return PuzzleStatus.OPEN
-        is_right = self.answer in self.exercise.solution.right_cells
+        _, view, solution = self.exercise
+        is_right = solution.right_cells >> view.grid.cell(*self.answer) & 1
         return PuzzleStatus.SOLVED if is_right else PuzzleStatus.FAILED
 
     def shown(self) -> VisiblePuzzle:

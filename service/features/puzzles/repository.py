@@ -9,11 +9,13 @@ from sqlalchemy import Connection, Row, insert, select, tuple_, update
 from service.db.tables import puzzles, training
 from service.engine.grid import CellIndex
 from service.engine.view import View
+from service.features.games.rows import pack, unpack
 from service.features.puzzles.puzzle import StoredPuzzle
 from service.features.puzzles.training import ThemeRecord
+from service.solver.hints import SolverHint
 from service.solver.puzzles import Exercise, Solution, Theme
 
-_SOLUTION = TypeAdapter(Solution)
+_ADVICE = TypeAdapter(SolverHint)
 
 
 def add(connection: Connection, puzzle: StoredPuzzle) -> None:
@@ -25,7 +27,8 @@ def add(connection: Connection, puzzle: StoredPuzzle) -> None:
         "from_game": puzzle.from_game,
         "mines": view.mines,
         "board": view.symbols,
-        "solution": _SOLUTION.dump_json(solution).decode(),
+        "right_cells": pack(solution.right_cells),
+        "advice": _ADVICE.dump_json(solution.advice).decode(),
         "created_at": puzzle.created_at,
         "updated_at": puzzle.created_at,
     }
@@ -68,10 +71,11 @@ def save_record(connection: Connection, player_id: str, record: ThemeRecord) -> 
 
 def _puzzle_from(row: Row[*tuple[Any, ...]]) -> StoredPuzzle:
     view = View.of(row.board.split("\n"), row.mines)
+    solution = Solution(unpack(row.right_cells), _ADVICE.validate_json(row.advice))
     return StoredPuzzle(
         id=row.id,
         player_id=row.player_id,
-        exercise=Exercise(Theme(row.theme), view, _SOLUTION.validate_json(row.solution)),
+        exercise=Exercise(Theme(row.theme), view, solution),
         from_game=row.from_game,
         created_at=row.created_at,
         answer=None if row.answer is None else view.grid.point(row.answer),

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
 
+from service.engine.grid import members
 from service.features.coach.schemas import Advice, advice_fields, cell_list
 from service.features.games.fields import Cell, Col, Row
 from service.features.puzzles.puzzle import PuzzleStatus, VisiblePuzzle
@@ -87,8 +88,8 @@ class Training(Reply):
 
 
 def puzzle_fields(puzzle: VisiblePuzzle, language: Language) -> dict[str, Any]:
-    view, solution = puzzle.view, puzzle.solution
-    return {
+    view = puzzle.view
+    fields: dict[str, Any] = {
         "id": puzzle.id,
         "player_id": puzzle.player_id,
         "theme": puzzle.theme,
@@ -98,10 +99,14 @@ def puzzle_fields(puzzle: VisiblePuzzle, language: Language) -> dict[str, Any]:
         "board": view.board,
         "status": puzzle.status,
         "created_at": puzzle.created_at,
-        "answer": puzzle.answer and puzzle.answer._asdict(),
-        "right_cells": solution and cell_list(solution.right_cells),
-        "advice": solution and advice_fields(solution.advice, language),
+        **dict.fromkeys(["answer", "right_cells", "advice"]),
     }
+    if puzzle.answer is not None and puzzle.solution is not None:
+        right_cells, advice = puzzle.solution
+        fields["answer"] = puzzle.answer._asdict()
+        fields["right_cells"] = cell_list([view.grid.point(cell) for cell in members(right_cells)])
+        fields["advice"] = advice_fields(advice, language)
+    return fields
 
 
 def training_fields(records: list[ThemeRecord]) -> dict[str, Any]:

@@ -80,8 +80,7 @@ class PuzzleService:
 
     async def _load(self, puzzle_id: str) -> StoredPuzzle:
         puzzle_id = ids.checked_id(puzzle_id, _puzzle_not_found)
-        # Not `read`: the puzzle of a large game has thousands of right cells to parse.
-        if puzzle := await self._database.read_slowly(repository.by_id, puzzle_id):
+        if puzzle := await self._database.read(repository.by_id, puzzle_id):
             return puzzle
         raise _puzzle_not_found()
 
@@ -91,7 +90,9 @@ class PuzzleService:
         puzzle_id = ids.new_id()
 
         def add(connection: Connection) -> StoredPuzzle:
-            owner_id = token_hash and auth.lock_player(connection, token_hash, shared=True).id
+            owner_id = None
+            if token_hash is not None:
+                owner_id = auth.lock_player(connection, token_hash, shared=True).id
             puzzle = StoredPuzzle(puzzle_id, owner_id, exercise, from_game, clock.now_ms())
             repository.add(connection, puzzle)
             return puzzle

@@ -68,28 +68,36 @@ def _read_frame(frame: Frame, alphabet: Alphabet, interpret: Callable[[Board], B
 
 def _read_lines(lines: list[str], alphabet: Alphabet, interpret: Callable[[Board], Board]) -> Board:
     header = find_header(lines)
-    boards: dict[bool, Board] = {}
-    errors: dict[bool, BoardError] = {}
-    # Empty lines are skipped only as a last resort, since a line of spaces may be a row.
-    for skips_gaps in (False, True):
+
+    def attempt(skips_gaps: bool) -> Board | BoardError:
+        """The error, if no reading fits. If those that fit disagree, it raises."""
+        by_header: dict[bool, Board] = {}
+        errors = []
         for reading in _readings(lines, header, skips_gaps):
             try:
                 cells = _read(lines, reading, alphabet)
                 board = interpret(cells)
             except BoardError as error:
-                errors.setdefault(skips_gaps, error)
+                errors.append(error)
                 continue
             if skips_gaps and any(BLANK in row for row in cells.rows):
                 raise BoardError(_GAP_OR_ROW)
-            if boards.setdefault(reading.header is None, board) != board:
+            if by_header.setdefault(reading.header is not None, board) != board:
                 raise BoardError(_BLANKS_OR_PADDING)
-        if boards or not any(gaps_of(lines)):
-            break
-    if not boards:
-        raise errors[skips_gaps and "" in lines]
-    if len(boards) > 1 and not (header and header.wins_tie):
-        raise BoardError(_HEADER_OR_ROW)
-    return boards.get(False) or boards[True]
+        with_header, without_header = by_header.get(True), by_header.get(False)
+        if with_header and without_header and not (header and header.wins_tie):
+            raise BoardError(_HEADER_OR_ROW)
+        return with_header or without_header or errors[0]
+
+    outcome = attempt(skips_gaps=False)
+    # Empty lines are skipped only as a last resort, since a line of spaces may be a row.
+    if isinstance(outcome, BoardError) and any(gaps_of(lines)):
+        without_gaps = attempt(skips_gaps=True)
+        if isinstance(without_gaps, Board) or "" in lines:
+            outcome = without_gaps
+    if isinstance(outcome, BoardError):
+        raise outcome
+    return outcome
 
 
 def _readings(lines: list[str], header: SizeHeader | None, skips_gaps: bool) -> Iterator[_Reading]:

@@ -43,7 +43,14 @@ def test_the_mistake_of_a_loss_is_practised(play):
         "Type a row and a column, like 3 4, or q to go back.",
     ]
     assert re.findall("Right!|Not this time", output) == ["Right!", "Not this time"]
+    assert "Not this time.\nYour cell is certain to be a mine." in output
     assert output.count("1 | + * @ * + |") == 2
+
+
+def test_a_blunder_that_makes_no_puzzle_is_not_offered(play):
+    far = "/".join(["0" * 12] * 5 + ["010101010101"] * 3)
+    shown = after_the_loss(play("1\n1 1\n2 2\n", f"010000000000/110000000000/{far}"))
+    assert ("the numbers proved" in shown, "Practise" in shown) == (True, False)
 
 
 @pytest.mark.slow

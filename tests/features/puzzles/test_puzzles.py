@@ -144,8 +144,9 @@ def test_an_open_puzzle_says_nothing_of_its_solution(start_api, sqlite_url, lang
     assert [puzzle.created[name] for name in SOLUTION] == [None] * 3
     before = all_that_is_heard_of(puzzle)
     with operating_on(parse_url(sqlite_url)) as connection:
-        swapped = connection.scalar(select(puzzles.c.solution).filter_by(id=other.id))
-        connection.execute(update(puzzles).filter_by(id=puzzle.id), {"solution": swapped})
+        solution = select(*puzzles.c["right_cells", "advice"]).filter_by(id=other.id)
+        swapped = connection.execute(solution).one()._asdict()
+        connection.execute(update(puzzles).filter_by(id=puzzle.id), swapped)
     assert all_that_is_heard_of(puzzle) == before
     # The control: once it is answered, the other solution shows.
     assert ok(puzzle.send(0, 0))["advice"]["technique"] == "guess"

@@ -19,6 +19,7 @@ const MARKS = {
   guessed: "guess",
   right: "a right answer",
   chosen: "chosen",
+  hit: "the mine that exploded",
 };
 export type Mark = [Cell, keyof typeof MARKS];
 

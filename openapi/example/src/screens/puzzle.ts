@@ -7,7 +7,7 @@ import { startPuzzle } from "../menu";
 import { clearError, onClick, showError } from "../messages";
 import { Board, type Mark, marksOf } from "../parts/board";
 import { service } from "../service";
-import { placeText } from "../words";
+import { percentText, placeText } from "../words";
 
 const THEMES: Record<Theme, [name: string, tip: string]> = {
   single: ["One number", "Find a number whose mines are all certain."],
@@ -35,7 +35,7 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     service.call("GET /v1/puzzles/{id}", { path: { id } }),
   ]);
   const isOthers = first.player_id !== null && first.player_id !== player?.id;
-  let [puzzle, isAnswering] = [first, false];
+  let [puzzle, isAnswering, isNewlyMastered] = [first, false, false];
   let training: Training | undefined;
 
   const board = new Board(first, (action, cell) => action === "reveal" && answer(cell));
@@ -60,15 +60,24 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
       const [wasMastered, options] = [isMastered(), { path: { id }, body: { row, col } }];
       puzzle = await service.call("POST /v1/puzzles/{id}/answer", options);
       draw();
-      next.focus();
-      await readTraining();
-      if (isMastered() && !wasMastered)
-        setText(news, `You have mastered ${wordsOf(first.theme)[0]}!`);
+      // The board and the verdict stay in sight, even if the button is below them.
+      next.focus({ preventScroll: true });
+      await Promise.all([readTraining(), puzzle.status === "failed" && sayRisk()]);
+      isNewlyMastered = Boolean(isMastered() && !wasMastered);
+      if (isNewlyMastered) setText(news, `You have mastered ${wordsOf(first.theme)[0]}!`);
     } catch (error) {
       if (error instanceof Error) showError(error);
       draw();
     }
     isAnswering = false;
+  }
+
+  async function sayRisk() {
+    const { answer, board, mines } = puzzle;
+    const odds = await service.call("POST /v1/analysis", { body: { board, mines } });
+    const risk = (answer && odds.probabilities[answer.row]?.[answer.col]) ?? 0;
+    const words = risk === 1 ? "is certain to be a mine" : `has a risk of ${percentText(risk)}`;
+    setText(question, `The chosen cell (the dot) ${words}. Each green one is right.`);
   }
 
   async function readTraining() {
@@ -103,7 +112,7 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
   }
 
   // A theme goes on until it is mastered. Then the path chooses.
-  onClick(next, () => (isMastered() ? startPuzzle({}) : train(first.theme)));
+  onClick(next, () => (isNewlyMastered ? startPuzzle({}) : train(first.theme)));
   screen.append(
     h(
       "section",
@@ -124,7 +133,8 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     ),
   );
   draw();
-  await readTraining();
+  board.takeFocusBack();
+  await Promise.all([readTraining(), first.status === "failed" && sayRisk()]);
 }
 
 function questionText({ theme, status }: Puzzle) {

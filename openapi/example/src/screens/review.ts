@@ -2,10 +2,11 @@
 
 import type { LogEntry, Review, ReviewedMove } from "minesweeper-client";
 import { showAccount } from "../account";
+import { addressOf } from "../address";
 import { h, setText } from "../dom";
 import { choosePreset, startPuzzle } from "../menu";
 import { onClick } from "../messages";
-import { Board, marksOf } from "../parts/board";
+import { Board, type Mark, marksOf } from "../parts/board";
 import { service } from "../service";
 import { percentText, placeText } from "../words";
 
@@ -23,7 +24,10 @@ const LOSSES: Record<string, string> = {
 
 // A later release may have more verdicts.
 const verdictOf = (move: ReviewedMove) => VERDICTS[move.verdict] ?? ["Not judged", ""];
-const makesPuzzle = ({ verdict }: ReviewedMove) => ["needless_guess", "blunder"].includes(verdict);
+// A position where the best is a guess has a theme only if that was searched to the end.
+const makesPuzzle = ({ verdict, best }: ReviewedMove) =>
+  ["needless_guess", "blunder"].includes(verdict) &&
+  Boolean(best && (best.technique !== "guess" || best.win_chance));
 
 export async function showReview(screen: HTMLElement, id: string) {
   const path = { id };
@@ -63,23 +67,26 @@ export async function showReview(screen: HTMLElement, id: string) {
   function goTo(number: number) {
     const move = moves[number - 1];
     if (!move) return;
-    const [name, meaning] = verdictOf(move);
-    const risk = move.mine_probability
-      ? `, at a risk of ${percentText(move.mine_probability)}`
-      : "";
+    const entry = log[move.version - 1];
+    const before = boardBefore(move.version, log, game);
     slider.value = `${number}`;
-    setText(title, `Move ${number} of ${moves.length}: ${name}`);
+    // A reload, and the way back from a puzzle, keep the place.
+    history.replaceState(null, "", `${addressOf("review", id)}&move=${number}`);
+    setText(title, `Move ${number} of ${moves.length}: ${verdictOf(move)[0]}`);
     title.className = `headline ${move.verdict}`;
-    setText(words, `Played: ${placeText(move)} (the dot)${risk}. ${meaning}`);
-    setText(advice, adviceText(move));
-    board.draw(boardBefore(move.version, log, game), [...marksOf(move.best), [move, "chosen"]]);
+    setText(words, playedText(move, entry, number === 1));
+    setText(advice, adviceText(move, before));
+    // For a chord, the dot alone would not show where the mine was.
+    const hit = (entry?.changed ?? []).filter(({ symbol }) => symbol === "X");
+    const hitMarks = hit.map((cell): Mark => [cell, "hit"]);
+    board.draw(before, [...marksOf(move.best), ...hitMarks, [move, "chosen"]]);
     // Not `disabled`, which would drop the keyboard's focus at either end.
     previous.ariaDisabled = `${number === 1}`;
     next.ariaDisabled = `${number === moves.length}`;
     practise.hidden = !makesPuzzle(move);
     onClick(practise, () => startPuzzle({ from_game: id, version: move.version }));
     jumps.forEach((button, index) => (button.ariaCurrent = risky[index] === move ? "step" : null));
-    board.scrollTo(move.best ?? move);
+    board.scrollTo(move);
   }
 
   previous.onclick = () => goTo(slider.valueAsNumber - 1);
@@ -104,8 +111,11 @@ export async function showReview(screen: HTMLElement, id: string) {
       h("div", { class: "choices" }, ...jumps),
     ),
   );
-  // The move that most needs a look: the last that was not safe.
-  goTo(Math.max(1, moves.map(({ verdict }) => verdict !== "safe").lastIndexOf(true) + 1));
+  // Unless the address names one, the move that most needs a look: the last that was not safe.
+  const named = Number(new URLSearchParams(location.search).get("move"));
+  const lastRisky = moves.map(({ verdict }) => verdict !== "safe").lastIndexOf(true) + 1;
+  goTo(moves[named - 1] ? named : Math.max(1, lastRisky));
+  slider.focus({ preventScroll: true });
 }
 
 async function wholeLog(id: string) {
@@ -125,15 +135,24 @@ function boardBefore(version: number, log: LogEntry[], size: { rows: number; col
   return cells.map((line) => line.join(""));
 }
 
-function adviceText({ best, row, col, verdict }: ReviewedMove) {
+function playedText(move: ReviewedMove, entry: LogEntry | undefined, isFirst: boolean) {
+  const verb = entry?.action === "chord" ? "Opened all around" : "Opened";
+  const risk = move.mine_probability ? `, at a risk of ${percentText(move.mine_probability)}` : "";
+  const isProtected = isFirst && move.verdict === "safe";
+  const meaning = isProtected ? "The first cell is never a mine." : verdictOf(move)[1];
+  return `${verb} ${placeText(move)} (the dot)${risk}. ${meaning}`;
+}
+
+function adviceText({ best, row, col, verdict }: ReviewedMove, board: string[]) {
   if (!best) return "";
-  if (best.row === row && best.col === col)
-    return `A hint would have said the same. ${best.explanation}`;
+  const { explanation } = best;
+  if (best.row === row && best.col === col) return `A hint would have agreed. ${explanation}`;
   const lead = verdict === "forced_guess" ? "A hint would have chosen" : "Better:";
-  return `${lead} ${placeText(best)} (the ring). ${best.explanation}`;
+  const isWrongFlag = board[best.row]?.[best.col] === "#" && !best.mine_probability;
+  const flag = isWrongFlag ? ", where the flag is wrong" : "";
+  return `${lead} ${placeText(best)} (the ring)${flag}. ${explanation}`;
 }
 
 function summary({ moves, loss }: Review, risky: number) {
-  const safe = `${moves.length - risky} of ${moves.length} moves were safe.`;
-  return `${LOSSES[loss ?? ""] ?? ""} ${safe}`;
+  return `${LOSSES[loss ?? ""] ?? ""} Safe moves: ${moves.length - risky} of ${moves.length}.`;
 }
