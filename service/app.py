@@ -21,6 +21,9 @@ from service.features.challenges.service import ChallengeService
 from service.features.challenges.unsealing import list_closed_games
 from service.features.coach import routes as coach
 from service.features.coach.service import CoachService
+from service.features.coop import retention as coop_retention
+from service.features.coop import routes as coop
+from service.features.coop.service import CoopService
 from service.features.export import routes as export
 from service.features.export.game_files import GameFileService
 from service.features.export.service import ExportService
@@ -70,6 +73,7 @@ from service.web.spec import build_spec
 ROUTERS = [
     games.router,
     moves.router,
+    coop.router,
     coach.router,
     puzzles.router,
     live.router,
@@ -87,6 +91,7 @@ ROUTERS = [
 _TAGS = {
     "Games": "Create, read, pause, resign, delete and download.",
     "Moves": "Each move answers with the whole game and the cells that changed.",
+    "Co-op": "Up to 8 players on one board.",
     "Solver": "It sees the open cells and the mine count, never the layout.",
     "Puzzles": "Positions to practise on, by theme or from your own mistakes.",
     "Live games": "Server-sent events.",
@@ -102,6 +107,7 @@ _PROBLEM_EXAMPLES = {Code.GAME_OVER: ("game", "resign"), Code.GAME_NOT_OVER: ("g
 # The next two lists are in the order of locks. See `db/locks.py`.
 RETENTION = [
     game_retention.RULES,
+    coop_retention.RULES,
     ranking_retention.RULES,
     challenge_retention.RULES,
     puzzle_retention.RULES,
@@ -147,7 +153,8 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                     RateLimiter(settings),
                     SignInService(database, provider),
                     GameFactory(database, store, pool),
-                    GameService(database, store, computing),
+                    GameService(database, store, computing, pool),
+                    CoopService(database, store),
                     GameListService(database, store),
                     ChallengeService(database, store, pool),
                     coach_service,

@@ -25,7 +25,7 @@ class Code(StrEnum):
         401,
         "The signature, issuer, audience or expiry is wrong.",
     )
-    FORBIDDEN = "forbidden", 403, "It belongs to another player."
+    FORBIDDEN = "forbidden", 403, "It belongs to another player, or the invitation is wrong."
     BANNED = "banned", 403, "The player is banned."
     GAME_NOT_FOUND = "game_not_found", 404, "No game has this id."
     PLAYER_NOT_FOUND = "player_not_found", 404, "No player has this id."
@@ -48,6 +48,9 @@ class Code(StrEnum):
     CHALLENGE_CLOSED = "challenge_closed", 409, "The challenge has closed."
     CHALLENGE_FULL = "challenge_full", 409, "The race has all the entrants that it takes."
     ALREADY_ENTERED = "already_entered", 409, "The player has entered, and deleted that game."
+    NOT_COOP = "not_coop", 409, "The game was not created with `coop`."
+    GAME_FULL = "game_full", 409, "The co-op game has all the players that it takes."
+    NOT_CLASSIC = "not_classic", 409, "The format has no room for several lives or players."
     NO_MISTAKE = "no_mistake", 409, "The game has no mistake there that makes a puzzle."
     NAME_TAKEN = "name_taken", 409, "Another player has this name."
     TOKEN_LIMIT = "token_limit", 409, "The player already has the maximum number of tokens."

@@ -54,7 +54,7 @@ def secret_sources(value):
 def test_nothing_that_a_route_or_a_schema_can_call_returns_the_secret_state():
     assert secret_sources(GameStore) == [
         "load",
-        "load_as_owner",
+        "load_to_change",
         "load_with_visible_mines",
         "update",
     ]

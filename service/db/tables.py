@@ -115,6 +115,14 @@ games = Table(
     Column("disqualified", Boolean, nullable=False, server_default=false()),
     Column("difficulty", Text),
     Column("challenge_id", Text),
+    # See `GameKind`.
+    Column("kind", Text, nullable=False, server_default="classic"),
+    Column("lives", SmallInteger, nullable=False, server_default="1"),
+    Column("forgiving", Boolean, nullable=False, server_default=false()),
+    # Those who are in a co-op game now, as JSON. Here, so that a move reads and writes one row.
+    Column("members", Text),
+    # The SHA-256 of the code that lets a player join.
+    Column("invitation", Text),
     Index("ix_games_player", "player_id", "key", **_only_with("player_id")),
     Index("ix_games_listed", "listing", "status", "key", **_only_with("listing")),
     sqlite_autoincrement=True,
@@ -129,6 +137,20 @@ moves = Table(
     Column("cell", SmallInteger),
     Column("elapsed_ms", BigInteger, nullable=False),
     Column("opened", LargeBinary, nullable=False),
+    Column("seat", Integer),
+    sqlite_with_rowid=False,
+)
+
+# Everyone who has joined another player's co-op game.
+seats = Table(
+    "seats",
+    metadata,
+    Column("game_key", _Key, ForeignKey("games.key", ondelete="CASCADE"), primary_key=True),
+    Column("seat", Integer, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    # The member as they left, in the form of `games.members`. Null while they are in the game.
+    Column("left_as", Text),
+    Index("ix_seats_player", "player_id", "game_key", unique=True),
     sqlite_with_rowid=False,
 )
 

@@ -11,7 +11,7 @@ def pause(game: GameState, now: int) -> Transition:
     game.require_log_room()
     if game.status is Status.PAUSED:
         return game, []
-    game, entries = _append_entry(game, Action.PAUSE, now)
+    game, entries = append_entry(game, Action.PAUSE, now)
     return game._replace(status=Status.PAUSED).unranked(UnrankedReason.PAUSED), entries
 
 
@@ -20,13 +20,13 @@ def resume(game: GameState, now: int) -> Transition:
     game.require_log_room()
     if game.status is Status.PLAYING:
         return game, []
-    game, entries = _append_entry(game, Action.RESUME, now)
+    game, entries = append_entry(game, Action.RESUME, now)
     return game._replace(status=Status.PLAYING), entries
 
 
 def resign(game: GameState, now: int) -> Transition:
     _require_in_progress(game)
-    game, entries = _append_entry(game, Action.RESIGN, now)
+    game, entries = append_entry(game, Action.RESIGN, now)
     return game.ended(Status.RESIGNED), entries
 
 
@@ -37,7 +37,7 @@ def take_hint(game: GameState, now: int) -> Transition:
     game.require_log_room()
     if game.hinted_version == game.version:
         return game, []
-    game, entries = _append_entry(game, Action.HINT, now)
+    game, entries = append_entry(game, Action.HINT, now)
     game = game._replace(hints=game.hints + 1, hinted_version=game.version)
     return game.unranked(UnrankedReason.ASSISTED), entries
 
@@ -47,7 +47,7 @@ def _require_in_progress(game: GameState) -> None:
     game.require_started()
 
 
-def _append_entry(game: GameState, action: Action, now: int) -> Transition:
+def append_entry(game: GameState, action: Action, now: int) -> Transition:
     after = game._replace(
         version=game.version + 1,
         elapsed_ms=game.elapsed_at(now),

@@ -18,6 +18,11 @@ class Action(StrEnum):
     RESUME = auto()
     RESIGN = auto()
     HINT = auto()
+    JOIN = auto()
+    LEAVE = auto()
+
+
+OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
 
 
 class Move(NamedTuple):
@@ -35,3 +40,5 @@ class Entry(NamedTuple):
     elapsed_ms: int
     # An open cell never changes, so its symbol is read from the game and not kept here.
     opened: Bitboard
+    # In a co-op game, whose entry it is: see `Member`.
+    seat: int | None = None

@@ -1,10 +1,11 @@
 """The five cell moves, alone or in a batch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias, assert_never
+from typing import NamedTuple, assert_never
 
 from service.engine.grid import Bitboard, CellIndex
+from service.engine.layout import Layout
 from service.engine.log import MAX_LOG_ENTRIES, Action, Entry, Move
 from service.engine.mine_placement import place_mines, seed_key
 from service.engine.state import GameState, Transition
@@ -12,23 +13,29 @@ from service.engine.status import OVER, Status, UnrankedReason
 from service.errors import Code, Refusal
 from service.wording import Message, Plural
 
-# Gives the secret key for an unseeded board. Called at the first reveal only.
-Entropy: TypeAlias = Callable[[], bytes]
+
+class Dealer(NamedTuple):
+    """What a request brings along, since the rules draw nothing at random."""
+
+    # Gives the secret key for an unseeded board. Called at the first reveal only.
+    entropy: Callable[[], bytes]
+    # For a forgiving game: the layout to change to, by the cells that are open before the move.
+    new_layouts: Mapping[Bitboard, Layout] = {}
 
 
 def play(
-    game: GameState, move: Move, now: int, entropy: Entropy, expected_version: int | None = None
+    game: GameState, move: Move, now: int, dealer: Dealer, expected_version: int | None = None
 ) -> Transition:
     cell = game.options.grid.cell(move.row, move.col)
     _require_playable(game, now, expected_version)
-    return _apply(game, move.action, cell, now, entropy)
+    return _apply(game, move.action, cell, now, dealer)
 
 
 def play_batch(
     game: GameState,
     moves: Sequence[Move],
     now: int,
-    entropy: Entropy,
+    dealer: Dealer,
     expected_version: int | None = None,
 ) -> tuple[Transition, int]:
     """Plays all the moves or none. Also returns how many were played before the game ended."""
@@ -44,7 +51,7 @@ def play_batch(
     applied = 0
     while applied < len(moves) and after.status not in OVER:
         with _at_move_index(applied):
-            after, logged = _apply(after, moves[applied].action, cells[applied], now, entropy)
+            after, logged = _apply(after, moves[applied].action, cells[applied], now, dealer)
         entries += logged
         applied += 1
     if not entries:
@@ -99,19 +106,19 @@ def _require_playable(game: GameState, now: int, expected_version: int | None) -
 
 
 def _apply(
-    game: GameState, action: Action, cell: CellIndex, now: int, entropy: Entropy
+    game: GameState, action: Action, cell: CellIndex, now: int, dealer: Dealer
 ) -> Transition:
     if action is Action.REVEAL:
         _require_start(game, cell)
     game.require_log_room()
     match action:
-        case Action.REVEAL:
-            return _open(game, action, cell, _reveal_target(game, cell), now, entropy)
-        case Action.CHORD:
-            return _open(game, action, cell, _chord_targets(game, cell), now, entropy)
+        case Action.REVEAL | Action.CHORD:
+            return _open(game, action, cell, now, dealer)
         case Action.FLAG | Action.QUESTION | Action.UNFLAG:
             return _mark(game, action, cell, now)
-        case Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT:
+        case (
+            Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT | Action.JOIN | Action.LEAVE
+        ):
             raise ValueError(f"{action} is not a cell move.")
         case _:
             assert_never(action)
@@ -149,21 +156,21 @@ def _mark(game: GameState, action: Action, cell: CellIndex, now: int) -> Transit
     return _append_entry(game, action, cell, now, 0, flags, questions)
 
 
-def _open(
-    game: GameState, action: Action, cell: CellIndex, targets: Bitboard, now: int, entropy: Entropy
-) -> Transition:
-    if not targets:
+def _open(game: GameState, action: Action, cell: CellIndex, now: int, dealer: Dealer) -> Transition:
+    if not (targets := targets_of(game, action, cell)):
         return _idle(game)
     if game.status is Status.READY:
-        game = _started(game, cell, now, entropy)
+        game = _started(game, cell, now, dealer)
+    if dealer.new_layouts:
+        game = game._replace(layout=dealer.new_layouts.get(game.opened, game.layout))
     layout = game.layout
     opened = layout.spread(targets, closed=layout.grid.cells ^ (game.opened | game.flags))
     game, entries = _append_entry(
         game, action, cell, now, opened, game.flags & ~opened, game.questions & ~opened
     )
-    if opened & layout.mines:
+    if opened & layout.mines and not game.lives_left:
         game = game.ended(Status.LOST)
-    elif game.opened == layout.safe:
+    elif game.opened | layout.mines == layout.grid.cells:
         game = game.ended(Status.WON)
     return game, entries
 
@@ -174,24 +181,25 @@ def _idle(game: GameState) -> Transition:
     return game, []
 
 
-def _reveal_target(game: GameState, cell: CellIndex) -> Bitboard:
-    blocked = game.opened | game.flags if game.options.protect_flags else game.opened
-    return 1 << cell & ~blocked
-
-
-def _chord_targets(game: GameState, cell: CellIndex) -> Bitboard:
-    if not game.opened >> cell & 1:
+def targets_of(game: GameState, action: Action, cell: CellIndex) -> Bitboard:
+    """The cells that a reveal or a chord chooses. They depend only on what the player sees."""
+    if action is Action.REVEAL:
+        blocked = game.opened | game.flags if game.options.protect_flags else game.opened
+        return 1 << cell & ~blocked
+    exploded = game.exploded
+    if not (game.opened ^ exploded) >> cell & 1:
         return 0
     neighbours = game.options.grid.neighbours(cell)
-    if (neighbours & game.flags).bit_count() != (neighbours & game.layout.mines).bit_count():
+    number = (neighbours & game.layout.mines).bit_count()
+    if (neighbours & (game.flags | exploded)).bit_count() != number:
         return 0
     return neighbours & ~(game.flags | game.opened)
 
 
-def _started(game: GameState, first: CellIndex, now: int, entropy: Entropy) -> GameState:
+def _started(game: GameState, first: CellIndex, now: int, dealer: Dealer) -> GameState:
     layout = game.layout
     if not layout.mines:
-        key = entropy() if game.seed is None else seed_key(game.seed.value)
+        key = dealer.entropy() if game.seed is None else seed_key(game.seed.value)
         layout = place_mines(game.options, first, key)
     now = max(now, game.updated_at)
     return game._replace(

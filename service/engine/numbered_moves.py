@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from service.engine.log import Entry, Move
-from service.engine.moves import Entropy, play
+from service.engine.moves import Dealer, play
 from service.engine.secret import Secret
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER
@@ -29,7 +29,7 @@ class Receipt(NamedTuple):
 
 
 def play_numbered(
-    game: GameState, sender: str, first_seq: int, moves: Sequence[Move], now: int, entropy: Entropy
+    game: GameState, sender: str, first_seq: int, moves: Sequence[Move], now: int, dealer: Dealer
 ) -> tuple[Transition, Receipt]:
     last_seq = known_seq = game.senders.value.get(sender, 0)
     if game.status in OVER:
@@ -45,10 +45,10 @@ def play_numbered(
         )
     entries: list[Entry] = []
     refused = []
-    for move in moves[last_seq + 1 - first_seq :]:
+    for move in untaken_moves(game, sender, first_seq, moves):
         last_seq += 1
         try:
-            game, logged = play(game, move, now, entropy)
+            game, logged = play(game, move, now, dealer)
         except Refusal as refusal:
             # Its number still counts as used. Otherwise a late copy of this request could play
             # it after the cause, such as a pause, is gone.
@@ -60,6 +60,13 @@ def play_numbered(
     if last_seq > known_seq:
         game = _remember(game, sender, last_seq)
     return (game, entries), Receipt(last_seq - known_seq, last_seq, refused)
+
+
+def untaken_moves(
+    game: GameState, sender: str, first_seq: int, moves: Sequence[Move]
+) -> Sequence[Move]:
+    """Without the repeats."""
+    return moves[max(0, game.senders.value.get(sender, 0) + 1 - first_seq) :]
 
 
 def _remember(game: GameState, sender: str, last_seq: int) -> GameState:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from service.engine.grid import CellIndex, Grid
 
 MAX_SIDE = 100
+MAX_LIVES = 100
 MAX_SEED = 2**53 - 1
 
 
@@ -71,10 +72,37 @@ class GameOptions(NamedTuple):
     start: CellIndex | None = None
     source: BoardSource = BoardSource.RANDOM
     difficulty: Difficulty | None = None
+    lives: int = 1
+    # Whether a forced guess is always safe.
+    forgiving: bool = False
+    coop: bool = False
 
     @property
     def preset(self) -> Preset | None:
         return _PRESET_OF_SIZE.get((self.grid.rows, self.grid.cols, self.mines))
+
+
+class GameKind(StrEnum):
+    """Decided when a game is created, and stored with it.
+
+    Only a `CLASSIC` game counts in statistics, and can rank. A `COOP` game is in no list that a
+    stranger can read.
+    """
+
+    CLASSIC = auto()
+    # The classic rules, on a board that is chosen, graded or of a custom size.
+    SPECIAL_BOARD = auto()
+    CASUAL = auto()
+    COOP = auto()
+
+    @classmethod
+    def of(cls, options: GameOptions) -> "GameKind":
+        if options.coop:
+            return cls.COOP
+        if options.lives > 1 or options.forgiving:
+            return cls.CASUAL
+        is_random = options.source is BoardSource.RANDOM and options.difficulty is None
+        return cls.CLASSIC if is_random and options.preset else cls.SPECIAL_BOARD
 
 
 def max_mines(rows: int, cols: int, first_click: FirstClick) -> int:

@@ -19,6 +19,8 @@ def replay_options(
         protect_flags=source.protect_flags if protect_flags is None else protect_flags,
         start=None if source.first_click is FirstClick.UNPROTECTED else first_reveal,
         source=BoardSource.REPLAY,
+        forgiving=False,
+        coop=False,
     )
 
 

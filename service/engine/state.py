@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from service.engine.challenge import ChallengeStatus, Schedule
-from service.engine.grid import Bitboard
+from service.engine.grid import Bitboard, CellIndex
 from service.engine.layout import Layout
 from service.engine.log import MAX_LOG_ENTRIES, Entry
-from service.engine.options import BoardSource, GameOptions
+from service.engine.options import BoardSource, GameKind, GameOptions
 from service.engine.secret import Secret
 from service.engine.status import DISQUALIFYING, OVER, Status, UnrankedReason, is_lucky
 from service.engine.view import Score
@@ -24,9 +24,24 @@ class Owner(NamedTuple):
     bot: bool
 
 
+class Member(NamedTuple):
+    """A player of a co-op game."""
+
+    player_id: str
+    # The log names a member by this, so deleting a player rewrites no log. It is the version of
+    # their first `join`, and 0 for the owner.
+    seat: int
+    # Safe cells.
+    opened: int = 0
+    mines_hit: int = 0
+    last_cell: CellIndex | None = None
+    senders: Secret[Mapping[str, int]] = NO_SENDERS
+
+
 class GameState(NamedTuple):
     id: str
     options: GameOptions
+    kind: GameKind
     owner: Owner | None
     seed: Secret[int] | None
     created_at: int
@@ -56,6 +71,8 @@ class GameState(NamedTuple):
     challenge: Schedule | None = None
     # A challenge's game is unranked from the start, so a later reason is noted here.
     disqualified: bool = False
+    # Of a co-op game: its owner, then the others in the order of joining.
+    members: tuple[Member, ...] = ()
 
     def __repr__(self) -> str:
         return f"<GameState {self.id} {self.status} at version {self.version}>"
@@ -63,6 +80,17 @@ class GameState(NamedTuple):
     @property
     def finished_at(self) -> int | None:
         return self.updated_at if self.status in OVER else None
+
+    @property
+    def exploded(self) -> Bitboard:
+        return self.opened & self.layout.mines
+
+    @property
+    def lives_left(self) -> int:
+        return max(0, self.options.lives - self.exploded.bit_count())
+
+    def member(self, player_id: str) -> Member | None:
+        return next((each for each in self.members if each.player_id == player_id), None)
 
     def elapsed_at(self, now: int) -> int:
         """The playing time at `now`. It never runs backwards, even if the wall clock does."""
@@ -163,6 +191,7 @@ def new_game(
     challenge: Schedule | None = None,
 ) -> GameState:
     """Without a `layout`, the mines are placed at the first reveal."""
+    kind = GameKind.of(options)
     reasons = {
         UnrankedReason.ANONYMOUS: owner is None,
         UnrankedReason.LAYOUT: options.source is BoardSource.LAYOUT,
@@ -171,10 +200,12 @@ def new_game(
         UnrankedReason.CHALLENGE: options.source is BoardSource.CHALLENGE,
         UnrankedReason.CUSTOM: options.preset is None,
         UnrankedReason.GRADED: options.difficulty is not None,
+        UnrankedReason.CASUAL: kind is not GameKind.CLASSIC,
     }
     return GameState(
         id=game_id,
         options=options,
+        kind=kind,
         owner=owner,
         seed=None if seed is None else Secret(seed),
         created_at=now,
@@ -182,4 +213,5 @@ def new_game(
         unranked_reason=next((reason for reason, applies in reasons.items() if applies), None),
         updated_at=now,
         challenge=challenge,
+        members=(Member(owner.id, seat=0),) if owner and options.coop else (),
     )

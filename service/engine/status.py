@@ -30,6 +30,7 @@ class UnrankedReason(StrEnum):
     CHALLENGE = auto()
     CUSTOM = auto()
     GRADED = auto()
+    CASUAL = auto()
     PAUSED = auto()
     ASSISTED = auto()
     BATCHED = auto()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from service.engine.grid import Grid, grid_of
+from service.engine.grid import Grid, Point, grid_of
 from service.engine.log import Action
 from service.engine.options import GameOptions
 from service.engine.status import Status, UnrankedReason
@@ -36,7 +36,7 @@ class View(NamedTuple):
         return self.symbols.split("\n")
 
     def without_marks(self) -> "View":
-        """As the solver reads it: digits, and `HIDDEN` for all else."""
+        """Digits, and `HIDDEN` for all else."""
         return self._replace(symbols=self.symbols.translate(_TO_HIDDEN))
 
 
@@ -50,6 +50,13 @@ class Score(NamedTuple):
     bbbv: int
     solved_bbbv: int
     openings: int
+
+
+class VisibleMember(NamedTuple):
+    player_id: str
+    opened: int
+    mines_hit: int
+    last_cell: Point | None
 
 
 class VisibleGame(NamedTuple):
@@ -74,6 +81,9 @@ class VisibleGame(NamedTuple):
     idle_clicks: int | None
     score: Score | None
     challenge_id: str | None
+    lives_left: int
+    # None without co-op.
+    members: list[VisibleMember] | None
 
 
 class VisibleEntry(NamedTuple):
@@ -83,3 +93,4 @@ class VisibleEntry(NamedTuple):
     col: int | None
     elapsed_ms: int
     changed: list[ChangedCell]
+    player_id: str | None

@@ -3,16 +3,16 @@
 `show_mines` says whether a lost or resigned game shows its mines.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from service.engine import view
-from service.engine.grid import Bitboard, members
+from service.engine.grid import Bitboard, Grid, members
 from service.engine.log import Action, Entry
-from service.engine.state import GameState
+from service.engine.state import GameState, Member
 from service.engine.status import OVER, Status
-from service.engine.view import ChangedCell, View, VisibleEntry, VisibleGame
+from service.engine.view import ChangedCell, View, VisibleEntry, VisibleGame, VisibleMember
 
 # `_draw` gives each cell a hex digit. 0 to 8 stand for themselves.
 _SYMBOL_OF_DIGIT = str.maketrans(
@@ -36,6 +36,8 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
     options = game.options
     marks = _marks(game, show_mines)
     open_safe = game.opened & ~game.layout.mines
+    # With one life, the mine that was opened has never counted as a flag.
+    exploded = game.exploded if options.lives > 1 else 0
     shows_score = mines_are_visible(won=game.status is Status.WON, show_mines=show_mines)
     return VisibleGame(
         id=game.id,
@@ -43,7 +45,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         version=game.version,
         options=options,
         view=View(options.grid, options.mines, _draw(game, open_safe, marks)),
-        flags=(marks.flags | marks.wrong_flags).bit_count(),
+        flags=(marks.flags | marks.wrong_flags | exploded).bit_count(),
         safe_left=options.grid.area - options.mines - open_safe.bit_count(),
         elapsed_ms=game.elapsed_at(now),
         created_at=game.created_at,
@@ -57,7 +59,22 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         idle_clicks=game.idle_clicks,
         score=game.score.value if game.score and shows_score else None,
         challenge_id=game.challenge.challenge_id if game.challenge else None,
+        lives_left=game.lives_left,
+        members=[show_member(each, options.grid) for each in game.members]
+        if options.coop
+        else None,
     )
+
+
+def show_member(member: Member, grid: Grid) -> VisibleMember:
+    last_cell = None if member.last_cell is None else grid.point(member.last_cell)
+    return VisibleMember(member.player_id, member.opened, member.mines_hit, last_cell)
+
+
+def solver_view(game: GameState) -> View:
+    """All that the solver may know of a game."""
+    open_safe = game.opened & ~game.layout.mines
+    return View(game.options.grid, game.options.mines, _draw(game, open_safe, _Marks(0, 0)))
 
 
 def mines_are_visible(*, won: bool, show_mines: bool) -> bool:
@@ -75,8 +92,10 @@ def changes(
     return _cells_in(differing, shown)
 
 
-def show_log(game: GameState, entries: Iterable[Entry], show_mines: bool) -> list[VisibleEntry]:
-    """Entries of this game's log, each with the cells that it changed."""
+def show_log(
+    game: GameState, entries: Iterable[Entry], show_mines: bool, seats: Mapping[int, str]
+) -> list[VisibleEntry]:
+    """Entries of this game's log, each with the cells that it changed. `seats` has players' ids."""
     shown = show(game, game.updated_at, show_mines).view
     visible = []
     for entry in entries:
@@ -90,8 +109,11 @@ def show_log(game: GameState, entries: Iterable[Entry], show_mines: bool) -> lis
             before = game._replace(status=Status.PLAYING, opened=game.opened ^ entry.opened)
             changed = changes(before, game, shown, show_mines)
         row, col = point or (None, None)
+        player_id = None if entry.seat is None else seats.get(entry.seat)
         visible.append(
-            VisibleEntry(entry.version, entry.action, row, col, entry.elapsed_ms, changed)
+            VisibleEntry(
+                entry.version, entry.action, row, col, entry.elapsed_ms, changed, player_id
+            )
         )
     return visible
 
@@ -113,7 +135,7 @@ def _mark_symbol(action: Action) -> str | None:
             return view.QUESTION
         case Action.UNFLAG:
             return view.HIDDEN
-        case Action.REVEAL | Action.CHORD:
+        case Action.REVEAL | Action.CHORD | Action.JOIN | Action.LEAVE:
             return None
         case Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT:
             return None
@@ -124,7 +146,7 @@ def _mark_symbol(action: Action) -> str | None:
 def _marks(game: GameState, show_mines: bool) -> _Marks:
     mines, flags = game.layout.mines, game.flags
     if game.status is Status.WON:
-        return _Marks(mines, 0)
+        return _Marks(mines & ~game.opened, 0)
     if show_mines and game.status in OVER:
         unflagged = mines & ~(flags | game.opened)
         return _Marks(flags & mines, game.questions & ~mines, unflagged, flags & ~mines)

@@ -145,7 +145,7 @@ def _events(grid: Grid, entries: Sequence[Entry]) -> bytearray:
 def _clicks(entries: Sequence[Entry]) -> Iterator[tuple[_Button, CellIndex, int]]:
     """With question marks off, a right click toggles a flag, and a flag blocks a left click."""
     flags: set[CellIndex] = set()
-    for _, action, cell, elapsed_ms, _ in entries:
+    for _, action, cell, elapsed_ms, *_ in entries:
         if cell is None:
             continue
         # A logged move on a flagged cell takes the flag off. Nothing else does: floods stop there.

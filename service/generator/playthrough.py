@@ -60,7 +60,7 @@ def _safe_by_enumeration(
     grid: Grid, mines: Bitboard, undecided: Bitboard, budget: Budget
 ) -> Bitboard:
     opened, numbers = grid.cells & ~(mines | undecided), count_neighbours(grid, mines)
-    board = KnownBoard(grid, mines.bit_count(), numbers, opened, mines & ~undecided)
+    board = KnownBoard(grid, mines.bit_count(), numbers, opened, mines=mines & ~undecided)
     return sum(
         safe_cells(Region(grid, constraints, budget), budget)
         for constraints in split_frontier(board, budget)

@@ -36,14 +36,15 @@ class FairQueue:
         self._lanes: WeakValueDictionary[str, _Lane] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self, *, is_patient: bool = False) -> AsyncIterator[None]:
+        """A patient request waits however long it takes, and is never refused."""
         account = current_account()
         if account.has_turn:
             # Waiting in a second queue would keep the first one's slot from other clients.
             yield
             return
         lane = self._lanes.setdefault(account.client, _Lane(self._per_client))
-        await self._acquire(lane)
+        await self._acquire(lane, is_patient)
         account.start_meter()
         account.has_turn, spent_before = True, account.spent_s
         try:
@@ -54,12 +55,12 @@ class FairQueue:
             # Not at once: the caller goes on to build its reply, and that counts too.
             asyncio.get_running_loop().call_soon(self._rest, lane, account, spent_before)
 
-    async def _acquire(self, lane: _Lane) -> None:
-        if lane.waiting >= MAX_WAITING_PER_CLIENT:
+    async def _acquire(self, lane: _Lane, is_patient: bool) -> None:
+        if lane.waiting >= MAX_WAITING_PER_CLIENT and not is_patient:
             raise busy()
         lane.waiting += 1
         try:
-            async with asyncio.timeout(self._wait_s):
+            async with asyncio.timeout(None if is_patient else self._wait_s):
                 await lane.acquire()
                 try:
                     await self._slots.acquire()

@@ -35,9 +35,9 @@ class ProcessPool:
         self._executor: ProcessPoolExecutor | None = None
         self._queue = FairQueue(WORKERS, per_client=WORKERS, wait_s=_WAIT_S)
 
-    def turn(self) -> AbstractAsyncContextManager[None]:
+    def turn(self, *, is_patient: bool = False) -> AbstractAsyncContextManager[None]:
         """Waits for a free worker. Load the task's input only then: waiting must cost no memory."""
-        return self._queue.turn()
+        return self._queue.turn(is_patient=is_patient)
 
     async def run(self, task: Callable[[*Args], T], *args: *Args) -> T:
         """Call it within a turn. The task's name is a label in the public metrics."""

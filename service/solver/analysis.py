@@ -22,7 +22,7 @@ class SolverAnalysis(NamedTuple):
 
 
 def analyse(view: View) -> SolverAnalysis:
-    """Only digits count as open cells. Flags are ignored."""
+    """Digits are open cells, and an `X` is a known mine. Flags are ignored."""
     try:
         odds = require_odds(KnownBoard.of(view), LayoutCounter(Budget(REQUEST_WORK)))
     except OverBudget:

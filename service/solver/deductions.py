@@ -109,7 +109,7 @@ class Deductions:
     def evidence_for_mines(self, cells: Bitboard) -> Bitboard:
         """A few clues that prove the known mines among `cells`, found by greedy set cover."""
         around = self._grid.around
-        mines, evidence = cells & self.board.mines, 0
+        mines, evidence = cells & self.board.mines & ~self.board.exploded, 0
         while mines:
             mine = next(members(mines))
             if mine in self._proven_by_pair:

@@ -46,7 +46,7 @@ def prove_by_enumeration(deductions: Deductions, counter: LayoutCounter) -> Enum
             clues = sum(1 << constraint.clue for constraint in constraints)
             clues |= deductions.evidence_for_mines(board.grid.around(clues))
             limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=counter.budget))
-            proofs = _enumeration_proofs(board._replace(mines=0), safe, clues, limited)
+            proofs = _enumeration_proofs(board._replace(mines=board.exploded), safe, clues, limited)
             return min(proofs, key=lambda proof: proof.evidence.bit_count())
     return None
 
@@ -81,7 +81,7 @@ def prove_by_mine_count(
 
     assumed = _assume_mine(board, cell, evidence).propagate(counter.budget)
     min_mines = sum(min(region.ways) for region in counter.regions(assumed) or [])
-    if board.mines.bit_count() <= _MAX_MINES_SHOWN:
+    if (board.mines ^ board.exploded).bit_count() <= _MAX_MINES_SHOWN:
         evidence |= deductions.evidence_for_mines(board.mines)
     return MineCountProof(cell, evidence, needs_too_many=min_mines > assumed.mines_left)
 

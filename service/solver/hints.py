@@ -54,10 +54,12 @@ class SolverHint(NamedTuple):
     # Whether the pattern shows only once known mines are subtracted.
     reduced: bool = False
     win_chance: float | None = None
+    # Whether a number of the evidence touches a mine that was opened.
+    counts_exploded: bool = False
 
 
 def hint(view: View, options: GameOptions) -> SolverHint:
-    """For a game that is not over. Only digits count as open cells. Flags are ignored."""
+    """For a game that is not over. An `X` is a known mine. Flags are ignored."""
     try:
         return _advise(KnownBoard.of(view), options, LayoutCounter(Budget(REQUEST_WORK)))
     except OverBudget:
@@ -91,7 +93,7 @@ def advise_within(position: KnownBoard, options: GameOptions, allowance: Allowan
 
 
 def _advise(board: KnownBoard, options: GameOptions, counter: LayoutCounter) -> SolverHint:
-    if not board.opened:
+    if not board.opened | board.exploded:
         return _first_reveal(options)
     deductions = Deductions(board)
     return hint_by_deduction(deductions) or hint_by_counting(deductions, counter)
@@ -182,4 +184,7 @@ def _safe_hint(
 ) -> SolverHint:
     grid = board.grid
     clues = [grid.point(clue) for clue in members(evidence)]
-    return SolverHint(grid.point(cell), 0.0, technique, clues, reason)
+    counts_exploded = bool(grid.around(evidence) & board.exploded)
+    return SolverHint(
+        grid.point(cell), 0.0, technique, clues, reason, counts_exploded=counts_exploded
+    )

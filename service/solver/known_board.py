@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from service.engine.grid import Bitboard, CellIndex, Grid, members
-from service.engine.view import NUMBERS, View
+from service.engine.view import EXPLODED, NUMBERS, View
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
 from service.solver.counts import CellCounts, count_neighbours
 
@@ -23,6 +23,8 @@ class KnownBoard(NamedTuple):
     # Valid only on the opened cells.
     numbers: CellCounts
     opened: Bitboard
+    # Mines that cost a life. They count as hidden cells that need no proof, and are in `mines` too.
+    exploded: Bitboard = 0
     # Hidden cells that are proven, or assumed in a proof by contradiction.
     mines: Bitboard = 0
     safe: Bitboard = 0
@@ -31,8 +33,8 @@ class KnownBoard(NamedTuple):
     def of(cls, view: View) -> "KnownBoard":
         # Parsing text as binary avoids a loop over the cells. Reversed, since cell 0 is bit 0.
         backwards = view.symbols.encode()[::-1]
-        opened, *digits = (int(backwards.translate(table), 2) for table in _BIT_TABLES)
-        return cls(view.grid, view.mines, CellCounts(*digits), opened)
+        opened, exploded, *digits = (int(backwards.translate(table), 2) for table in _BIT_TABLES)
+        return cls(view.grid, view.mines, CellCounts(*digits), opened, exploded, exploded)
 
     @property
     def hidden(self) -> Bitboard:
@@ -75,12 +77,12 @@ class KnownBoard(NamedTuple):
         return self.opened & ~self.numbers.differing(count_neighbours(self.grid, cells))
 
     def with_known(self, mines: Bitboard = 0, safe: Bitboard = 0) -> "KnownBoard":
-        return KnownBoard(*self[:4], self.mines | mines, self.safe | safe)
+        return KnownBoard(*self[:5], self.mines | mines, self.safe | safe)
 
-    def with_only_open(self, opened: Bitboard) -> "KnownBoard":
+    def with_only_open(self, opened: Bitboard, exploded: Bitboard = 0) -> "KnownBoard":
         """An earlier position of the same game, with no proofs."""
         numbers = CellCounts(*[digit & opened for digit in self.numbers])
-        return KnownBoard(self.grid, self.mine_count, numbers, opened)
+        return KnownBoard(self.grid, self.mine_count, numbers, opened, exploded, exploded)
 
     def with_clue(self, cell: CellIndex, number: int) -> "KnownBoard":
         """The board if the undecided `cell` were opened and showed `number`."""
@@ -110,5 +112,5 @@ def _bit_table(symbols: str) -> bytes:
     return bytes(ord("1" if chr(code) in symbols else "0") for code in range(256))
 
 
-# The open cells, then the numbers that have each binary digit: ones, twos, fours, eights.
-_BIT_TABLES = [_bit_table(symbols) for symbols in (NUMBERS, "1357", "2367", "4567", "8")]
+# The open cells, the opened mines, then the numbers with each binary digit: 1, 2, 4 and 8.
+_BIT_TABLES = [_bit_table(symbols) for symbols in (NUMBERS, EXPLODED, "1357", "2367", "4567", "8")]

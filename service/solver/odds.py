@@ -12,10 +12,12 @@ All counts are exact ints, often far too large for a float.
 
 from collections.abc import Iterator, Sequence
 from math import comb
+from random import Random
 from typing import NamedTuple, TypeAlias
 
 from service.engine.grid import Bitboard, CellIndex, Grid
 from service.solver.budget import Budget, multiply_work
+from service.solver.draws import random_placement, weighted_choice
 from service.solver.known_board import Constraint, KnownBoard
 from service.solver.region import CellGroup, Region, split_frontier
 
@@ -87,6 +89,26 @@ class LayoutCounter:
             groups.append(CellGroup(interior, mines // size))
         return _separate_certain_cells(board, total_layouts, groups)
 
+    def random_layout(self, board: KnownBoard, random: Random) -> Bitboard | None:
+        """All the mines of one layout that fits, each with the same chance. None if none does.
+
+        It walks the counts backwards: a total for the frontier, then for each region, then cells.
+        """
+        board = board.propagate(self.budget)
+        if (regions := self.regions(board)) is None:
+            return None
+        frontier = _convolve([region.ways for region in regions], self.budget)
+        interior = board.undecided & ~board.grid.around(board.opened)
+        weights = _interior_ways(interior.bit_count(), board.mines_left, frontier.ways, self.budget)
+        layouts_by_used = {used: ways * weights[used] for used, ways in frontier.ways.items()}
+        if not any(layouts_by_used.values()):
+            return None
+        used = weighted_choice(layouts_by_used, random)
+        mines = board.mines | random_placement(interior, board.mines_left - used, random)
+        for region, total in zip(regions, _random_totals(frontier, used, random), strict=False):
+            mines |= region.random_layout(total, random)
+        return mines
+
 
 def _separate_certain_cells(board: KnownBoard, total_layouts: int, groups: list[CellGroup]) -> Odds:
     mines: Bitboard = sum(cells for cells, count in groups if count == total_layouts)
@@ -133,6 +155,18 @@ def _region_weights(tree: _ConvolutionTree, weights: Ways, budget: Budget) -> It
             for used in child.ways
         }
         yield from _region_weights(child, child_weights, budget)
+
+
+def _random_totals(tree: _ConvolutionTree, total: int, random: Random) -> Iterator[int]:
+    """Splits a total of mines among the regions, each split by the layouts that it has."""
+    if not tree.children:
+        yield total
+        return
+    first, second = tree.children
+    splits = {used: ways * second.ways.get(total - used, 0) for used, ways in first.ways.items()}
+    in_first = weighted_choice(splits, random)
+    yield from _random_totals(first, in_first, random)
+    yield from _random_totals(second, total - in_first, random)
 
 
 def _interior_ways(size: int, mines: int, frontier: Ways, budget: Budget) -> Ways:

@@ -69,7 +69,7 @@ def pose(position: KnownBoard, theme: Theme, advice: SolverHint, budget: Budget)
         cells = (1 << cell for cell in members(odds.board.undecided))
         right = sum(cell for cell in cells if search.can_win(cell, most))
     # Finding these mines is the whole of the first theme, and only a chore in the others.
-    flags = 0 if theme is Theme.SINGLE else Deductions(position).board.mines
+    flags = position.exploded if theme is Theme.SINGLE else Deductions(position).board.mines
     return Exercise(theme, _drawn(position, flags), Solution(right, advice))
 
 

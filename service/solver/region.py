@@ -6,10 +6,12 @@ Their product gives the odds of each box (the forward-backward algorithm).
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from random import Random
 from typing import NamedTuple
 
 from service.engine.grid import Bitboard, Grid, members
 from service.solver.budget import Budget, multiply_work
+from service.solver.draws import random_placement, weighted_choice
 from service.solver.known_board import Constraint, KnownBoard
 from service.solver.sweep import (
     LONG_TALLY_BITS,
@@ -105,6 +107,20 @@ class Region:
                 if self._count_in(reached, state - change, left - n)
             ]
         return [layout for _, _, layout in partial]
+
+    def random_layout(self, mines: int, random: Random) -> Bitboard:
+        """One of `layouts(mines)`, each with the same chance, without listing them."""
+        state = layout = 0
+        # Backwards: each box's mines, by how many layouts lead through the state before it.
+        for step, reached in zip(reversed(self._steps), reversed(self._reached), strict=True):
+            counts = {
+                n: ways * self._count_in(reached, state - change, mines - n)
+                for n, (change, ways) in enumerate(step.choices)
+            }
+            chosen = weighted_choice(counts, random)
+            state, mines = state - step.choices[chosen][0], mines - chosen
+            layout |= random_placement(step.cells, chosen, random)
+        return layout
 
     def _backward_pass(self, budget: Budget) -> Iterator[tuple[Bitboard, dict[int, int]]]:
         """For each box and each total: the mines in the box, summed over those layouts."""

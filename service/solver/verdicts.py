@@ -69,7 +69,7 @@ def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> It
     """`view` is the final one, and `entries` are the reveals and chords, oldest first."""
     final = KnownBoard.of(view)
     # What is proven stays proven, so most moves need no work at all.
-    board = final._replace(opened=0)
+    board = final._replace(opened=0, exploded=0, mines=0)
     propagation, counting = Budget(_PROPAGATION_WORK), Budget(_COUNTING_WORK)
     for entry in entries:
         assert entry.cell is not None
@@ -78,24 +78,30 @@ def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> It
             targets = view.grid.neighbours(entry.cell) & entry.opened
         if not board.opened and options.first_click is not FirstClick.UNPROTECTED:
             board = board.with_known(safe=targets)
-        is_fatal = bool(entry.opened & ~final.opened)
+        exploded = board.exploded | entry.opened & final.exploded
+        is_fatal = exploded.bit_count() >= options.lives
         if targets & ~board.safe:
             with suppress(OverBudget):
                 board = board.propagate(propagation)
         budget = Budget(_LOSING_MOVE_WORK) if is_fatal else Budget(_MOVE_WORK, parent=counting)
-        judgement = _judge(board, targets, budget)
-        yield PastMove(entry, final.with_only_open(board.opened), targets, is_fatal, judgement)
+        judgement = judge(board, targets, LayoutCounter(budget))
+        position = final.with_only_open(board.opened, board.exploded)
+        yield PastMove(entry, position, targets, is_fatal, judgement)
         board = judgement.odds.board if judgement.odds else board
-        opened = board.opened | entry.opened
-        board = board._replace(opened=opened, safe=board.safe & ~opened)
+        opened = board.opened | entry.opened & final.opened
+        board = board._replace(
+            opened=opened,
+            exploded=exploded,
+            mines=board.mines | exploded,
+            safe=board.safe & ~opened,
+        )
 
 
-def _judge(board: KnownBoard, targets: Bitboard, budget: Budget) -> Judgement:
+def judge(board: KnownBoard, targets: Bitboard, counter: LayoutCounter) -> Judgement:
     if not targets & ~board.safe:
         return Judgement(Verdict.SAFE, 0.0)
     if targets & board.mines:
         return Judgement(Verdict.BLUNDER, 1.0)
-    counter = LayoutCounter(budget)
     try:
         odds = require_odds(board, counter)
     except OverBudget:

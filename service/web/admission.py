@@ -34,8 +34,8 @@ class HeavyComputing(FairQueue):
     """For parsing and drawing that can take many times as long as a move."""
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        async with super().turn():
+    async def turn(self, *, is_patient: bool = False) -> AsyncIterator[None]:
+        async with super().turn(is_patient=is_patient):
             _let_threads_run()
             yield
 

@@ -134,6 +134,26 @@ def answers_to_puzzles(stock):
     return each("POST", paths, "/answer", CELLS[0], token)
 
 
+def comings_and_goings(stock):
+    game = stock.api.game(token=stock.party.token, **LARGE, mines=1, coop=True)
+    body, tokens = {"code": game.invite()}, stock.players("visitor", 7)
+    joins = [request("POST", f"{game.path}/members", body, each) for each in tokens]
+    leaves = [request("DELETE", f"{game.path}/members/{each}", token=each) for each in tokens]
+    return Attack(joins + leaves)
+
+
+def marks_of_members(stock):
+    path, token = stock.party.path, stock.party.token
+    return Attack(
+        [request("POST", f"{path}/{word}", CELLS[0], token) for word in ("flag", "unflag")]
+    )
+
+
+def forgiving_reveals(stock, **size):
+    game = stock.api.game(**size, forgiving=True, first_click="unprotected")
+    return each("POST", stock.copies(game, 3_000), "/reveal", CELLS[0])
+
+
 def fifty_races(stock):
     return "/v1/events?" + "&".join(f"challenge={race.id}" for race in stock.full_races)
 
@@ -161,8 +181,8 @@ def get(path, token=None):
     return Attack([request("GET", path, token=token)])
 
 
-def post(path, body):
-    return Attack([request("POST", path, body)])
+def post(path, body, token=None):
+    return Attack([request("POST", path, body, token)])
 
 
 HEAD = b"GET /v1/config HTTP/1.1\r\nHost: x\r\n"
@@ -249,6 +269,19 @@ OPERATIONS = {
     "answerPuzzle": answers_to_puzzles,
     "answerPuzzle again": lambda s: post(f"{s.large_puzzle.path}/answer", CELLS[0]),
     "getMyTraining": lambda s: get("/v1/players/me/training", s.ranked_token),
+    "createInvitation": lambda s: post(f"{s.party.path}/invitation", None, s.party.token),
+    "joinGame": comings_and_goings,
+    "joinGame again": lambda s: post(f"{s.party.path}/members", {"code": ""}, s.party.token),
+    "removeMember": comings_and_goings,
+    "flag in a full co-op game": marks_of_members,
+    "reveal of forgiven guesses": lambda s: forgiving_reveals(s, preset="expert"),
+    "reveal of forgiven guesses on 100x100": lambda s: forgiving_reveals(s, **LARGE, mines=2_000),
+    "playMoves of 1,000 forgiven guesses": lambda s: each(
+        "POST",
+        s.copies(s.api.game(**LARGE, mines=4_000, forgiving=True, lives=100), 200),
+        "/moves",
+        {"moves": batch("reveal", [c for c in CELLS if c["row"] % 3 == 1 == c["col"] % 3][:1000])},
+    ),
     "createPlayer": lambda s: post("/v1/players", {}),
     "getMe": lambda s: get("/v1/players/me", s.ranked_token),
     "updateMe": as_players("renamed", "PATCH", "", lambda token: {"name": "\ufdfa" * 10 + token}),

@@ -73,7 +73,7 @@ def export(new_database, count):
         clone_first_game(connection, count - 1, "player_id")
         connection.exec_driver_sql(
             "INSERT INTO moves SELECT key, moves.version, action, cell, moves.elapsed_ms,"
-            " moves.opened FROM games CROSS JOIN moves WHERE key > 1 AND game_key = 1"
+            " moves.opened, seat FROM games CROSS JOIN moves WHERE key > 1 AND game_key = 1"
         )
     with Server(database_url) as server:
         started = time.perf_counter()

@@ -49,7 +49,7 @@ class Stock:
             f" SELECT '{prefix}' || (100000 + n), {owner}, {columns} FROM numbers, games"
             f" WHERE id = '{game.id}'",
             "INSERT INTO moves SELECT copy.key, m.version, m.action, m.cell, m.elapsed_ms, m.opened"
-            " FROM games AS copy CROSS JOIN games AS original CROSS JOIN moves AS m"
+            ", m.seat FROM games AS copy CROSS JOIN games AS original CROSS JOIN moves AS m"
             f" WHERE copy.id BETWEEN '{prefix}100000' AND '{prefix}999999'"
             f" AND original.id = '{game.id}' AND m.game_key = original.key",
         )
@@ -120,6 +120,19 @@ class Stock:
         puzzle = self.api.puzzle(from_game=self.blundered.id)
         ok(puzzle.send(99, 99))
         return puzzle
+
+    @cached_property
+    def party(self):
+        """The longest row: eight members on the largest board, each with all their senders."""
+        tokens = self.players("member", 8)
+        game = self.api.game(token=tokens[0], **LARGE, mines=1, coop=True)
+        code = game.invite()
+        for token in tokens:
+            member = game.played_by(token)
+            ok(member.join(code))
+            for number in range(32):
+                ok(member.batch(("flag", 0, 1), sender=f"{number:x<32}", seq=1))
+        return game
 
     @cached_property
     def hard(self):

@@ -19,7 +19,7 @@ def fill(database_url, count):
         with_games = size_bytes(connection)
         connection.exec_driver_sql(
             "INSERT INTO moves SELECT key, moves.version, action, cell, moves.elapsed_ms,"
-            " moves.opened FROM games CROSS JOIN moves"
+            " moves.opened, seat FROM games CROSS JOIN moves"
             f" WHERE key > 1 AND game_key = 1 AND moves.version <= {ENTRIES} ORDER BY 1, 2"
         )
         per_entry = (size_bytes(connection) - with_games) / count / ENTRIES

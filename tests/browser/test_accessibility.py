@@ -94,6 +94,20 @@ def test_a_review_and_its_puzzle(service, visit):
     expect_no_fault(page)
 
 
+def test_a_coop_game_with_lives(service, visit):
+    host = service.player(name="Host")["token"]
+    game = service.game("01010/00000/00000", host, coop=True, lives=3)
+    friend = game.played_by(service.player()["token"])
+    friend.join(game.invite())
+    friend.batch(("reveal", 2, 2), ("reveal", 0, 1))
+    store = f"localStorage['token {service.base_url}'] = '{host}'"
+    page = visit(game.id, lambda page: page.add_init_script(store), **PHONE, **STILL)
+    press(page, "Invite friends")
+    expect(page.get_by_label("Send this link")).to_be_focused()
+    expect(page.get_by_role("button", name="Remove Guest")).to_be_visible()
+    expect_no_fault(page)
+
+
 def test_the_check_finds_a_fault(service, visit):
     page = visit(service.game(LAYOUT).id)
     page.get_by_label("Size").evaluate("select => select.removeAttribute('aria-label')")

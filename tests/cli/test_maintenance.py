@@ -173,6 +173,20 @@ def test_prune_removes_old_challenges_that_have_no_entrant_left(club):
     assert (hosted.read()["host_id"] is not None, entered.read()["entrants"]) == (True, 1)
 
 
+def test_prune_keeps_a_guest_who_is_in_a_game_that_goes_on(club):
+    api = club.api
+    club.now = int(time.time() * 1000) - 40 * DAY_MS
+    owner, guests = club.join("kept"), [club.join(), club.join()]
+    games = [api.game(token=owner, coop=True) for _ in guests]
+    for game, guest in zip(games, guests, strict=True):
+        ok(game.played_by(guest).join(game.invite()))
+    club.now = int(time.time() * 1000)
+    games[0].do("flag", 0, 0)
+    said = succeeds("prune", "--older-than", "30d", database_url=api.database_url)
+    assert said == "Removed 0 ownerless games and 1 idle guest.\n"
+    assert [len(game.read()["members"]) for game in games] == [2, 1]
+
+
 def test_prune_removes_old_puzzles_and_keeps_the_training(club):
     api = club.api
     club.now = int(time.time() * 1000) - 40 * DAY_MS

@@ -74,7 +74,7 @@ class World:
         for method, path, operation in [each for each in self.operations if each[0] in methods] * 2:
             kind = path.removeprefix("/v1/").removeprefix("admin/").partition("/")[0]
             for each in list(known[kind]) if "{id}" in path else [None]:
-                url = path.format(id=each, preset="beginner", record_id="1-a")
+                url = path.format(id=each, preset="beginner", record_id="1-a", player_id="nobody")
                 params = None
                 if path == "/v1/events":
                     params = {"game": known["games"], "challenge": known["challenges"]}

@@ -52,16 +52,22 @@ SCRIPT = [
     ("GET", "", None),
     ("GET", "/board.txt", None),
     ("GET", "/moves", None),
+    ("POST", "/invitation", None),
+    ("POST", "/members", {"code": "msi_wrong"}),
+    ("DELETE", "/members/{player_id}", None),
     *FILES,
 ]
 ENDING = [("GET", tail, None) for tail in ("", "/board.txt", "/moves", "/review", "/events")]
 ENDING += FILES
 VARYING = re.compile(
-    r'("(?:id|player_id|game_id|request_id|\w+_at|elapsed_ms|bbbv_per_second|ms|timestamp)": ?)'
-    r"[^,}]+"
+    r'("(?:id|player_id|game_id|request_id|\w+_at|elapsed_ms|bbbv_per_second|ms|timestamp)": ?'
+    r'|"msi_)[^,}]+'
 )
 SIZE = {"rows": 4, "cols": 7, "mines": 6}
+CASUAL = {"lives": {"lives": 2}, "forgiving": {"forgiving": True}, "coop": {"coop": True}}
+CASUAL["all three"] = CASUAL["lives"] | CASUAL["forgiving"] | CASUAL["coop"]
 KINDS = [("layout", "en"), ("layout", "zh"), ("random", "zh"), ("no_guess", "en")]
+KINDS += [(name, "en") for name in CASUAL]
 
 
 @pytest.fixture
@@ -87,6 +93,7 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
             "random": SIZE,
             "no_guess": SIZE | {"no_guess": True, "start": {"row": 0, "col": 0}},
         }
+        fields |= {name: SIZE | options for name, options in CASUAL.items()}
         game = api.game(token=token, protect_flags=True, **fields[kind])
         said = [json.dumps(game.created), *play(game, script)]
         flush_logs()
@@ -106,7 +113,8 @@ def transcript(start_api, sqlite_url, monkeypatch, capfd):
 def play(game, script):
     api, token = game.api, game.token
     for method, tail, body in script:
-        response = api.request(method, game.path + tail, json=body, headers=bearer(token))
+        path = game.path + tail.format(player_id=game.created["player_id"])
+        response = api.request(method, path, json=body, headers=bearer(token))
         headers = dict(response.headers)
         del headers["date"], headers["x-request-id"]
         assert int(headers.pop("content-length", len(response.content))) == len(response.content)
@@ -146,9 +154,10 @@ def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind, la
     for end in [
         ("POST", "/resign", None),
         ("POST", "/reveal", {"row": 0, "col": 2}),
-        ("POST", "/moves", numbered(8, ("reveal", 0, 2), ("reveal", 3, 6))),
+        ("POST", "/moves", numbered(8, ("reveal", 0, 2), ("reveal", 1, 2), ("reveal", 3, 6))),
     ]:
-        script = [*SCRIPT, end, *ENDING]
+        # With a life to spare, it takes the resignation to end it.
+        script = [*SCRIPT, end, ("POST", "/resign", None), *ENDING]
         first, second = (
             transcript(kind, twin, script, language, show_mines=False) for twin in TWINS
         )

@@ -73,6 +73,7 @@ class Tour:
         self.game_id = None
         self.challenge_id = None
         self.puzzle_id = None
+        self.member_id = None
         self.player_id = PLAYER_ID
         self.replies = {}
 
@@ -95,6 +96,7 @@ class Tour:
         ids = {"games": self.game_id, "challenges": self.challenge_id, "puzzles": self.puzzle_id}
         return {
             "id": ids.get(path.removeprefix("/v1/").partition("/")[0], self.player_id),
+            "player_id": self.member_id,
             "preset": "beginner",
             "token_id": "current",
             "record_id": board and board["me"]["record_id"],
@@ -122,6 +124,7 @@ class Tour:
         self.send("createChallenge")
         self.challenge_id = self.replies["createChallenge"]["id"]
         self.send("enterChallenge", "startRace", "getChallenge", "getStandings")
+        self.play_together()
         self.send("createPuzzle")
         self.puzzle_id = self.replies["createPuzzle"]["id"]
         self.send("getPuzzle", "answerPuzzle")
@@ -137,6 +140,17 @@ class Tour:
         # The rest of the metrics are timings.
         self.replies["getMetrics"] = "".join(self.replies["getMetrics"].splitlines(True)[:2])
         return {name: reply for name, reply in sorted(self.replies.items()) if reply}
+
+    def play_together(self):
+        """No example can hold a valid invitation either."""
+        before = self.token, self.game_id
+        self.game_id = self.api.game(token=self.token, coop=True).id
+        self.send("createInvitation")
+        self.bodies["joinGame"] = self.replies["createInvitation"]
+        friend = self.api.player()
+        self.token, self.member_id = friend["token"], friend["id"]
+        self.send("joinGame", "removeMember")
+        self.token, self.game_id = before
 
     def win_again(self, shown):
         game = self.api.game(token=self.token)
@@ -167,6 +181,7 @@ def record():
                 options, cell, seed_key(SEED)
             ),
             "features.puzzles.service.secrets": SAME_PUZZLES,
+            "features.coop.service._new_code": lambda: "msi_EXAMPLE",
             "runtime.ids.new_id": itertools.chain(IDS, (each[::-1] for each in IDS)).__next__,
             "runtime.clock.now_ms": lambda: tour.now,
             "features.players.tokens.new_token": (f"mst_EXAMPLE{n}" for n in range(1, 9)).__next__,

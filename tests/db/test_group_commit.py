@@ -18,10 +18,10 @@ from service.engine.moves import play
 from service.errors import Code, Refusal
 from service.features.games import repository as games
 from service.features.games.rows import game_from
-from service.features.games.updates import UPDATES_PER_BATCH, GameUpdate, update_games
+from service.features.games.updates import UPDATES_PER_BATCH, GameRequest, GameUpdate, update_games
 from service.features.players import repository as players
 from service.features.players.repository import PlayerRow
-from tests.engine.boards import drawn, game_on
+from tests.engine.boards import DEALER, drawn, game_on
 
 pytestmark = pytest.mark.anyio
 
@@ -43,12 +43,12 @@ def add(database, game_id, layout):
 
 
 def update(database, rule, game_id="small"):
-    return database.updates.submit(GameUpdate(game_id, None, rule, 0, 10_000))
+    return database.updates.submit(GameUpdate(GameRequest(game_id, None, 0), rule, 10_000))
 
 
 def flag(database, col, game_id="small"):
     def rule(game, now):
-        return play(game, Move(Action.FLAG, 0, col), now, secrets.token_bytes)
+        return play(game, Move(Action.FLAG, 0, col), now, DEALER)
 
     return update(database, rule, game_id)
 
@@ -170,7 +170,7 @@ async def test_whatever_is_raised_fails_one_request_and_the_next_works(database,
     database.listeners.append(crash)
     await add(database, "other", "01")
     losing = update(
-        database, lambda game, now: play(game, Move(Action.REVEAL, 0, 1), now, bytes), "other"
+        database, lambda game, now: play(game, Move(Action.REVEAL, 0, 1), now, DEALER), "other"
     )
     await flag(database, 1)
     with pytest.raises(RuntimeError, match=kind.__name__):
@@ -184,7 +184,7 @@ async def test_a_listener_that_fails_for_one_game_spares_the_others_that_end_wit
         assert "b" not in [game.id for game in finished]
 
     def lose(game, now):
-        return play(game, Move(Action.REVEAL, 0, 1), now, bytes)
+        return play(game, Move(Action.REVEAL, 0, 1), now, DEALER)
 
     database.listeners.append(fail_for_b)
     for game_id in "abc":

@@ -4,13 +4,15 @@ import secrets
 
 from service.engine.layout import Layout
 from service.engine.log import Action, Move
-from service.engine.moves import play
+from service.engine.moves import Dealer, play
 from service.engine.options import BoardSource, FirstClick, GameOptions
 from service.engine.state import new_game
 from service.engine.visibility import show
 
+DEALER = Dealer(secrets.token_bytes)
 
-def game_on(layout, protect_flags=False, owner=None):
+
+def game_on(layout, protect_flags=False, owner=None, **casual):
     laid = Layout.of(layout.split("/"))
     options = GameOptions(
         laid.grid,
@@ -18,13 +20,14 @@ def game_on(layout, protect_flags=False, owner=None):
         FirstClick.UNPROTECTED,
         protect_flags,
         source=BoardSource.LAYOUT,
+        **casual,
     )
     return new_game("game", options, 0, layout=laid, owner=owner)
 
 
 def after(game, *moves, now=0):
     for action, row, col in moves:
-        game, _ = play(game, Move(Action(action), row, col), now, secrets.token_bytes)
+        game, _ = play(game, Move(Action(action), row, col), now, DEALER)
     return game
 
 

@@ -2,11 +2,12 @@
 
 
 class NaiveGame:
-    def __init__(self, layout, protect_flags=False):
+    def __init__(self, layout, protect_flags=False, lives=1):
         self.rows, self.cols = len(layout), len(layout[0])
         self.cells = [(row, col) for row in range(self.rows) for col in range(self.cols)]
         self.mines = {(row, col) for row, col in self.cells if layout[row][col] == "1"}
         self.protect_flags = protect_flags
+        self.lives = lives
         self.opened = set()
         self.marks = {}
         self.status = "ready"
@@ -26,13 +27,18 @@ class NaiveGame:
     def flagged(self, cell):
         return self.marks.get(cell) == "#"
 
+    @property
+    def exploded(self):
+        return self.opened & self.mines
+
     def play(self, action, cell):
         if action == "reveal":
             if not (self.protect_flags and self.flagged(cell)):
                 self.open([cell])
         elif action == "chord":
             around = self.neighbours(cell)
-            if cell in self.opened and sum(map(self.flagged, around)) == self.number(cell):
+            flags = sum(self.flagged(other) or other in self.exploded for other in around)
+            if cell in self.opened - self.mines and flags == self.number(cell):
                 self.open([other for other in around if not self.flagged(other)])
         elif cell not in self.opened:
             self.marks[cell] = {"flag": "#", "question": "?", "unflag": "*"}[action]
@@ -46,9 +52,9 @@ class NaiveGame:
             self.marks.pop(cell, None)
             if cell not in self.mines and self.number(cell) == 0:
                 waiting += [other for other in self.neighbours(cell) if not self.flagged(other)]
-        if self.opened & self.mines:
+        if len(self.exploded) >= self.lives:
             self.status = "lost"
-        elif len(self.opened) + len(self.mines) == len(self.cells):
+        elif len(self.opened | self.mines) == len(self.cells):
             self.status = "won"
         else:
             self.status = "playing"
@@ -86,3 +92,61 @@ class NaiveGame:
             openings.append(set(opening))
         solved = sum(opening <= self.opened for opening in openings) + len(lone & self.opened)
         return len(openings) + len(lone), solved, len(openings)
+
+
+class NaiveTable:
+    """Members around a `NaiveGame`, each with numbered moves."""
+
+    def __init__(self, game, owner):
+        self.game = game
+        self.members = [owner]
+        # They outlast a member's leaving.
+        self.shares = {}
+        self.last_numbers = {}
+        self.log = []
+
+    @property
+    def is_over(self):
+        return self.game.status in ("won", "lost")
+
+    def share(self, player):
+        return self.shares.setdefault(player, {"opened": 0, "mines_hit": 0, "last_cell": None})
+
+    def join(self, player):
+        """This and the next two give the error code, or None."""
+        if player in self.members:
+            return None
+        if self.is_over or len(self.members) == 8:
+            return "game_over" if self.is_over else "game_full"
+        self.members.append(player)
+        self.log.append(("join", player))
+        return None
+
+    def leave(self, player):
+        if player not in self.members[1:]:
+            return "forbidden" if player in self.members else "player_not_found"
+        self.members.remove(player)
+        self.log += [] if self.is_over else [("leave", player)]
+        return None
+
+    def send(self, player, sender, first, moves):
+        if player not in self.members:
+            return "forbidden"
+        last = self.last_numbers.get((player, sender), 0)
+        if first > last + 1 and not self.is_over:
+            return "sequence_gap"
+        for number, (action, cell) in enumerate(moves, first):
+            if number > last and not self.is_over:
+                self.last_numbers[player, sender] = number
+                self.play(player, action, cell)
+        return None
+
+    def play(self, player, action, cell):
+        board, before = self.game.board(), set(self.game.opened)
+        self.game.play(action, cell)
+        if self.game.board() != board:
+            share, new = self.share(player), self.game.opened - before
+            share["opened"] += len(new - self.game.mines)
+            share["mines_hit"] += len(new & self.game.mines)
+            share["last_cell"] = {"row": cell[0], "col": cell[1]}
+            self.log.append((action, player))

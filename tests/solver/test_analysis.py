@@ -84,7 +84,7 @@ def test_the_mine_count_weighs_the_frontier():
     ]
 
 
-@pytest.mark.parametrize("symbol", "#?XM!")
+@pytest.mark.parametrize("symbol", "#?M!")
 def test_only_digits_count_as_open(symbol):
     assert analyse(view_of(f"1{symbol}/**", 1)) == analyse(view_of("1*/**", 1))
 

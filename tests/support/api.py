@@ -133,6 +133,18 @@ class RemoteGame:
     def delete(self):
         return self.api.delete(self.path, headers=bearer(self.token))
 
+    def played_by(self, token, api=None):
+        return RemoteGame(api or self.api, self.created, token)
+
+    def invite(self):
+        return ok(self.send("invitation"), 201)["code"]
+
+    def join(self, code):
+        return self.send("members", code=code)
+
+    def remove(self, player_id):
+        return self.api.delete(f"{self.path}/members/{player_id}", headers=bearer(self.token))
+
     def win_by_logic(self):
         """Wins a no-guess game and keeps it ranked, by analysing copies of its board."""
         game = self.do("reveal", **self.created["start"])

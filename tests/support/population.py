@@ -49,6 +49,19 @@ def populate(api):
     racing[1].do("resign")
     ok(racing.pop().delete(), 204)
 
+    together = api.game("0010/0000/0001", person, lives=2, forgiving=True, coop=True)
+    code = together.invite()
+    for token in (bot, guest):
+        ok(together.played_by(token).join(code))
+        ok(
+            together.played_by(token).batch(
+                ("reveal", 2, 0), ("reveal", 0, 2), sender="kept", seq=1
+            )
+        )
+    bot_id = api.read("/v1/players/me", bot)["id"]
+    ok(together.played_by(bot).remove(bot_id), 204)
+    together.do("resign")
+
     # Between them they hold every kind of reason that a puzzle can store.
     themes = ("single", "1-1", "1-2-1", "reduction", "mine_count", "enumeration", "guess")
     puzzles = [api.puzzle(person, theme=theme) for theme in themes]
@@ -59,7 +72,7 @@ def populate(api):
 
     wait_for(lambda: racing[0].id in [game["id"] for game in api.all_pages("/v1/games")])
 
-    games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing]
+    games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing, together]
     return [
         (race.path, person),
         (f"{race.path}/standings", guest),
@@ -67,7 +80,7 @@ def populate(api):
         *(
             (f"/v1/players/me{tail}", token)
             for token in tokens
-            for tail in ("", "/games", "/stats", "/tokens", "/training")
+            for tail in ("", "/games", "/stats", "/tokens", "/training", "/games?joined=true")
         ),
         *((puzzle.path, None) for puzzle in puzzles),
         ("/v1/games", None),

@@ -69,8 +69,8 @@ export interface paths {
          * Read the board as text
          * @description The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank.
          *
-         *     `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. After
-         *     a loss, `X` is the mine that was opened, `M` another mine, and `!` a flag on a safe cell.
+         *     `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. `X` is
+         *     a mine that was opened. After a loss `M` is another mine, and `!` a flag on a safe cell.
          */
         get: operations["getBoardText"];
         put?: never;
@@ -153,7 +153,7 @@ export interface paths {
         put?: never;
         /**
          * Reveal a cell
-         * @description Opens a cell. A mine loses the game, and opening the last safe cell wins it. A zero opens its neighbours too, and so on, but not flagged cells.
+         * @description Opens a cell. A mine costs a life, and opening the last safe cell wins. A zero opens its neighbours too, and so on, but not flagged cells.
          */
         post: operations["reveal"];
         delete?: never;
@@ -193,7 +193,7 @@ export interface paths {
         put?: never;
         /**
          * Reveal around a number
-         * @description On an open cell with as many flags around it as its number, reveals all its unflagged neighbours; a wrong flag then loses the game. Anywhere else it changes nothing.
+         * @description On an open cell with as many flags around it as its number, reveals all its unflagged neighbours; a wrong flag then opens a mine. Anywhere else it changes nothing.
          */
         post: operations["chord"];
         delete?: never;
@@ -271,6 +271,69 @@ export interface paths {
          */
         post: operations["playMoves"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/games/{id}/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Invite players
+         * @description For the owner of a game created with `coop`. Send your friends the game's `id` and this code.
+         *     It replaces any earlier one, and those who have joined stay.
+         */
+        post: operations["createInvitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/games/{id}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join a game
+         * @description You may then make cell moves, and ask for hints and analyses. Only the owner may pause,
+         *     resume, resign and delete. If you are in already, this changes nothing.
+         */
+        post: operations["joinGame"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/games/{id}/members/{player_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Leave a game, or remove a member
+         * @description Removing another player also ends the invitation. The owner cannot leave. A player who joins
+         *     again keeps their counts.
+         */
+        delete: operations["removeMember"];
         options?: never;
         head?: never;
         patch?: never;
@@ -839,8 +902,8 @@ export interface paths {
         };
         /**
          * List a player's games
-         * @description The same list as your own, for a player who chose `public`. It leaves out the games of
-         *     challenges that have not closed.
+         * @description The same list as your own, for a player who chose `public`. It leaves out co-op games, and
+         *     those of challenges that have not closed.
          */
         get: operations["listPlayerGames"];
         put?: never;
@@ -860,10 +923,10 @@ export interface paths {
         };
         /**
          * Export your data
-         * @description The `player`, each `result`, each `game` with its log, each `puzzle` and the `training`, as
-         *     the `type` of each line says. Skip types that you do not know. It holds no hidden mine, and no
-         *     open puzzle's solution. It counts as an open stream while it runs. If the server fails midway
-         *     it breaks the connection, so an export that ends normally is complete.
+         * @description The `player`, each `result`, each `game` with its log, each `membership`, each `puzzle` and
+         *     the `training`, as the `type` of each line says. Skip types that you do not know. It holds no
+         *     hidden mine, and no open puzzle's solution. It counts as an open stream while it runs. If the
+         *     server fails midway it breaks the connection, so an export that ends normally is whole.
          */
         get: operations["exportMe"];
         put?: never;
@@ -1247,11 +1310,18 @@ export interface components {
             no_guess: boolean;
             /** @description The level of a no-guess board, if one was asked for. One of `easy`, `medium`, `hard`. Later releases may add more. */
             difficulty: string | null;
+            /** @description How many opened mines lose the game. */
+            lives: number;
+            lives_left: number;
+            /** @description Whether a guess that could not be avoided is always safe. */
+            forgiving: boolean;
+            /** @description Whether the owner may invite others to play it. */
+            coop: boolean;
             /** @description Where the first reveal must be. Null if the player chooses. */
             start: components["schemas"]["Cell"] | null;
             /** @description The challenge that this game is an entry in, or null. */
             challenge_id: string | null;
-            /** @description Flags on the board. */
+            /** @description Flags on the board. With more than one life, opened mines too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
             mines_left: number;
@@ -1267,16 +1337,18 @@ export interface components {
             /** @description The time of the first reveal. */
             started_at: string | null;
             finished_at: string | null;
-            /** @description The owner, who alone may change the game. Null if it has none. */
+            /** @description The owner, who alone may change the game, but for co-op members. Null if it has none. */
             player_id: string | null;
             /** @description Whether a win would enter a leaderboard: true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description Logged hints and analyses. */
             hints: number;
             /** @description Null until the game is over. A server that hides mines gives it for wins only. */
             result: components["schemas"]["Result"] | null;
+            /** @description The owner, then the others in the order of joining. Null without `coop`. */
+            members: components["schemas"]["GameMember"][] | null;
             /** @description Every cell that looks different now, in row order. Empty if the move changed nothing. */
             changed: components["schemas"]["CellChange"][];
             /**
@@ -1464,11 +1536,18 @@ export interface components {
             no_guess: boolean;
             /** @description The level of a no-guess board, if one was asked for. One of `easy`, `medium`, `hard`. Later releases may add more. */
             difficulty: string | null;
+            /** @description How many opened mines lose the game. */
+            lives: number;
+            lives_left: number;
+            /** @description Whether a guess that could not be avoided is always safe. */
+            forgiving: boolean;
+            /** @description Whether the owner may invite others to play it. */
+            coop: boolean;
             /** @description Where the first reveal must be. Null if the player chooses. */
             start: components["schemas"]["Cell"] | null;
             /** @description The challenge that this game is an entry in, or null. */
             challenge_id: string | null;
-            /** @description Flags on the board. */
+            /** @description Flags on the board. With more than one life, opened mines too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
             mines_left: number;
@@ -1484,19 +1563,37 @@ export interface components {
             /** @description The time of the first reveal. */
             started_at: string | null;
             finished_at: string | null;
-            /** @description The owner, who alone may change the game. Null if it has none. */
+            /** @description The owner, who alone may change the game, but for co-op members. Null if it has none. */
             player_id: string | null;
             /** @description Whether a win would enter a leaderboard: true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description Logged hints and analyses. */
             hints: number;
             /** @description Null until the game is over. A server that hides mines gives it for wins only. */
             result: components["schemas"]["Result"] | null;
+            /** @description The owner, then the others in the order of joining. Null without `coop`. */
+            members: components["schemas"]["GameMember"][] | null;
             /** @description Always `game`. */
             type: string;
             moves: components["schemas"]["LogEntry"][];
+        };
+        /**
+         * ExportedMembership
+         * @description Your share of another player's co-op game.
+         */
+        ExportedMembership: {
+            player_id: string;
+            /** @description The safe cells that their moves opened. */
+            opened: number;
+            mines_hit: number;
+            /** @description Where their last logged move was. Null before their first. */
+            last_cell: components["schemas"]["Cell"] | null;
+            /** @description Always `membership`. */
+            type: string;
+            game_id: string;
+            has_left: boolean;
         };
         /**
          * ExportedPlayer
@@ -1625,11 +1722,18 @@ export interface components {
             no_guess: boolean;
             /** @description The level of a no-guess board, if one was asked for. One of `easy`, `medium`, `hard`. Later releases may add more. */
             difficulty: string | null;
+            /** @description How many opened mines lose the game. */
+            lives: number;
+            lives_left: number;
+            /** @description Whether a guess that could not be avoided is always safe. */
+            forgiving: boolean;
+            /** @description Whether the owner may invite others to play it. */
+            coop: boolean;
             /** @description Where the first reveal must be. Null if the player chooses. */
             start: components["schemas"]["Cell"] | null;
             /** @description The challenge that this game is an entry in, or null. */
             challenge_id: string | null;
-            /** @description Flags on the board. */
+            /** @description Flags on the board. With more than one life, opened mines too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
             mines_left: number;
@@ -1645,16 +1749,18 @@ export interface components {
             /** @description The time of the first reveal. */
             started_at: string | null;
             finished_at: string | null;
-            /** @description The owner, who alone may change the game. Null if it has none. */
+            /** @description The owner, who alone may change the game, but for co-op members. Null if it has none. */
             player_id: string | null;
             /** @description Whether a win would enter a leaderboard: true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description Logged hints and analyses. */
             hints: number;
             /** @description Null until the game is over. A server that hides mines gives it for wins only. */
             result: components["schemas"]["Result"] | null;
+            /** @description The owner, then the others in the order of joining. Null without `coop`. */
+            members: components["schemas"]["GameMember"][] | null;
         };
         /**
          * GameAnalysis
@@ -1671,6 +1777,18 @@ export interface components {
             board: string[];
             /** @description The game's version, with this analysis logged. */
             version: number;
+        };
+        /**
+         * GameMember
+         * @description A player of a co-op game, and their share of it.
+         */
+        GameMember: {
+            player_id: string;
+            /** @description The safe cells that their moves opened. */
+            opened: number;
+            mines_hit: number;
+            /** @description Where their last logged move was. Null before their first. */
+            last_cell: components["schemas"]["Cell"] | null;
         };
         /**
          * GamePage
@@ -1704,11 +1822,18 @@ export interface components {
             no_guess: boolean;
             /** @description The level of a no-guess board, if one was asked for. One of `easy`, `medium`, `hard`. Later releases may add more. */
             difficulty: string | null;
+            /** @description How many opened mines lose the game. */
+            lives: number;
+            lives_left: number;
+            /** @description Whether a guess that could not be avoided is always safe. */
+            forgiving: boolean;
+            /** @description Whether the owner may invite others to play it. */
+            coop: boolean;
             /** @description Where the first reveal must be. Null if the player chooses. */
             start: components["schemas"]["Cell"] | null;
             /** @description The challenge that this game is an entry in, or null. */
             challenge_id: string | null;
-            /** @description Flags on the board. */
+            /** @description Flags on the board. With more than one life, opened mines too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
             mines_left: number;
@@ -1724,11 +1849,11 @@ export interface components {
             /** @description The time of the first reveal. */
             started_at: string | null;
             finished_at: string | null;
-            /** @description The owner, who alone may change the game. Null if it has none. */
+            /** @description The owner, who alone may change the game, but for co-op members. Null if it has none. */
             player_id: string | null;
             /** @description Whether a win would enter a leaderboard: true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description Logged hints and analyses. */
             hints: number;
@@ -1789,6 +1914,14 @@ export interface components {
          */
         HostedKind: "trial" | "race";
         /**
+         * Invitation
+         * @description A secret that lets its holders join one game.
+         */
+        Invitation: {
+            /** @description It is shown only this once. In a link, put it after the `#`, which reaches no server. */
+            code: string;
+        };
+        /**
          * Leaderboard
          * @description The fastest players.
          */
@@ -1841,7 +1974,7 @@ export interface components {
         LogEntry: {
             /** @description The game's version after it. */
             version: number;
-            /** @description What was done. One of `reveal`, `chord`, `flag`, `question`, `unflag`, `pause`, `resume`, `resign`, `hint`. Later releases may add more. */
+            /** @description What was done. One of `reveal`, `chord`, `flag`, `question`, `unflag`, `pause`, `resume`, `resign`, `hint`, `join`, `leave`. Later releases may add more. */
             action: string;
             /** @description Null unless it is a cell move. */
             row: number | null;
@@ -1852,6 +1985,8 @@ export interface components {
              */
             elapsed_ms: number;
             changed: components["schemas"]["CellChange"][];
+            /** @description Who did it, joined or left. Null without `coop`, and for a player who was deleted. */
+            player_id: string | null;
         };
         /**
          * LogPage
@@ -1893,11 +2028,18 @@ export interface components {
             no_guess: boolean;
             /** @description The level of a no-guess board, if one was asked for. One of `easy`, `medium`, `hard`. Later releases may add more. */
             difficulty: string | null;
+            /** @description How many opened mines lose the game. */
+            lives: number;
+            lives_left: number;
+            /** @description Whether a guess that could not be avoided is always safe. */
+            forgiving: boolean;
+            /** @description Whether the owner may invite others to play it. */
+            coop: boolean;
             /** @description Where the first reveal must be. Null if the player chooses. */
             start: components["schemas"]["Cell"] | null;
             /** @description The challenge that this game is an entry in, or null. */
             challenge_id: string | null;
-            /** @description Flags on the board. */
+            /** @description Flags on the board. With more than one life, opened mines too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
             mines_left: number;
@@ -1913,16 +2055,18 @@ export interface components {
             /** @description The time of the first reveal. */
             started_at: string | null;
             finished_at: string | null;
-            /** @description The owner, who alone may change the game. Null if it has none. */
+            /** @description The owner, who alone may change the game, but for co-op members. Null if it has none. */
             player_id: string | null;
             /** @description Whether a win would enter a leaderboard: true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description Logged hints and analyses. */
             hints: number;
             /** @description Null until the game is over. A server that hides mines gives it for wins only. */
             result: components["schemas"]["Result"] | null;
+            /** @description The owner, then the others in the order of joining. Null without `coop`. */
+            members: components["schemas"]["GameMember"][] | null;
             /** @description Every cell that looks different now, in row order. Empty if the move changed nothing. */
             changed: components["schemas"]["CellChange"][];
         };
@@ -1972,7 +2116,7 @@ export interface components {
             seed?: number | null;
             /**
              * @description Your own board, for tests and puzzles: one string per row, `1` for a mine and `0` for none.
-             *     It sets the size and `unprotected`, and can be used with `protect_flags` and `start` only.
+             *     It sets the size and `unprotected`, and cannot go with other fields that choose a board.
              *
              *     It may also be one string with line breaks, or rows that are arrays. Cells may have spaces or
              *     commas between them, and may be `*` or `x` with `.`. A header like `3 4`, a solved grid and MBF
@@ -1992,8 +2136,20 @@ export interface components {
              */
             start?: components["schemas"]["StartCell"] | null;
             /**
+             * @description Each mine that you open costs one, and stays on the board as `X`. Default: 1. This and the
+             *     next two make a game casual: it is unranked, and counts in no statistic.
+             */
+            lives?: number | null;
+            /**
+             * @description True: a guess that could not be avoided is always safe. Not with `no_guess`.
+             *     Default: false.
+             */
+            forgiving?: boolean | null;
+            /** @description True: up to 8 players share the board. It needs a token. Default: false. */
+            coop?: boolean | null;
+            /**
              * @description The `id` of a finished game whose mines are visible, to play its board again, unranked.
-             *     It can be used with `at_version` and `protect_flags` only.
+             *     It keeps that game's `lives`, and can be used with `at_version` and `protect_flags` only.
              */
             from_game?: string | null;
             /**
@@ -2001,6 +2157,13 @@ export interface components {
              *     of a lost game takes back the fatal click. Default: 0.
              */
             at_version?: number | null;
+        };
+        /**
+         * NewMember
+         * @description The invitation that you were given.
+         */
+        NewMember: {
+            code: string;
         };
         /**
          * NewPlayer
@@ -2202,7 +2365,7 @@ export interface components {
              *     wording may change.
              */
             detail: string;
-            /** @description For programs: it never changes. One of `malformed_json`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
+            /** @description For programs: it never changes. One of `malformed_json`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `not_coop`, `game_full`, `not_classic`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
             code: string;
             /** @description With `invalid_request` only. */
             errors?: components["schemas"]["FieldError"][];
@@ -2248,11 +2411,18 @@ export interface components {
             no_guess: boolean;
             /** @description The level of a no-guess board, if one was asked for. One of `easy`, `medium`, `hard`. Later releases may add more. */
             difficulty: string | null;
+            /** @description How many opened mines lose the game. */
+            lives: number;
+            lives_left: number;
+            /** @description Whether a guess that could not be avoided is always safe. */
+            forgiving: boolean;
+            /** @description Whether the owner may invite others to play it. */
+            coop: boolean;
             /** @description Where the first reveal must be. Null if the player chooses. */
             start: components["schemas"]["Cell"] | null;
             /** @description The challenge that this game is an entry in, or null. */
             challenge_id: string | null;
-            /** @description Flags on the board. */
+            /** @description Flags on the board. With more than one life, opened mines too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
             mines_left: number;
@@ -2268,11 +2438,11 @@ export interface components {
             /** @description The time of the first reveal. */
             started_at: string | null;
             finished_at: string | null;
-            /** @description The owner, who alone may change the game. Null if it has none. */
+            /** @description The owner, who alone may change the game, but for co-op members. Null if it has none. */
             player_id: string | null;
             /** @description Whether a win would enter a leaderboard: true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that applied. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description Logged hints and analyses. */
             hints: number;
@@ -2601,6 +2771,7 @@ export type Device = components['schemas']['Device'];
 export type DeviceList = components['schemas']['DeviceList'];
 export type Difficulty = components['schemas']['Difficulty'];
 export type ExportedGame = components['schemas']['ExportedGame'];
+export type ExportedMembership = components['schemas']['ExportedMembership'];
 export type ExportedPlayer = components['schemas']['ExportedPlayer'];
 export type ExportedPuzzle = components['schemas']['ExportedPuzzle'];
 export type ExportedResult = components['schemas']['ExportedResult'];
@@ -2609,12 +2780,14 @@ export type FieldError = components['schemas']['FieldError'];
 export type FirstClick = components['schemas']['FirstClick'];
 export type Game = components['schemas']['Game'];
 export type GameAnalysis = components['schemas']['GameAnalysis'];
+export type GameMember = components['schemas']['GameMember'];
 export type GamePage = components['schemas']['GamePage'];
 export type GameSummary = components['schemas']['GameSummary'];
 export type Gone = components['schemas']['Gone'];
 export type Health = components['schemas']['Health'];
 export type Hint = components['schemas']['Hint'];
 export type HostedKind = components['schemas']['HostedKind'];
+export type Invitation = components['schemas']['Invitation'];
 export type Leaderboard = components['schemas']['Leaderboard'];
 export type LeaderboardEntry = components['schemas']['LeaderboardEntry'];
 export type Limits = components['schemas']['Limits'];
@@ -2624,6 +2797,7 @@ export type MoveAction = components['schemas']['MoveAction'];
 export type MoveResult = components['schemas']['MoveResult'];
 export type NewChallenge = components['schemas']['NewChallenge'];
 export type NewGame = components['schemas']['NewGame'];
+export type NewMember = components['schemas']['NewMember'];
 export type NewPlayer = components['schemas']['NewPlayer'];
 export type NewPuzzle = components['schemas']['NewPuzzle'];
 export type Period = components['schemas']['Period'];
@@ -2701,6 +2875,10 @@ export interface operations {
                      *           "protect_flags": false,
                      *           "no_guess": false,
                      *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
                      *           "flags": 10,
@@ -2739,6 +2917,10 @@ export interface operations {
                      *           "protect_flags": false,
                      *           "no_guess": false,
                      *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
                      *           "flags": 0,
@@ -2918,6 +3100,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -2931,7 +3117,8 @@ export interface operations {
                      *       "ranked": true,
                      *       "unranked_reason": null,
                      *       "hints": 0,
-                     *       "result": null
+                     *       "result": null,
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -3067,6 +3254,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -3080,7 +3271,8 @@ export interface operations {
                      *         "ranked": true,
                      *         "unranked_reason": null,
                      *         "hints": 0,
-                     *         "result": null
+                     *         "result": null,
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -3254,6 +3446,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -3267,7 +3463,8 @@ export interface operations {
                      *       "ranked": true,
                      *       "unranked_reason": null,
                      *       "hints": 0,
-                     *       "result": null
+                     *       "result": null,
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -3405,7 +3602,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -3418,7 +3615,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -3690,6 +3887,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -3703,7 +3904,8 @@ export interface operations {
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
                      *       "hints": 1,
-                     *       "result": null
+                     *       "result": null,
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -3746,7 +3948,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -3759,7 +3961,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -3843,6 +4045,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -3865,7 +4071,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -4015,6 +4222,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -4028,7 +4239,8 @@ export interface operations {
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
                      *       "hints": 1,
-                     *       "result": null
+                     *       "result": null,
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -4071,7 +4283,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -4084,7 +4296,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -4167,6 +4379,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -4189,7 +4405,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -4339,6 +4556,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -4361,7 +4582,8 @@ export interface operations {
                      *         "efficiency": 0.25,
                      *         "idle_clicks": 1,
                      *         "ioe": 0.2
-                     *       }
+                     *       },
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -4404,7 +4626,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -4417,7 +4639,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -4499,6 +4721,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -4521,7 +4747,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -4675,6 +4902,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -4689,6 +4920,7 @@ export interface operations {
                      *       "unranked_reason": null,
                      *       "hints": 0,
                      *       "result": null,
+                     *       "members": null,
                      *       "changed": [
                      *         {
                      *           "row": 0,
@@ -4763,7 +4995,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -4776,7 +5008,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -4862,6 +5094,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -4884,7 +5120,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -5041,6 +5278,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 1,
@@ -5055,6 +5296,7 @@ export interface operations {
                      *       "unranked_reason": null,
                      *       "hints": 0,
                      *       "result": null,
+                     *       "members": null,
                      *       "changed": [
                      *         {
                      *           "row": 0,
@@ -5104,7 +5346,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -5117,7 +5359,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -5202,6 +5444,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -5224,7 +5470,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -5381,6 +5628,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -5395,6 +5646,7 @@ export interface operations {
                      *       "unranked_reason": null,
                      *       "hints": 0,
                      *       "result": null,
+                     *       "members": null,
                      *       "changed": []
                      *     }
                      */
@@ -5438,7 +5690,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -5451,7 +5703,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -5536,6 +5788,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -5558,7 +5814,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -5715,6 +5972,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -5729,6 +5990,7 @@ export interface operations {
                      *       "unranked_reason": null,
                      *       "hints": 0,
                      *       "result": null,
+                     *       "members": null,
                      *       "changed": [
                      *         {
                      *           "row": 0,
@@ -5778,7 +6040,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -5791,7 +6053,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -5876,6 +6138,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -5898,7 +6164,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -6055,6 +6322,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -6069,6 +6340,7 @@ export interface operations {
                      *       "unranked_reason": null,
                      *       "hints": 0,
                      *       "result": null,
+                     *       "members": null,
                      *       "changed": [
                      *         {
                      *           "row": 0,
@@ -6118,7 +6390,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -6131,7 +6403,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -6216,6 +6488,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -6238,7 +6514,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -6387,7 +6664,8 @@ export interface operations {
                      *               "col": 1,
                      *               "symbol": "#"
                      *             }
-                     *           ]
+                     *           ],
+                     *           "player_id": null
                      *         },
                      *         {
                      *           "version": 2,
@@ -6401,7 +6679,8 @@ export interface operations {
                      *               "col": 1,
                      *               "symbol": "?"
                      *             }
-                     *           ]
+                     *           ],
+                     *           "player_id": null
                      *         },
                      *         {
                      *           "version": 3,
@@ -6415,7 +6694,8 @@ export interface operations {
                      *               "col": 1,
                      *               "symbol": "*"
                      *             }
-                     *           ]
+                     *           ],
+                     *           "player_id": null
                      *         },
                      *         {
                      *           "version": 4,
@@ -6454,7 +6734,8 @@ export interface operations {
                      *               "col": 1,
                      *               "symbol": "2"
                      *             }
-                     *           ]
+                     *           ],
+                     *           "player_id": null
                      *         }
                      *       ],
                      *       "next_cursor": null
@@ -6628,6 +6909,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 1,
@@ -6642,6 +6927,7 @@ export interface operations {
                      *       "unranked_reason": "batched",
                      *       "hints": 0,
                      *       "result": null,
+                     *       "members": null,
                      *       "changed": [
                      *         {
                      *           "row": 0,
@@ -6719,7 +7005,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -6732,7 +7018,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -6819,6 +7105,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -6841,7 +7131,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -6889,6 +7180,752 @@ export interface operations {
                      *           "detail": "There is no such field."
                      *         }
                      *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createInvitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a game. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A secret that lets its holders join one game. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "code": "msi_EXAMPLE"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `game_not_found`: No game has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No game has this id.",
+                     *       "code": "game_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `not_coop`: The game was not created with `coop`. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "detail": "The game was not created with `coop`.",
+                     *       "code": "not_coop"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    joinGame: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a game. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMember"];
+            };
+        };
+        responses: {
+            /** @description All that a player may see of a game. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "status": "ready",
+                     *       "version": 1,
+                     *       "board": [
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********",
+                     *         "*********"
+                     *       ],
+                     *       "preset": "beginner",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "first_click": "safe",
+                     *       "protect_flags": false,
+                     *       "no_guess": false,
+                     *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": true,
+                     *       "start": null,
+                     *       "challenge_id": null,
+                     *       "flags": 0,
+                     *       "mines_left": 10,
+                     *       "safe_left": 71,
+                     *       "elapsed_ms": 0,
+                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "started_at": null,
+                     *       "finished_at": null,
+                     *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "ranked": false,
+                     *       "unranked_reason": "casual",
+                     *       "hints": 0,
+                     *       "result": null,
+                     *       "members": [
+                     *         {
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "opened": 0,
+                     *           "mines_hit": 0,
+                     *           "last_cell": null
+                     *         },
+                     *         {
+                     *           "player_id": "QmR7dJa0wHgT5cYx2Nv8kL",
+                     *           "opened": 0,
+                     *           "mines_hit": 0,
+                     *           "last_cell": null
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Game"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `game_not_found`: No game has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No game has this id.",
+                     *       "code": "game_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `game_over`: The game is won, lost or resigned.
+             *     - `move_limit`: The game's log is full, so it can only be resigned.
+             *     - `game_full`: The co-op game has all the players that it takes.
+             */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "detail": "The game is won, lost or resigned.",
+                     *       "code": "game_over",
+                     *       "game": {
+                     *         "id": "q3Zt0c1sR9mXw7bKfE2uPA",
+                     *         "status": "resigned",
+                     *         "version": 8,
+                     *         "board": [
+                     *           "01*****M*",
+                     *           "01MM*****",
+                     *           "12*******",
+                     *           "M*******M",
+                     *           "***M*M***",
+                     *           "*********",
+                     *           "********M",
+                     *           "*********",
+                     *           "M***M****"
+                     *         ],
+                     *         "preset": "beginner",
+                     *         "rows": 9,
+                     *         "cols": 9,
+                     *         "mines": 10,
+                     *         "first_click": "safe",
+                     *         "protect_flags": false,
+                     *         "no_guess": false,
+                     *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
+                     *         "start": null,
+                     *         "challenge_id": null,
+                     *         "flags": 0,
+                     *         "mines_left": 10,
+                     *         "safe_left": 65,
+                     *         "elapsed_ms": 11250,
+                     *         "created_at": "2026-05-04T12:00:05Z",
+                     *         "started_at": "2026-05-04T12:00:10Z",
+                     *         "finished_at": "2026-05-04T12:00:22.500000Z",
+                     *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *         "ranked": false,
+                     *         "unranked_reason": "assisted",
+                     *         "hints": 1,
+                     *         "result": {
+                     *           "bbbv": 18,
+                     *           "solved_bbbv": 1,
+                     *           "openings": 3,
+                     *           "clicks": 4,
+                     *           "bbbv_per_second": 0.08888888888888889,
+                     *           "efficiency": 0.25,
+                     *           "idle_clicks": 1,
+                     *           "ioe": 0.2
+                     *         },
+                     *         "members": null
+                     *       }
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a game. */
+                id: string;
+                /** @description Your own `id`, or as the owner a member's. */
+                player_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `game_not_found`: No game has this id.
+             *     - `player_not_found`: No player has this id.
+             */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No game has this id.",
+                     *       "code": "game_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -7034,7 +8071,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -7047,7 +8084,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -7131,6 +8168,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -7153,7 +8194,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -7679,7 +8721,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -7692,7 +8734,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -7777,6 +8819,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -7799,7 +8845,8 @@ export interface operations {
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
                      *           "ioe": 0.2
-                     *         }
+                     *         },
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -8271,6 +9318,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -8284,7 +9335,8 @@ export interface operations {
                      *         "ranked": true,
                      *         "unranked_reason": null,
                      *         "hints": 0,
-                     *         "result": null
+                     *         "result": null,
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -8392,7 +9444,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "id": "QbY4sNv0uExZ5qLp8Wm2cH",
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "theme": "1-2-1",
                      *       "rows": 9,
@@ -8410,7 +9462,7 @@ export interface operations {
                      *         "*****#100"
                      *       ],
                      *       "status": "open",
-                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "created_at": "2026-05-04T12:01:05.760000Z",
                      *       "answer": null,
                      *       "right_cells": null,
                      *       "advice": null
@@ -8549,6 +9601,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -8562,7 +9618,8 @@ export interface operations {
                      *         "ranked": true,
                      *         "unranked_reason": null,
                      *         "hints": 0,
-                     *         "result": null
+                     *         "result": null,
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -8710,7 +9767,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "id": "QbY4sNv0uExZ5qLp8Wm2cH",
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "theme": "1-2-1",
                      *       "rows": 9,
@@ -8728,7 +9785,7 @@ export interface operations {
                      *         "*****#100"
                      *       ],
                      *       "status": "open",
-                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "created_at": "2026-05-04T12:01:05.760000Z",
                      *       "answer": null,
                      *       "right_cells": null,
                      *       "advice": null
@@ -8855,7 +9912,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *       "id": "QbY4sNv0uExZ5qLp8Wm2cH",
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "theme": "1-2-1",
                      *       "rows": 9,
@@ -8873,7 +9930,7 @@ export interface operations {
                      *         "*****#100"
                      *       ],
                      *       "status": "failed",
-                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "created_at": "2026-05-04T12:01:05.760000Z",
                      *       "answer": {
                      *         "row": 0,
                      *         "col": 0
@@ -8978,7 +10035,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -8991,7 +10048,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -9362,6 +10419,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -9384,7 +10445,8 @@ export interface operations {
                      *         "efficiency": 0.25,
                      *         "idle_clicks": 1,
                      *         "ioe": 0.2
-                     *       }
+                     *       },
+                     *       "members": null
                      *     }
                      */
                     "text/event-stream": components["schemas"]["Game"];
@@ -9555,6 +10617,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": false,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
                      *       "flags": 0,
@@ -9577,7 +10643,8 @@ export interface operations {
                      *         "efficiency": 0.25,
                      *         "idle_clicks": 1,
                      *         "ioe": 0.2
-                     *       }
+                     *       },
+                     *       "members": null
                      *     }
                      */
                     "text/event-stream": components["schemas"]["Game"] | components["schemas"]["ChallengeEvent"] | components["schemas"]["Gone"];
@@ -9971,7 +11038,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "QmR7dJa0wHgT5cYx2Nv8kL",
+                     *       "id": "APu2EfKb7wXm9Rs1c0tZ3q",
                      *       "kind": "daily",
                      *       "status": "open",
                      *       "preset": "beginner",
@@ -9988,7 +11055,7 @@ export interface operations {
                      *       "date": "2026-05-04",
                      *       "opens_at": "2026-05-04T00:00:00Z",
                      *       "closes_at": "2026-05-05T00:00:00Z",
-                     *       "now": "2026-05-04T12:01:14.510000Z",
+                     *       "now": "2026-05-04T12:01:18.260000Z",
                      *       "entrants": 0,
                      *       "game_id": null
                      *     }
@@ -10300,6 +11367,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": true,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": {
                      *         "row": 4,
                      *         "col": 4
@@ -10316,7 +11387,8 @@ export interface operations {
                      *       "ranked": false,
                      *       "unranked_reason": "challenge",
                      *       "hints": 0,
-                     *       "result": null
+                     *       "result": null,
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -10354,6 +11426,10 @@ export interface operations {
                      *       "protect_flags": false,
                      *       "no_guess": true,
                      *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 1,
+                     *       "forgiving": false,
+                     *       "coop": false,
                      *       "start": {
                      *         "row": 4,
                      *         "col": 4
@@ -10370,7 +11446,8 @@ export interface operations {
                      *       "ranked": false,
                      *       "unranked_reason": "challenge",
                      *       "hints": 0,
-                     *       "result": null
+                     *       "result": null,
+                     *       "members": null
                      *     }
                      */
                     "application/json": components["schemas"]["Game"];
@@ -10695,7 +11772,7 @@ export interface operations {
                 };
             };
             /**
-             * @description - `forbidden`: It belongs to another player.
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
              *     - `banned`: The player is banned.
              */
             403: {
@@ -10708,7 +11785,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -12459,7 +13536,7 @@ export interface operations {
                      *       "created_at": "2026-05-04T12:00:00Z",
                      *       "linked": true,
                      *       "banned": false,
-                     *       "token": "mst_EXAMPLE3",
+                     *       "token": "mst_EXAMPLE4",
                      *       "created": false
                      *     }
                      */
@@ -12837,6 +13914,8 @@ export interface operations {
                 limit?: number;
                 /** @description The previous page's `next_cursor`. Default: the first page. */
                 cursor?: string;
+                /** @description True: the co-op games of others that you are in. Default: your own. */
+                joined?: boolean;
             };
             header?: never;
             path?: never;
@@ -12865,6 +13944,10 @@ export interface operations {
                      *           "protect_flags": false,
                      *           "no_guess": false,
                      *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
                      *           "flags": 0,
@@ -13046,6 +14129,37 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
+                     *           "id": "Gy7cJ0mTb3WqL5vKe8HsUg",
+                     *           "status": "ready",
+                     *           "version": 2,
+                     *           "preset": "beginner",
+                     *           "rows": 9,
+                     *           "cols": 9,
+                     *           "mines": 10,
+                     *           "first_click": "safe",
+                     *           "protect_flags": false,
+                     *           "no_guess": false,
+                     *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": true,
+                     *           "start": null,
+                     *           "challenge_id": null,
+                     *           "flags": 0,
+                     *           "mines_left": 10,
+                     *           "safe_left": 71,
+                     *           "elapsed_ms": 0,
+                     *           "created_at": "2026-05-04T12:01:02.010000Z",
+                     *           "started_at": null,
+                     *           "finished_at": null,
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "ranked": false,
+                     *           "unranked_reason": "casual",
+                     *           "hints": 0,
+                     *           "result": null
+                     *         },
+                     *         {
                      *           "id": "Zp4sF9jVd2LoQ7iCx0NtEw",
                      *           "status": "ready",
                      *           "version": 0,
@@ -13057,6 +14171,10 @@ export interface operations {
                      *           "protect_flags": false,
                      *           "no_guess": true,
                      *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
                      *           "start": {
                      *             "row": 4,
                      *             "col": 4
@@ -13087,6 +14205,10 @@ export interface operations {
                      *           "protect_flags": false,
                      *           "no_guess": false,
                      *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
                      *           "flags": 10,
@@ -13123,6 +14245,10 @@ export interface operations {
                      *           "protect_flags": false,
                      *           "no_guess": false,
                      *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
                      *           "flags": 0,
@@ -13154,7 +14280,7 @@ export interface operations {
                     "application/json": components["schemas"]["GamePage"];
                 };
             };
-            /** @description - `forbidden`: It belongs to another player. */
+            /** @description - `forbidden`: It belongs to another player, or the invitation is wrong. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -13165,7 +14291,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -13318,7 +14444,7 @@ export interface operations {
                      *       "type": "player"
                      *     }
                      */
-                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"];
+                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"] | components["schemas"]["ExportedMembership"];
                 };
             };
             /** @description - `unauthorized`: A valid token or key is needed. */
@@ -13496,6 +14622,7 @@ export interface operations {
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: The game was not won, and this server hides its mines.
              *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `not_classic`: The format has no room for several lives or players.
              */
             409: {
                 headers: {
@@ -13532,6 +14659,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -13545,7 +14676,8 @@ export interface operations {
                      *         "ranked": true,
                      *         "unranked_reason": null,
                      *         "hints": 0,
-                     *         "result": null
+                     *         "result": null,
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -13707,6 +14839,10 @@ export interface operations {
                      *         "protect_flags": false,
                      *         "no_guess": false,
                      *         "difficulty": null,
+                     *         "lives": 1,
+                     *         "lives_left": 1,
+                     *         "forgiving": false,
+                     *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
                      *         "flags": 0,
@@ -13720,7 +14856,8 @@ export interface operations {
                      *         "ranked": true,
                      *         "unranked_reason": null,
                      *         "hints": 0,
-                     *         "result": null
+                     *         "result": null,
+                     *         "members": null
                      *       }
                      *     }
                      */
@@ -13985,7 +15122,7 @@ export interface operations {
                     "application/json": components["schemas"]["Stats"];
                 };
             };
-            /** @description - `forbidden`: It belongs to another player. */
+            /** @description - `forbidden`: It belongs to another player, or the invitation is wrong. */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -13996,7 +15133,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "It belongs to another player.",
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
                      *       "code": "forbidden"
                      *     }
                      */
@@ -14312,6 +15449,15 @@ export interface operations {
                     /**
                      * @example {
                      *       "items": [
+                     *         {
+                     *           "id": "QmR7dJa0wHgT5cYx2Nv8kL",
+                     *           "name": null,
+                     *           "bot": false,
+                     *           "public": false,
+                     *           "created_at": "2026-05-04T12:01:03.260000Z",
+                     *           "linked": false,
+                     *           "banned": false
+                     *         },
                      *         {
                      *           "id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "name": "Sweeper",
@@ -14825,7 +15971,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "token": "mst_EXAMPLE4"
+                     *       "token": "mst_EXAMPLE5"
                      *     }
                      */
                     "application/json": components["schemas"]["Token"];

@@ -1,20 +1,35 @@
-import type { Challenge, NewPuzzle, Preset } from "minesweeper-client";
+import type { Challenge, Game, NewPuzzle, Preset } from "minesweeper-client";
 import { addressOf } from "./address";
 import { byId } from "./dom";
 import { onClick } from "./messages";
 import { service } from "./service";
 
 const PRESETS: Preset[] = ["beginner", "intermediate", "expert"];
+const LIVES = [1, 2, 3, 5, 10];
 
 const sizes = byId("size", HTMLSelectElement);
+const lives = byId("lives", HTMLSelectElement);
+const forgiving = byId("forgiving", HTMLInputElement);
+const coop = byId("coop", HTMLInputElement);
 const chosenPreset = () => PRESETS[sizes.selectedIndex] ?? "beginner";
 
 export function choosePreset(preset: string | null) {
   sizes.value = preset ?? "beginner";
 }
 
+/** So that the next game is like this one. */
+export function chooseLike(game: Game) {
+  choosePreset(game.preset);
+  lives.value = `${LIVES.includes(game.lives) ? game.lives : 1}`;
+  forgiving.checked = game.forgiving;
+  coop.checked = game.coop;
+}
+
 export async function newGameAddress() {
-  const body = { preset: chosenPreset(), protect_flags: true };
+  // Only a player can invite others.
+  if (coop.checked) await service.ensurePlayer();
+  const casual = { lives: Number(lives.value), forgiving: forgiving.checked, coop: coop.checked };
+  const body = { preset: chosenPreset(), protect_flags: true, ...casual };
   return addressOf("game", (await service.call("POST /v1/games", { body })).id);
 }
 
@@ -31,6 +46,7 @@ export async function startPuzzle(body: NewPuzzle) {
 export function showMenu() {
   const visit = ({ id }: Challenge) => location.assign(addressOf("challenge", id));
   for (const preset of PRESETS) sizes.add(new Option(preset));
+  for (const count of LIVES) lives.add(new Option(`${count}`));
   onClick(byId("new-game"), startNewGame);
   onClick(byId("train"), () => startPuzzle({}));
   onClick(byId("daily"), async () => {

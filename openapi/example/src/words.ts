@@ -7,7 +7,8 @@ export const BANNED = "A moderator has banned this player. You can still watch g
 const ERRORS: Record<string, string> = {
   banned: BANNED,
   challenge_not_found: "This challenge does not exist. The link may be cut short, or too old.",
-  forbidden: "Only the player who began this game can play it.",
+  forbidden: "Only the player who began this game, and friends who were invited, can play it.",
+  game_full: "This game already has eight players. You can watch.",
   game_not_over: "A game can be reviewed once it is over.",
   game_not_found: "This game does not exist. It may have been deleted.",
   no_mistake: "This position has no exact answer, so it makes no puzzle.",
@@ -21,6 +22,7 @@ const UNRANKED: Record<string, string> = {
   anonymous: "you have not signed up",
   assisted: "you took a hint",
   batched: "a program sent some of the moves",
+  casual: "it is a casual game",
   challenge: "a challenge has standings of its own",
   clock_error: "the server's clock was wrong",
   custom: "only the three usual sizes are",
@@ -84,7 +86,7 @@ export function changeText(before: Game, after: Game) {
   const opened = before.safe_left - after.safe_left;
   const exploded = changes.find(({ symbol }) => symbol === "X");
   const first = changes.find(({ symbol }) => opened < 1 || /\d/.test(symbol));
-  if (exploded) return `${exploded.text}.`;
+  if (exploded) return `${exploded.text}.${after.lives > 1 ? ` Lives: ${after.lives_left}.` : ""}`;
   if (!first) return undefined;
   if (opened < 1) return `${first.text}.`;
   return `${opened > 1 ? `Opened ${opened} cells` : first.text}. ${after.safe_left} left to open.`;

@@ -71,6 +71,9 @@ def draw_odds(board: Sequence[str], odds: Analysis, width: int) -> tuple[str, Me
     # A chance can round to 0 or 1 without being a certainty, so these come from the lists.
     marks |= {(cell.row, cell.col): style(_SAFE, fg="black", bg="green") for cell in odds.safe}
     marks |= {(cell.row, cell.col): _LOOKS[view.MINE] for cell in odds.mines}
+    marks = {
+        (row, col): mark for (row, col), mark in marks.items() if board[row][col] != view.EXPLODED
+    }
     drawn = _draw(board, width, marks, cell_width=_PERCENT_WIDTH if roomy else None)
     return drawn, _PERCENT_KEY if roomy else _LETTER_KEY
 

@@ -1,10 +1,11 @@
 """Asks what to play."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from service.cli.play import terminal
 from service.cli.play.commands import QUIT_WORDS, BadLine, tokens
-from service.engine.options import MAX_SIDE, Difficulty, FirstClick, Preset, max_mines
+from service.engine.options import MAX_LIVES, MAX_SIDE, Difficulty, FirstClick, Preset, max_mines
 from service.features.games.creation_schemas import NewGame
 from service.features.games.schemas import Game
 from service.features.puzzles.schemas import NewPuzzle
@@ -37,10 +38,29 @@ _SIZE_MENUS = {
 _PRESETS = {1: Preset.BEGINNER, 2: Preset.INTERMEDIATE, 3: Preset.EXPERT}
 _DIFFICULTIES = {5: Difficulty.EASY, 6: Difficulty.MEDIUM, 7: Difficulty.HARD}
 LEAVE, _CUSTOM, _NO_GUESS, _TAKE_BACK = 0, 4, 5, 6
-_TRAINING, _PRACTICE = "t", "p"
+_TRAINING, _PRACTICE, _LIVES, _FORGIVING = "t", "p", "l", "g"
 
 
-def choose_activity(loss: Game | None, mistaken: Game | None) -> NewGame | NewPuzzle | None:
+@dataclass
+class HouseRules:
+    """They hold for every new game, until the player changes them."""
+
+    lives: int = 1
+    forgiving: bool = False
+
+    def menu_line(self) -> Message:
+        if self.forgiving:
+            return Message("l) Lives: {lives}   g) Forced guesses: always safe", lives=self.lives)
+        return Message("l) Lives: {lives}   g) Forced guesses: can lose", lives=self.lives)
+
+    def applied_to(self, order: NewGame) -> NewGame:
+        forgiving = self.forgiving and not order.no_guess
+        return order.model_copy(update={"lives": self.lives, "forgiving": forgiving})
+
+
+def choose_activity(
+    rules: HouseRules, loss: Game | None, mistaken: Game | None
+) -> NewGame | NewPuzzle | None:
     """The last move of `loss` may be taken back, and a mistake of `mistaken` practised.
 
     An empty `NewPuzzle` is training. None is to quit.
@@ -48,20 +68,33 @@ def choose_activity(loss: Game | None, mistaken: Game | None) -> NewGame | NewPu
     offers = [
         offer for offer, game in ((_OFFER_TAKE_BACK, loss), (_OFFER_PRACTICE, mistaken)) if game
     ]
-    letters = [_TRAINING, _PRACTICE] if mistaken else [_TRAINING]
+    letters = [_TRAINING, *([_PRACTICE] if mistaken else []), _LIVES, _FORGIVING]
     while True:
         terminal.show(_MAIN_MENU)
         if offers:
             terminal.show("   ".join(map(terminal.language.say, offers)))
+        terminal.show(rules.menu_line())
         entry = choose(_TAKE_BACK if loss else _NO_GUESS, letters)
         if entry == LEAVE:
             return None
-        if isinstance(entry, str):
+        if entry == _LIVES:
+            rules.lives = _ask_lives()
+        elif entry == _FORGIVING:
+            rules.forgiving = not rules.forgiving
+        elif isinstance(entry, str):
             return NewPuzzle(from_game=mistaken.id if mistaken and entry == _PRACTICE else None)
-        if loss and entry == _TAKE_BACK:
+        elif loss and entry == _TAKE_BACK:
             return NewGame(from_game=loss.id, at_version=loss.version - 1)
-        if order := _choose_no_guess() if entry == _NO_GUESS else _of_size(entry, no_guess=False):
-            return order
+        elif order := _choose_no_guess() if entry == _NO_GUESS else _of_size(entry, no_guess=False):
+            return rules.applied_to(order)
+
+
+def _ask_lives() -> int:
+    while True:
+        terminal.say(Message("Type a number of lives, from 1 to {most}.", most=MAX_LIVES))
+        match tokens(terminal.ask(Message("Lives> "))):
+            case [int(lives)] if 1 <= lives <= MAX_LIVES:
+                return lives
 
 
 def choose(last: int, letters: Sequence[str]) -> int | str:

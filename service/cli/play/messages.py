@@ -46,6 +46,8 @@ def clock(game: Game) -> str:
 def status(game: Game) -> Message:
     """With a key to the symbols of a loss, if there are any: a server may keep the mines hidden."""
     line = Message("Mines left: {mines}   Time: {time}", mines=game.mines_left, time=clock(game))
+    if game.lives > 1:
+        line = Message("{status}   Lives: {lives}", status=line, lives=game.lives_left)
     symbols = "".join(game.board)
     if names := [name for symbol, name in _ENDING_KEY.items() if symbol in symbols]:
         return Message("{status}   ({key})", status=line, key=listed(*names))
@@ -77,6 +79,8 @@ def why_idle(game: Game, move: TypedMove) -> Message:
     """Why a move changed nothing."""
     where = {"row": move.row + 1, "col": move.col + 1}
     is_open = game.board[move.row][move.col] in view.NUMBERS
+    if game.board[move.row][move.col] == view.EXPLODED:
+        return Message("Row {row}, column {col} is a mine that you have already hit.", **where)
     if move.action is MoveAction.CHORD:
         if not is_open:
             return Message(
@@ -92,7 +96,7 @@ def why_idle(game: Game, move: TypedMove) -> Message:
 
 def _why_no_chord(board: list[str], row: int, col: int) -> Message:
     around = "".join(line[max(col - 1, 0) : col + 2] for line in board[max(row - 1, 0) : row + 2])
-    number, flags = int(board[row][col]), around.count(view.FLAG)
+    number, flags = int(board[row][col]), around.count(view.FLAG) + around.count(view.EXPLODED)
     if flags == number:
         return Message("There is nothing left to open around {place}.", place=place(row, col))
     return Plural(

@@ -11,7 +11,7 @@ from service.features.coach.schemas import Advice, ReviewedMove
 from service.features.games.move_schemas import MoveAction
 from service.features.games.schemas import Game, Problem
 from service.solver.verdicts import MISTAKES, Verdict
-from service.wording import Message
+from service.wording import Message, Plural
 
 
 class Round:
@@ -74,6 +74,13 @@ class Round:
             terminal.say(messages.why_idle(self._game, move))
         else:
             self._show_board()
+        if 0 < (left := self._game.lives_left) < before.lives_left:
+            hit = Plural(
+                "Boom! That was a mine. You have {n} life left.",
+                "Boom! That was a mine. You have {n} lives left.",
+                left,
+            )
+            terminal.say(hit, "red")
 
     def _hint(self) -> None:
         hint = self._client.hint(self._game.id)

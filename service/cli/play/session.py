@@ -27,7 +27,8 @@ def run(url: str | None) -> None:
 
 def _play(client: Client) -> None:
     loss = mistaken = None
-    while order := menu.choose_activity(loss, mistaken):
+    rules = menu.HouseRules()
+    while order := menu.choose_activity(rules, loss, mistaken):
         if isinstance(order, NewPuzzle):
             _practise(client, order)
             continue

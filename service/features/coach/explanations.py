@@ -39,6 +39,13 @@ _MAX_LISTED = 5
 
 
 def explain(hint: SolverHint) -> Message:
+    if not hint.counts_exploded:
+        return _reason(hint)
+    note = Message("A mine that has exploded counts as a hidden cell, and needs no proof.")
+    return sentences(_reason(hint), note)
+
+
+def _reason(hint: SolverHint) -> Message:
     match reason := hint.reason:
         case reasons.FirstReveal():
             return _first_reveal(reason, hint.mine_probability)
@@ -95,6 +102,9 @@ def _satisfied_clue(reason: reasons.SatisfiedClue, cell: Point) -> Message:
         clue=clue,
         its_mines=_its_mines(shown),
     )
+    if not reason.witnesses:
+        # They have all exploded.
+        return satisfied
     if overlap := reason.overlap:
         cause: Message = Plural(
             "That mine is certain because the {first} can share only {mines} with the {second}, "

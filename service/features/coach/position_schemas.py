@@ -54,4 +54,4 @@ class Position(RequestBody):
         return mines
 
     def view(self) -> View:
-        return View.of(self.board.rows, self.mines)
+        return View.of(self.board.rows, self.mines).without_marks()

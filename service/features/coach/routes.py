@@ -69,7 +69,7 @@ async def get_position_hint(
     limiter.hit(RateLimit.SOLVER_CALLS)
     view = body.view()
     fields = advice_fields(await coach.hint_position(view), language)
-    return PositionAdvice(**fields, board=view.without_marks().board)
+    return PositionAdvice(**fields, board=view.board)
 
 
 @router.post(

@@ -4,14 +4,16 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeVar
 
 from service.db.database import Database
-from service.engine import visibility
 from service.engine.controls import take_hint
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER
 from service.engine.view import View
+from service.engine.visibility import solver_view
 from service.errors import Code, Refusal
 from service.features.games import repository as games
+from service.features.games.schemas import board_kept_changing
 from service.features.games.store import GameStore
+from service.features.games.updates import GameRequest
 from service.generator.zini_and_islands import BoardFigures, board_figures
 from service.runtime import clock
 from service.runtime.process_pool import ProcessPool
@@ -41,7 +43,7 @@ class CoachService:
 
     async def hint(self, game_id: str, token_hash: str | None) -> LoggedHint:
         def solve(game: GameState) -> Awaitable[SolverHint]:
-            return self._pool.run(hint, _view(game), game.options)
+            return self._pool.run(hint, solver_view(game), game.options)
 
         async with self._pool.turn():
             answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
@@ -61,7 +63,7 @@ class CoachService:
         self, game_id: str, token_hash: str | None
     ) -> tuple[SolverAnalysis, int]:
         def solve(game: GameState) -> Awaitable[SolverAnalysis]:
-            return self._pool.run(analyse, _view(game))
+            return self._pool.run(analyse, solver_view(game))
 
         async with self._pool.turn():
             answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=True)
@@ -77,7 +79,7 @@ class CoachService:
             _require_over(game)
         async with self._pool.turn():
             entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
-            verdicts = await self._pool.run(review, _view(game), game.options, entries)
+            verdicts = await self._pool.run(review, solver_view(game), game.options, entries)
             return verdicts, await self._figures(game)
 
     async def mistake(self, game_id: str, version: int | None) -> Exercise:
@@ -88,7 +90,7 @@ class CoachService:
             _require_over(game)
             async with self._pool.turn():
                 entries = await self._database.read_slowly(games.reveals_and_chords, game_id)
-                played = (_view(game), game.options, entries)
+                played = (solver_view(game), game.options, entries)
                 exercise = await self._pool.run(exercise_from_mistake, *played, version)
             if exercise is None:
                 raise _no_mistake(version)
@@ -112,7 +114,7 @@ class CoachService:
         The game is not locked while the solver works. If cells were opened meanwhile, the answer
         is out of date, and the solver runs again.
         """
-        game = await self._store.load_as_owner(game_id, token_hash)
+        game = await self._store.load_to_change(game_id, token_hash, owner_only=False)
         with self._store.refusing_with(game):
             game.require_unsealed(clock.now_ms())
             game.require_playable()
@@ -126,14 +128,12 @@ class CoachService:
 
         for _ in range(_MAX_ATTEMPTS):
             answer = await solve(game)
-            result = await self._store.update(game_id, token_hash, log_unless_stale, clock.now_ms())
-            current = result.after
+            request = GameRequest(game_id, token_hash, clock.now_ms())
+            current = (await self._store.update(request, log_unless_stale)).after
             if current.opened == game.opened:
                 return answer, current
             game = current
-        raise Refusal(
-            Code.UNAVAILABLE, Message("The board kept changing while it was solved. Ask again.")
-        )
+        raise board_kept_changing()
 
 
 def _require_over(game: GameState) -> None:
@@ -154,7 +154,3 @@ def _no_mistake(version: int | None) -> Refusal:
             "That takes a needless guess or a blunder, in a position with an exact answer."
         )
     return Refusal(Code.NO_MISTAKE, detail)
-
-
-def _view(game: GameState) -> View:
-    return visibility.show(game, game.updated_at, show_mines=False).view

@@ -6,11 +6,13 @@ from sqlalchemy import Connection
 
 from service.db.database import Database
 from service.engine.log import MAX_LOG_ENTRIES
+from service.errors import Code, Refusal
 from service.features.games import repository
 from service.features.games.store import GameStore
 from service.features.players import repository as players
 from service.formats.evf import write_evf
 from service.formats.mbf import write_mbf
+from service.wording import Message
 
 
 class GameFileService:
@@ -20,6 +22,10 @@ class GameFileService:
         self._program = f"minesweeper-service {version('minesweeper-service')}"
 
     async def evf(self, game_id: str) -> bytes:
+        game = await self._store.load(game_id)
+        if game.options.coop or game.options.lives > 1:
+            detail = Message("A replay file holds only a game of one player with one life.")
+            raise self._store.with_game(Refusal(Code.NOT_CLASSIC, detail), game)
         await self._store.load_with_visible_mines(game_id)
         # Written on the reader's thread too, since a long log would hold up the event loop.
         return await self._database.read_slowly(self._read_as_evf, game_id)
@@ -28,8 +34,8 @@ class GameFileService:
         return write_mbf(await self._store.load_with_visible_mines(game_id))
 
     def _read_as_evf(self, connection: Connection, game_id: str) -> bytes:
-        game, entries = repository.log_page(connection, game_id, 0, MAX_LOG_ENTRIES)
+        game, log = repository.log_page(connection, game_id, 0, MAX_LOG_ENTRIES)
         owner = game.owner and players.by_id(connection, game.owner.id)
         # A banned player's profile is hidden, and so is their name.
         name = owner.name if owner and not owner.banned else None
-        return write_evf(game, entries, name or "", self._program)
+        return write_evf(game, log.entries, name or "", self._program)

@@ -8,6 +8,7 @@ from service.errors import Code
 from service.features.export.game_files import GameFileService
 from service.features.export.schemas import (
     ExportedGame,
+    ExportedMembership,
     ExportedPlayer,
     ExportedPuzzle,
     ExportedResult,
@@ -42,7 +43,8 @@ class JsonLines(LimitedStream):
             | ExportedResult
             | ExportedGame
             | ExportedPuzzle
-            | ExportedTraining,
+            | ExportedTraining
+            | ExportedMembership,
             "description": "One JSON object on each line. This is the schema of a line.",
         },
         **problems(Code.RATE_LIMITED),
@@ -54,10 +56,10 @@ async def export_me(
     limiter: Limiter,
     language: ReplyLanguage,
 ) -> Response:
-    """The `player`, each `result`, each `game` with its log, each `puzzle` and the `training`, as
-    the `type` of each line says. Skip types that you do not know. It holds no hidden mine, and no
-    open puzzle's solution. It counts as an open stream while it runs. If the server fails midway
-    it breaks the connection, so an export that ends normally is complete."""
+    """The `player`, each `result`, each `game` with its log, each `membership`, each `puzzle` and
+    the `training`, as the `type` of each line says. Skip types that you do not know. It holds no
+    hidden mine, and no open puzzle's solution. It counts as an open stream while it runs. If the
+    server fails midway it breaks the connection, so an export that ends normally is whole."""
     reply = JsonLines(exports.lines(caller.player, language), limiter.stream())
     reply.headers.update(language_headers(language))
     return reply
@@ -71,13 +73,13 @@ class Download(Response):
         return cls(content, headers={"Content-Disposition": f'attachment; filename="{name}"'})
 
 
-def _game_file(description: str) -> dict[str, Any]:
+def _game_file(description: str, *codes: Code) -> dict[str, Any]:
     content = {Download.media_type: {"schema": {"type": "string", "format": "binary"}}}
     return {
         "tags": ["Games"],
         "response_class": Download,
         "responses": {200: {"description": description, "content": content}}
-        | problems(*MINE_ERRORS),
+        | problems(*MINE_ERRORS, *codes),
     }
 
 
@@ -85,7 +87,7 @@ def _game_file(description: str) -> dict[str, Any]:
     "/games/{id}/replay.evf",
     operation_id="getReplayEvf",
     summary="Download a replay",
-    **_game_file("An EVF version 4 file."),
+    **_game_file("An EVF version 4 file.", Code.NOT_CLASSIC),
 )
 async def get_replay_evf(game_id: GameId, files: GameFiles) -> Response:
     """A finished game whose mines are visible, in the EVF format of the Metasweeper program.

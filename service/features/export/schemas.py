@@ -5,7 +5,7 @@ from typing import Annotated
 
 from service.engine.options import FirstClick, Preset
 from service.features.games.move_schemas import LogEntry
-from service.features.games.schemas import Game
+from service.features.games.schemas import Game, GameMember
 from service.features.players.schemas import Player
 from service.features.puzzles.schemas import Puzzle, Training
 from service.web.schemas import Milliseconds, Reply, open_string
@@ -41,6 +41,15 @@ class ExportedGame(Game):
     type: str
     """Always `game`."""
     moves: list[LogEntry]
+
+
+class ExportedMembership(GameMember):
+    """Your share of another player's co-op game."""
+
+    type: str
+    """Always `membership`."""
+    game_id: str
+    has_left: bool
 
 
 class ExportedPuzzle(Puzzle):

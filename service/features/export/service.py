@@ -9,10 +9,11 @@ from sqlalchemy import Connection, RowMapping, select
 from service.db.database import Database
 from service.db.tables import games, results
 from service.engine import visibility
-from service.engine.log import Entry
 from service.engine.state import GameState
+from service.features.coop import repository as coop
 from service.features.export.schemas import (
     ExportedGame,
+    ExportedMembership,
     ExportedPlayer,
     ExportedPuzzle,
     ExportedResult,
@@ -20,7 +21,7 @@ from service.features.export.schemas import (
 )
 from service.features.games import repository, rows
 from service.features.games.move_schemas import LogEntry, entry_fields
-from service.features.games.schemas import game_fields
+from service.features.games.schemas import game_fields, member_fields
 from service.features.games.store import GameStore
 from service.features.players.repository import PlayerRow
 from service.features.puzzles import repository as puzzles
@@ -42,12 +43,12 @@ class _LogPart(NamedTuple):
     key: int
     game: GameState
     after: int
-    entries: list[Entry]
+    log: repository.LogSlice
 
     @property
     def is_last(self) -> bool:
         # No entries are left if the game was deleted between two steps.
-        return not self.entries or self.entries[-1].version == self.game.version
+        return not self.log.entries or self.log.entries[-1].version == self.game.version
 
 
 class ExportService:
@@ -65,6 +66,10 @@ class ExportService:
             yield text
         while game_step := await read(self._next_games, player.id, last):
             last, text = game_step
+            yield text
+        key = 0
+        while step := await read(_next_memberships, player.id, key):
+            key, text = step
             yield text
         after = (0, "")
         while puzzle_step := await read(_next_puzzles, player.id, after, language):
@@ -92,9 +97,7 @@ class ExportService:
         return _line(ExportedResult.model_validate({**result, "type": "result", "bbbv": bbbv}))
 
     def _game_text(self, part: _LogPart) -> bytes:
-        shown = visibility.show_log(
-            part.game, part.entries, self._store.policy.shows_mines(part.game)
-        )
+        shown = self._store.show_log(part.game, part.log)
         entries = _ENTRIES.dump_json(_ENTRIES.validate_python(list(map(entry_fields, shown))))[1:-1]
         if part.after:
             text = b"," + entries if entries else b""
@@ -108,6 +111,21 @@ class ExportService:
 
 def _line(content: Reply) -> bytes:
     return content.model_dump_json().encode() + b"\n"
+
+
+def _next_memberships(connection: Connection, player_id: str, key: int) -> tuple[int, bytes] | None:
+    lines = []
+    for seat in coop.seats_of(connection, player_id, key, _GAMES_PER_STEP):
+        fields = member_fields(visibility.show_member(seat.member, seat.game.options.grid))
+        lines.append(
+            _line(
+                ExportedMembership(
+                    **fields, type="membership", game_id=seat.game.id, has_left=seat.has_left
+                )
+            )
+        )
+        key = seat.game_key
+    return (key, b"".join(lines)) if lines else None
 
 
 def _next_puzzles(
@@ -132,7 +150,7 @@ def _results_after(connection: Connection, player_id: str, key: int) -> list[Row
 
 def _next_parts(connection: Connection, player_id: str, last: _LogPart | None) -> list[_LogPart]:
     if last is not None and not last.is_last:
-        return [_part(connection, last.key, last.game, last.entries[-1].version)]
+        return [_part(connection, last.key, last.game, last.log.entries[-1].version)]
     query = select(*rows.GAME_COLUMNS).where(
         games.c.player_id == player_id, games.c.key > (last.key if last else 0)
     )
@@ -147,5 +165,5 @@ def _next_parts(connection: Connection, player_id: str, last: _LogPart | None) -
 
 
 def _part(connection: Connection, key: int, game: GameState, after: int) -> _LogPart:
-    entries = repository.entries_after(connection, key, game, after, _WORK_PER_STEP)
-    return _LogPart(key, game, after, entries)
+    log = repository.entries_after(connection, key, game, after, _WORK_PER_STEP)
+    return _LogPart(key, game, after, log)

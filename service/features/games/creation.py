@@ -19,7 +19,7 @@ from service.features.games.creation_schemas import Replay
 from service.features.games.listing import listing_of
 from service.features.games.service import MAX_LIGHT_LOG_ENTRIES
 from service.features.games.store import GameStore
-from service.features.players.auth import check_early, lock_player
+from service.features.players.auth import check_early, lock_player, unauthorized
 from service.features.players.repository import PlayerRow
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
@@ -43,6 +43,8 @@ class GameFactory:
         token_hash: str | None,
     ) -> VisibleGame:
         """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
+        if options.coop and token_hash is None:
+            raise unauthorized()
         layout = None if layout_rows is None else Layout.of(layout_rows)
         if options.no_guess:
             await check_early(self._database, token_hash)
@@ -53,7 +55,7 @@ class GameFactory:
         def add(connection: Connection) -> GameState:
             player, owner = _lock_owner(connection, token_hash)
             game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
-            repository.add(connection, [game], listing_of(options, player))
+            repository.add(connection, [game], listing_of(game, player))
             return game
 
         return self._created(await self._database.write(add))
@@ -78,7 +80,7 @@ class GameFactory:
             player, owner = _lock_owner(connection, token_hash)
             game = new_game(game_id, options, clock.now_ms(), owner=owner, layout=source.layout)
             game = progress.applied_to(game)
-            repository.add(connection, [game], listing_of(options, player))
+            repository.add(connection, [game], listing_of(game, player))
             repository.copy_cell_moves(connection, source.id, up_to, game)
             return game
 

@@ -7,6 +7,7 @@ from pydantic import Field, StrictBool, StrictInt
 from service.engine.grid import CellIndex, Grid, grid_of
 from service.engine.log import MAX_LOG_ENTRIES
 from service.engine.options import (
+    MAX_LIVES,
     MAX_SEED,
     MAX_SIDE,
     PRESETS,
@@ -109,7 +110,7 @@ class NewGame(BoardSize):
     Add `start` to give everyone the same board."""
     layout: LayoutRows | None = None
     """Your own board, for tests and puzzles: one string per row, `1` for a mine and `0` for none.
-    It sets the size and `unprotected`, and can be used with `protect_flags` and `start` only.
+    It sets the size and `unprotected`, and cannot go with other fields that choose a board.
 
     It may also be one string with line breaks, or rows that are arrays. Cells may have spaces or
     commas between them, and may be `*` or `x` with `.`. A header like `3 4`, a solved grid and MBF
@@ -122,9 +123,17 @@ class NewGame(BoardSize):
     start: StartCell | None = None
     """Not with `unprotected`. In a `layout` it must be a safe cell, and makes the first click
     `safe`. Default: the middle with `no_guess`, and otherwise the player's choice."""
+    lives: Annotated[StrictInt, Field(ge=1, le=MAX_LIVES)] | None = None
+    """Each mine that you open costs one, and stays on the board as `X`. Default: 1. This and the
+    next two make a game casual: it is unranked, and counts in no statistic."""
+    forgiving: StrictBool | None = None
+    """True: a guess that could not be avoided is always safe. Not with `no_guess`.
+    Default: false."""
+    coop: StrictBool | None = None
+    """True: up to 8 players share the board. It needs a token. Default: false."""
     from_game: str | None = None
     """The `id` of a finished game whose mines are visible, to play its board again, unranked.
-    It can be used with `at_version` and `protect_flags` only."""
+    It keeps that game's `lives`, and can be used with `at_version` and `protect_flags` only."""
     at_version: Annotated[StrictInt, Field(ge=0)] | None = None
     """With `from_game`: its moves up to this version are already played. One under the `version`
     of a lost game takes back the fatal click. Default: 0."""
@@ -153,6 +162,9 @@ class NewGame(BoardSize):
             start=self._start(grid),
             source=source,
             difficulty=self.difficulty,
+            lives=self.lives or 1,
+            forgiving=bool(self.forgiving),
+            coop=bool(self.coop),
         )
 
     def _source_and_first_click(self) -> tuple[BoardSource, FirstClick]:
@@ -163,6 +175,8 @@ class NewGame(BoardSize):
             return BoardSource.LAYOUT, FirstClick.SAFE if self.start else FirstClick.UNPROTECTED
         if self.no_guess:
             self._forbid_together("no_guess", "seed")
+            if self.forgiving:
+                self._forbid_together("no_guess", "forgiving")
             if self.first_click not in (None, FirstClick.OPENING):
                 raise InvalidRequest.at("/first_click", "A no-guess game always has `opening`.")
             return BoardSource.RANDOM, FirstClick.OPENING

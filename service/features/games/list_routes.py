@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 
 from service.engine.options import Preset
 from service.engine.status import Status
+from service.engine.view import VisibleGame
 from service.errors import Code
 from service.features.games.list_service import GameFilter, GameListService
 from service.features.games.schemas import GamePage, PublicGamePage, game_fields
@@ -68,11 +69,17 @@ async def list_my_games(
     preset: PresetFilter = None,
     limit: Limit = 20,
     cursor: Cursor = None,
+    joined: Annotated[
+        bool,
+        Query(description="True: the co-op games of others that you are in. Default: your own."),
+    ] = False,
 ) -> GamePage:
     """Newest first, without boards. Paging never repeats or skips a game, even while games are
     added and deleted."""
     wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
-    return await _page_of_player(lists, caller.player.id, wanted, is_own=True)
+    if joined:
+        return _page(*await lists.joined_by(caller.player.id, wanted))
+    return _page(*await lists.of_player(caller.player.id, wanted, is_own=True))
 
 
 @router.get(
@@ -92,16 +99,13 @@ async def list_player_games(
     limit: Limit = 20,
     cursor: Cursor = None,
 ) -> GamePage:
-    """The same list as your own, for a player who chose `public`. It leaves out the games of
-    challenges that have not closed."""
+    """The same list as your own, for a player who chose `public`. It leaves out co-op games, and
+    those of challenges that have not closed."""
     is_own = await players.require_visible(player_id, token)
     wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
-    return await _page_of_player(lists, player_id, wanted, is_own)
+    return _page(*await lists.of_player(player_id, wanted, is_own))
 
 
-async def _page_of_player(
-    lists: GameListService, player_id: str, wanted: GameFilter, is_own: bool
-) -> GamePage:
-    found, before = await lists.of_player(player_id, wanted, is_own)
+def _page(found: list[VisibleGame], before: int | None) -> GamePage:
     items = [game_fields(game) for game in found]
     return GamePage.model_validate({"items": items, "next_cursor": _CURSORS.encode(before)})

@@ -8,8 +8,8 @@ from service.engine.options import Preset
 from service.engine.status import Status
 from service.engine.view import VisibleGame
 from service.features.games import listing, repository
+from service.features.games.repository import Whose
 from service.features.games.store import GameStore
-from service.runtime import clock
 
 
 class GameFilter(NamedTuple):
@@ -30,15 +30,19 @@ class GameListService:
     async def of_player(
         self, player_id: str, wanted: GameFilter, is_own: bool
     ) -> tuple[list[VisibleGame], int | None]:
-        """A game's id shows its board, so only its owner gets it while its challenge is open."""
-        unsealed_at = None if is_own else clock.now_ms()
-        games, before = await self._database.read_slowly(
-            repository.page_of_player, player_id, unsealed_at, *wanted
-        )
-        return [self._store.show(game) for game in games], before
+        return await self._page(Whose.owned_by(player_id, for_strangers=not is_own), wanted)
+
+    async def joined_by(
+        self, player_id: str, wanted: GameFilter
+    ) -> tuple[list[VisibleGame], int | None]:
+        return await self._page(Whose.joined_by(player_id), wanted)
 
     async def public(
         self, wanted: GameFilter
     ) -> tuple[list[tuple[VisibleGame, str | None]], int | None]:
         games, before = await self._database.read_slowly(listing.public_page, *wanted)
         return [(self._store.show(game), name) for game, name in games], before
+
+    async def _page(self, whose: Whose, wanted: GameFilter) -> tuple[list[VisibleGame], int | None]:
+        games, before = await self._database.read_slowly(repository.page_of, whose, *wanted)
+        return [self._store.show(game) for game in games], before

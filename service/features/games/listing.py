@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from service.db.locks import locking
 from service.db.tables import games, players
-from service.engine.options import PRESETS, GameOptions, Preset
+from service.engine.options import PRESETS, GameKind, Preset
 from service.engine.state import GameState
 from service.engine.status import Status
 from service.features.games import rows
@@ -44,9 +44,15 @@ def is_unsealed(now: int) -> ColumnElement[bool]:
     return now >= rows.SEALED_UNTIL
 
 
-def listing_of(options: GameOptions, owner: PlayerRow | None) -> str | None:
-    is_listed = owner is not None and owner.public and not owner.banned
-    return str(options.preset or _CUSTOM) if is_listed else None
+def is_listable(now: int) -> ColumnElement[bool]:
+    """A game's id shows its board. That is only for its entrant, or for its members."""
+    return is_unsealed(now) & (games.c.kind != GameKind.COOP.value)
+
+
+def listing_of(game: GameState, owner: PlayerRow | None) -> str | None:
+    is_public = owner is not None and owner.public and not owner.banned
+    is_listed = is_public and game.kind is not GameKind.COOP
+    return str(game.options.preset or _CUSTOM) if is_listed else None
 
 
 def relist_some(player_id: str, connection: Connection, before: int | None) -> int | None:
@@ -71,7 +77,7 @@ def relist(connection: Connection, chosen: ColumnElement[bool]) -> None:
     is_public = select(players.c.public & ~players.c.banned).where(
         players.c.id == games.c.player_id
     )
-    is_listed = is_public.scalar_subquery() & is_unsealed(clock.now_ms())
+    is_listed = is_public.scalar_subquery() & is_listable(clock.now_ms())
     listing = case(*((has_size_of(each), each.value) for each in Preset), else_=_CUSTOM)
     wanted = case((is_listed, listing))
     wrong = update(games).where(games.c.key.in_(keys), games.c.listing.is_distinct_from(wanted))

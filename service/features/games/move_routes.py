@@ -18,7 +18,7 @@ from service.features.games.move_schemas import (
 )
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId, Games
 from service.features.games.schemas import game_fields
-from service.features.games.service import GameRequest
+from service.features.games.updates import GameRequest
 from service.features.players.auth import OptionalToken
 from service.web.fast_path import on_fast_path
 from service.web.paging import CURSOR, CursorFormat, page_limit
@@ -79,7 +79,7 @@ def _add_move_route(
 _add_move_route(
     Action.REVEAL,
     "Reveal a cell",
-    "Opens a cell. A mine loses the game, and opening the last safe cell wins it. A zero opens "
+    "Opens a cell. A mine costs a life, and opening the last safe cell wins. A zero opens "
     "its neighbours too, and so on, but not flagged cells.",
     0,
     Code.START_REQUIRED,
@@ -95,7 +95,7 @@ _add_move_route(
     Action.CHORD,
     "Reveal around a number",
     "On an open cell with as many flags around it as its number, reveals all its unflagged "
-    "neighbours; a wrong flag then loses the game. Anywhere else it changes nothing.",
+    "neighbours; a wrong flag then opens a mine. Anywhere else it changes nothing.",
     0,
 )
 _add_move_route(Action.UNFLAG, "Clear a mark", "Takes a flag or a question mark off a cell.", 1)

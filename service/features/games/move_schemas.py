@@ -179,6 +179,8 @@ class LogEntry(Reply):
     elapsed_ms: Milliseconds
     """The game's clock at that moment."""
     changed: list[CellChange]
+    player_id: str | None
+    """Who did it, joined or left. Null without `coop`, and for a player who was deleted."""
 
 
 class LogPage(Reply):

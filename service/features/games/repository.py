@@ -1,11 +1,12 @@
 """Queries on games and their logs. The statements that save a move are in `update_sql`."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Select,
     bindparam,
     delete,
     func,
@@ -17,21 +18,28 @@ from sqlalchemy import (
 
 from service.db.list_parameter import one_of
 from service.db.locks import locking
-from service.db.tables import games, moves
+from service.db.tables import games, moves, seats
 from service.engine.grid import CellIndex
 from service.engine.log import Action, Entry
 from service.engine.options import Preset
 from service.engine.state import GameState
 from service.engine.status import Status, UnrankedReason
 from service.features.games import rows
-from service.features.games.listing import has_size_of, is_unsealed
+from service.features.games.listing import has_size_of, is_listable
 from service.features.games.schemas import game_not_found
+from service.runtime import clock
 
 _GAMES = select(*rows.GAME_COLUMNS)
 _BY_ID = _GAMES.where(games.c.id == bindparam("id"))
 _BY_IDS = _GAMES.where(one_of(games.c.id, "ids"))
 _ENTRIES = select(*moves.c[rows.EntryColumns._fields]).order_by(moves.c.version)
 _INSERT = insert(games).inline()
+
+
+class LogSlice(NamedTuple):
+    entries: list[Entry]
+    # The ids of the entries' players, but for those who were deleted.
+    seats: dict[int, str]
 
 
 def add(connection: Connection, new: Sequence[GameState], listing: str | None = None) -> None:
@@ -48,7 +56,7 @@ def rows_by_id(connection: Connection, ids: list[str]) -> dict[str, Sequence[Any
 
 def log_page(
     connection: Connection, game_id: str, after: int, limit: int
-) -> tuple[GameState, list[Entry]]:
+) -> tuple[GameState, LogSlice]:
     row = _row(connection, game_id)
     game = rows.game_from(row)
     return game, entries_after(connection, rows.key_of(row), game, after, limit)
@@ -56,10 +64,17 @@ def log_page(
 
 def entries_after(
     connection: Connection, game_key: int, game: GameState, after: int, limit: int
-) -> list[Entry]:
+) -> LogSlice:
     # The log only grows, so entries up to this version belong to this state of the game.
     in_page = moves.c.version.between(after + 1, min(after + limit, game.version))
-    return _entries(connection, game_key, in_page)
+    entries = _entries(connection, game_key, in_page)
+    if not game.members:
+        return LogSlice(entries, {})
+    taken = select(*seats.c["seat", "player_id"]).where(
+        seats.c.game_key == game_key, seats.c.seat.in_({entry.seat for entry in entries})
+    )
+    owner = game.members[0]
+    return LogSlice(entries, {owner.seat: owner.player_id, **dict(connection.execute(taken).all())})
 
 
 def reveals_and_chords(connection: Connection, game_id: str) -> list[Entry]:
@@ -95,29 +110,42 @@ def copy_cell_moves(connection: Connection, source_id: str, up_to: int, game: Ga
         raise game_not_found()
 
 
-def page_of_player(
+class Whose(NamedTuple):
+    """A query for one player's games, and the column by which an index has them in order."""
+
+    query: Select[*tuple[Any, ...]]
+    key: ColumnElement[int]
+
+    @classmethod
+    def owned_by(cls, player_id: str, *, for_strangers: bool) -> "Whose":
+        query = _GAMES.where(games.c.player_id == player_id)
+        return cls(
+            query.where(is_listable(clock.now_ms())) if for_strangers else query, games.c.key
+        )
+
+    @classmethod
+    def joined_by(cls, player_id: str) -> "Whose":
+        is_in = (seats.c.player_id == player_id) & seats.c.left_as.is_(None)
+        return cls(_GAMES.join_from(games, seats).where(is_in), seats.c.game_key)
+
+
+def page_of(
     connection: Connection,
-    player_id: str,
-    unsealed_at: int | None,
+    whose: Whose,
     statuses: Collection[Status],
     preset: Preset | None,
     before: int | None,
     limit: int,
 ) -> tuple[list[GameState], int | None]:
-    """A player's games, newest first, and the key that the next page starts before.
-
-    With `unsealed_at`, it leaves out those whose challenge has not closed by then.
-    """
-    query = _GAMES.where(games.c.player_id == player_id)
-    if unsealed_at is not None:
-        query = query.where(is_unsealed(unsealed_at))
+    """Games, newest first, and the key that the next page starts before."""
+    query, key = whose
     if statuses:
         query = query.where(games.c.status.in_(sorted({status.value for status in statuses})))
     if preset is not None:
         query = query.where(has_size_of(preset))
     if before is not None:
-        query = query.where(games.c.key < before)
-    found = connection.execute(query.order_by(games.c.key.desc()).limit(limit + 1)).all()
+        query = query.where(key < before)
+    found = connection.execute(query.order_by(key.desc()).limit(limit + 1)).all()
     page = found[:limit]
     next_before = rows.key_of(page[-1]) if len(found) > limit else None
     return [rows.game_from(row) for row in page], next_before

@@ -9,7 +9,8 @@ from service.errors import Code
 from service.features.games.creation import GameFactory
 from service.features.games.creation_schemas import NewGame
 from service.features.games.schemas import Game, game_reply
-from service.features.games.service import GameRequest, GameService
+from service.features.games.service import GameService
+from service.features.games.updates import GameRequest
 from service.features.players.auth import OptionalToken
 from service.formats.board_text import board_text
 from service.web.fast_path import on_fast_path
@@ -34,6 +35,8 @@ _NEW_GAMES = examples(
         "A beginner game": {"preset": "beginner"},
         "An expert game that needs no guess": {"preset": "expert", "no_guess": True},
         "A hard puzzle": {"preset": "intermediate", "no_guess": True, "difficulty": "hard"},
+        "Three lives, and no losing to a forced guess": {"lives": 3, "forgiving": True},
+        "A game to play with friends, for a player with a token": {"coop": True},
         "A custom size": {"rows": 12, "cols": 20, "mines": 40, "first_click": "opening"},
         "The same board every time": {
             "preset": "beginner",
@@ -101,8 +104,8 @@ async def get_game(game_id: GameId, games: Games) -> Game:
 async def get_board_text(game_id: GameId, games: Games, computing: Computing) -> str:
     """The board drawn for a terminal. Rows and columns are numbered from 0, and zeros are blank.
 
-    `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. After
-    a loss, `X` is the mine that was opened, `M` another mine, and `!` a flag on a safe cell.
+    `*` is hidden, `#` flagged and `?` question-marked. A number counts the mines around it. `X` is
+    a mine that was opened. After a loss `M` is another mine, and `!` a flag on a safe cell.
     """
     async with computing.turn():
         return board_text((await games.get(game_id)).view.board)

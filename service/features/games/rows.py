@@ -7,6 +7,7 @@ built from them, so a column that is not listed here is left alone.
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, case, func, literal_column, select
 
 from service.db.tables import challenges, games
@@ -14,9 +15,9 @@ from service.engine.challenge import Schedule
 from service.engine.grid import Bitboard, grid_of
 from service.engine.layout import Layout
 from service.engine.log import Action, Entry
-from service.engine.options import BoardSource, Difficulty, FirstClick, GameOptions
+from service.engine.options import BoardSource, Difficulty, FirstClick, GameKind, GameOptions
 from service.engine.secret import Secret
-from service.engine.state import NO_SENDERS, GameState, Owner
+from service.engine.state import NO_SENDERS, GameState, Member, Owner
 from service.engine.status import Status, UnrankedReason
 from service.engine.view import Score
 
@@ -40,6 +41,9 @@ class FixedColumns(NamedTuple):
     difficulty: str | None
     replayed: bool
     challenge_id: str | None
+    kind: str
+    lives: int
+    forgiving: bool
 
 
 class ChangingColumns(NamedTuple):
@@ -64,6 +68,7 @@ class ChangingColumns(NamedTuple):
     senders: str | None
     idle_clicks: int | None
     disqualified: bool
+    members: str | None
 
 
 class EntryColumns(NamedTuple):
@@ -73,6 +78,7 @@ class EntryColumns(NamedTuple):
     cell: int | None
     elapsed_ms: int
     opened: bytes
+    seat: int | None
 
 
 def _of_its_challenge(column: ColumnElement[Any]) -> ColumnElement[Any]:
@@ -133,6 +139,9 @@ def fixed_columns(game: GameState) -> FixedColumns:
         difficulty=options.difficulty and options.difficulty.value,
         replayed=options.source is BoardSource.REPLAY,
         challenge_id=game.challenge.challenge_id if game.challenge else None,
+        kind=game.kind.value,
+        lives=options.lives,
+        forgiving=options.forgiving,
     )
 
 
@@ -158,6 +167,7 @@ def changing_columns(game: GameState) -> ChangingColumns:
         senders=" ".join([f"{name}:{seq}" for name, seq in game.senders.value.items()]) or None,
         idle_clicks=game.idle_clicks,
         disqualified=game.disqualified,
+        members=members_json(game.members) if game.members else None,
     )
 
 
@@ -169,6 +179,7 @@ def game_from(row: Sequence[Any]) -> GameState:
     return GameState(
         id=fixed.id,
         options=options,
+        kind=GameKind(fixed.kind),
         owner=None if fixed.player_id is None else Owner(fixed.player_id, bool(fixed.bot)),
         seed=None if fixed.seed is None else Secret(fixed.seed),
         created_at=fixed.created_at,
@@ -190,6 +201,17 @@ def game_from(row: Sequence[Any]) -> GameState:
         idle_clicks=state.idle_clicks,
         challenge=None if fixed.challenge_id is None else Schedule(fixed.challenge_id, *row[-3:-1]),
         disqualified=bool(state.disqualified),
+        members=members_from(state.members) if state.members else (),
+    )
+
+
+def members_json(members: Sequence[Member]) -> str:
+    return to_json([each._asdict() | {"senders": each.senders.value} for each in members]).decode()
+
+
+def members_from(stored: str) -> tuple[Member, ...]:
+    return tuple(
+        Member(**each | {"senders": Secret(each["senders"])}) for each in from_json(stored)
     )
 
 
@@ -211,13 +233,19 @@ def entry_columns(game_key: int, entry: Entry) -> EntryColumns:
         cell=entry.cell,
         elapsed_ms=entry.elapsed_ms,
         opened=pack(entry.opened),
+        seat=entry.seat,
     )
 
 
 def entry_from(row: Sequence[Any]) -> Entry:
     entry = EntryColumns._make(row)
     return Entry(
-        entry.version, Action(entry.action), entry.cell, entry.elapsed_ms, unpack(entry.opened)
+        entry.version,
+        Action(entry.action),
+        entry.cell,
+        entry.elapsed_ms,
+        unpack(entry.opened),
+        entry.seat,
     )
 
 
@@ -232,6 +260,9 @@ def _options_from(fixed: FixedColumns) -> GameOptions:
         start=fixed.start,
         source=_source_from(fixed),
         difficulty=None if fixed.difficulty is None else Difficulty(fixed.difficulty),
+        lives=fixed.lives,
+        forgiving=bool(fixed.forgiving),
+        coop=fixed.kind == GameKind.COOP,
     )
 
 

@@ -12,7 +12,7 @@ from service.engine.options import (
     Preset,
 )
 from service.engine.status import Status, UnrankedReason
-from service.engine.view import VisibleGame
+from service.engine.view import VisibleGame, VisibleMember
 from service.errors import Code, Refusal
 from service.features.games.fields import Cell
 from service.web.schemas import (
@@ -79,12 +79,19 @@ class GameSummary(_Head):
     difficulty: Annotated[
         str | None, open_string("The level of a no-guess board, if one was asked for.", Difficulty)
     ]
+    lives: int
+    """How many opened mines lose the game."""
+    lives_left: int
+    forgiving: bool
+    """Whether a guess that could not be avoided is always safe."""
+    coop: bool
+    """Whether the owner may invite others to play it."""
     start: Cell | None
     """Where the first reveal must be. Null if the player chooses."""
     challenge_id: str | None
     """The challenge that this game is an entry in, or null."""
     flags: int
-    """Flags on the board."""
+    """Flags on the board. With more than one life, opened mines too."""
     mines_left: int
     """`mines` minus `flags`. It may be negative."""
     safe_left: int
@@ -96,7 +103,7 @@ class GameSummary(_Head):
     """The time of the first reveal."""
     finished_at: datetime | None
     player_id: str | None
-    """The owner, who alone may change the game. Null if it has none."""
+    """The owner, who alone may change the game, but for co-op members. Null if it has none."""
     ranked: bool
     """Whether a win would enter a leaderboard: true while `unranked_reason` is null."""
     unranked_reason: Annotated[
@@ -109,8 +116,22 @@ class GameSummary(_Head):
     """Null until the game is over. A server that hides mines gives it for wins only."""
 
 
+class GameMember(Reply):
+    """A player of a co-op game, and their share of it."""
+
+    player_id: str
+    opened: int
+    """The safe cells that their moves opened."""
+    mines_hit: int
+    last_cell: Cell | None
+    """Where their last logged move was. Null before their first."""
+
+
 class Game(GameSummary, _Board):
     """All that a player may see of a game."""
+
+    members: list[GameMember] | None
+    """The owner, then the others in the order of joining. Null without `coop`."""
 
 
 class GamePage(Reply):
@@ -157,6 +178,11 @@ def game_not_found() -> Refusal:
     )
 
 
+def board_kept_changing() -> Refusal:
+    detail = Message("The board kept changing while it was solved. Ask again.")
+    return Refusal(Code.UNAVAILABLE, detail)
+
+
 def game_fields(game: VisibleGame) -> dict[str, Any]:
     """The fields of `Game`, for it and for the replies that extend it."""
     options = game.options
@@ -173,6 +199,11 @@ def game_fields(game: VisibleGame) -> dict[str, Any]:
         "no_guess": options.no_guess,
         "start": None if options.start is None else options.grid.point(options.start)._asdict(),
         "difficulty": options.difficulty,
+        "lives": options.lives,
+        "lives_left": game.lives_left,
+        "forgiving": options.forgiving,
+        "coop": options.coop,
+        "members": game.members and [member_fields(each) for each in game.members],
         "challenge_id": game.challenge_id,
         "flags": game.flags,
         "mines_left": options.mines - game.flags,
@@ -188,6 +219,10 @@ def game_fields(game: VisibleGame) -> dict[str, Any]:
         "result": _result(game),
         "board": game.view.board,
     }
+
+
+def member_fields(member: VisibleMember) -> dict[str, Any]:
+    return member._asdict() | {"last_cell": member.last_cell and member.last_cell._asdict()}
 
 
 def game_reply(game: VisibleGame) -> Game:

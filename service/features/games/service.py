@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 from service.db.database import Database
 from service.engine import controls, moves, visibility
-from service.engine.log import Action, Move
-from service.engine.numbered_moves import Receipt, play_numbered
+from service.engine.log import OPENING_ACTIONS, Move
+from service.engine.moves import Dealer
+from service.engine.numbered_moves import Receipt, play_numbered, untaken_moves
 from service.engine.state import GameState, Transition
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
-from service.features.games import repository
-from service.features.games.schemas import game_not_found
+from service.features.games import forgiving, repository
+from service.features.games.schemas import board_kept_changing, game_not_found
 from service.features.games.store import GameStore
-from service.features.games.updates import BoardTooLarge, Rule, UpdateResult
+from service.features.games.updates import BoardTooLarge, GameRequest, Rule, UpdateResult
 from service.runtime.accounts import charged, current_account
 from service.runtime.fair_queue import FairQueue
 from service.runtime.ids import checked_id
+from service.runtime.process_pool import ProcessPool
 
 # An update with more moves than this is heavy.
 _MAX_LIGHT_MOVES = 8
@@ -30,15 +32,10 @@ _MAX_MEDIUM_AREA = 1_000
 _MAX_LIGHT_CHANGES = 200
 _MEDIUM_FOR_S = 0.5
 MAX_LIGHT_LOG_ENTRIES = 500
-_OPENING_ACTIONS = frozenset({Action.REVEAL, Action.CHORD})
-
-
-class GameRequest(NamedTuple):
-    """Which game a request wants to change, who sent it, and when it arrived."""
-
-    game_id: str
-    token_hash: str | None
-    time: int
+# How often a forgiving game's moves are rehearsed, while others change its board meanwhile.
+_MAX_PLANS = 5
+_DEALER = Dealer(secrets.token_bytes)
+_ONE_MOVE = Receipt(1)
 
 
 class Played(NamedTuple):
@@ -47,10 +44,13 @@ class Played(NamedTuple):
 
 
 class GameService:
-    def __init__(self, database: Database, store: GameStore, computing: FairQueue) -> None:
+    def __init__(
+        self, database: Database, store: GameStore, computing: FairQueue, pool: ProcessPool
+    ) -> None:
         self._database = database
         self._store = store
         self._computing = computing
+        self._pool = pool
         # Several at a time, so that a class behind one address still shares its commits.
         self._medium_updates = FairQueue(32, per_client=8)
         self._marked_clients: dict[str, asyncio.TimerHandle] = {}
@@ -66,49 +66,86 @@ class GameService:
     ) -> tuple[list[VisibleEntry], int | None]:
         """Also returns the version that the next page starts after."""
         checked_id(game_id, game_not_found)
-        game, entries = await self._database.read_slowly(repository.log_page, game_id, after, limit)
-        visible = visibility.show_log(game, entries, self._store.policy.shows_mines(game))
+        game, log = await self._database.read_slowly(repository.log_page, game_id, after, limit)
+        visible = self._store.show_log(game, log)
         return visible, after + limit if after + limit < game.version else None
 
     async def delete(self, game_id: str, token_hash: str | None) -> None:
-        game = await self._store.load_as_owner(game_id, token_hash)
+        game = await self._store.load_to_change(game_id, token_hash, owner_only=True)
         is_heavy = game.version > MAX_LIGHT_LOG_ENTRIES
         async with self._database.heavy_writes.turn() if is_heavy else nullcontext():
             await self._store.delete(game_id)
 
     async def play(self, request: GameRequest, move: Move, expected_version: int | None) -> Played:
-        def rule(game: GameState, now: int) -> Transition:
-            return moves.play(game, move, now, secrets.token_bytes, expected_version)
+        def play(game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
+            return moves.play(game, move, now, dealer, expected_version), _ONE_MOVE
 
-        return self._played(
-            await self._update(request, rule, is_mark=move.action not in _OPENING_ACTIONS)
-        )
+        played, _ = await self._play(request, [move], play)
+        return played
 
     async def play_batch(
         self, request: GameRequest, batch: Sequence[Move], expected_version: int | None
     ) -> tuple[Played, Receipt]:
-        def rule(game: GameState, now: int) -> tuple[Transition, Receipt]:
-            step, count = moves.play_batch(game, batch, now, secrets.token_bytes, expected_version)
+        def play(game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
+            step, count = moves.play_batch(game, batch, now, dealer, expected_version)
             return step, Receipt(count)
 
-        return await self._play_many(request, rule, batch)
+        return await self._play(request, batch, play)
 
     async def play_numbered(
         self, request: GameRequest, sender: str, seq: int, batch: Sequence[Move]
     ) -> tuple[Played, Receipt]:
-        def rule(game: GameState, now: int) -> tuple[Transition, Receipt]:
-            return play_numbered(game, sender, seq, batch, now, secrets.token_bytes)
+        def play(game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
+            return play_numbered(game, sender, seq, batch, now, dealer)
 
-        return await self._play_many(request, rule, batch)
+        return await self._play(request, batch, play, (sender, seq))
 
     async def pause(self, request: GameRequest) -> VisibleGame:
-        return self._store.show((await self._update(request, controls.pause)).after)
+        return await self._control(request, controls.pause)
 
     async def resume(self, request: GameRequest) -> VisibleGame:
-        return self._store.show((await self._update(request, controls.resume)).after)
+        return await self._control(request, controls.resume)
 
     async def resign(self, request: GameRequest) -> VisibleGame:
-        return self._store.show((await self._update(request, controls.resign)).after)
+        return await self._control(request, controls.resign)
+
+    async def _control(self, request: GameRequest, rule: Rule) -> VisibleGame:
+        return self._store.show((await self._update(request._replace(owner_only=True), rule)).after)
+
+    async def _play(
+        self,
+        request: GameRequest,
+        batch: Sequence[Move],
+        play: Callable[[GameState, int, Dealer], tuple[Transition, Receipt]],
+        numbering: tuple[str, int] | None = None,
+    ) -> tuple[Played, Receipt]:
+        plan: forgiving.Plan | None = None
+        receipts = []
+
+        def rule(game: GameState, now: int) -> Transition:
+            dealer = _DEALER
+            if game.options.forgiving:
+                untaken = untaken_moves(game, *numbering, batch) if numbering else batch
+                if plan and plan.fits(game, untaken):
+                    dealer = plan.dealer
+                elif forgiving.may_guess(game, untaken):
+                    # A request that the rules refuse must not wait for the solver first.
+                    play(game, now, dealer)
+                    raise forgiving.NeedsPlan(game, untaken)
+            transition, receipt = play(game, now, dealer)
+            receipts.append(receipt)
+            return transition
+
+        is_mark = batch[0].action not in OPENING_ACTIONS
+        for plans_left in reversed(range(_MAX_PLANS + 1)):
+            try:
+                result = await self._update(request, rule, count=len(batch), is_mark=is_mark)
+                # The writer may run a rule twice. The last run is the one that was committed.
+                return self._played(result), receipts[-1]
+            except forgiving.NeedsPlan as needs:
+                if plans_left:
+                    plan = await forgiving.rehearse(self._pool, needs.game, needs.moves)
+        raise board_kept_changing()
 
     async def _update(
         self, request: GameRequest, rule: Rule, *, count: int = 1, is_mark: bool = False
@@ -118,7 +155,7 @@ class GameService:
         That depends only on what the player knows. If it depended on what a move opens, a 503
         from the queue would tell something of a cell without playing it.
         """
-        update = partial(self._store.update, request.game_id, request.token_hash, time=request.time)
+        update = partial(self._store.update, request)
         if count == 1 and is_mark:
             return await update(rule)
         # The board's size is known only once the game is loaded.
@@ -134,24 +171,6 @@ class GameService:
                     return await update(charged(rule), max_area=_MAX_MEDIUM_AREA)
         async with self._database.heavy_writes.turn():
             return await update(charged(rule))
-
-    async def _play_many(
-        self,
-        request: GameRequest,
-        play: Callable[[GameState, int], tuple[Transition, Receipt]],
-        batch: Sequence[Move],
-    ) -> tuple[Played, Receipt]:
-        receipts = []
-
-        def rule(game: GameState, now: int) -> Transition:
-            transition, receipt = play(game, now)
-            receipts.append(receipt)
-            return transition
-
-        is_mark = batch[0].action not in _OPENING_ACTIONS
-        result = await self._update(request, rule, count=len(batch), is_mark=is_mark)
-        # The writer may run a rule twice. The last run is the one that was committed.
-        return self._played(result), receipts[-1]
 
     def _played(self, result: UpdateResult) -> Played:
         shown = self._store.show(result.after)

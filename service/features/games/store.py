@@ -11,18 +11,19 @@ from service.engine import visibility
 from service.engine.options import MAX_SIDE
 from service.engine.state import GameState
 from service.engine.status import OVER, Status
-from service.engine.view import VisibleGame
+from service.engine.view import VisibleEntry, VisibleGame
 from service.errors import Code, Refusal
 from service.features.games import repository, rows
 from service.features.games.retention import RetentionRules, delete_games
 from service.features.games.schemas import game_not_found, game_reply
 from service.features.games.updates import (
     UPDATES_PER_BATCH,
+    GameRequest,
     GamesListener,
     GameUpdate,
     Rule,
     UpdateResult,
-    require_owner,
+    require_access,
     update_games,
 )
 from service.features.players.auth import find_player
@@ -60,6 +61,9 @@ class GameStore:
     def show(self, game: GameState) -> VisibleGame:
         return visibility.show(game, clock.now_ms(), self.policy.shows_mines(game))
 
+    def show_log(self, game: GameState, log: repository.LogSlice) -> list[VisibleEntry]:
+        return visibility.show_log(game, log.entries, self.policy.shows_mines(game), log.seats)
+
     def has_visible_mines(self, finished: GameState) -> bool:
         return visibility.mines_are_visible(
             won=finished.status is Status.WON, show_mines=self.policy.shows_mines(finished)
@@ -73,10 +77,12 @@ class GameStore:
             raise game_not_found()
         return rows.game_from(found[game_id])
 
-    async def load_as_owner(self, game_id: str, token_hash: str | None) -> GameState:
+    async def load_to_change(
+        self, game_id: str, token_hash: str | None, *, owner_only: bool
+    ) -> GameState:
         """The game, if the caller may change it."""
         game = await self.load(game_id)
-        require_owner(game, await find_player(self._database, token_hash))
+        require_access(game, await find_player(self._database, token_hash), owner_only=owner_only)
         return game
 
     async def load_with_visible_mines(self, game_id: str) -> GameState:
@@ -100,25 +106,24 @@ class GameStore:
             raise game_not_found()
 
     async def update(
-        self,
-        game_id: str,
-        token_hash: str | None,
-        rule: Rule,
-        time: int,
-        max_area: int = MAX_SIDE**2,
+        self, request: GameRequest, rule: Rule, max_area: int = MAX_SIDE**2
     ) -> UpdateResult:
-        """Plays a rule, if the caller may change the game. Every log entry is made this way."""
-        update = GameUpdate(checked_id(game_id, game_not_found), token_hash, rule, time, max_area)
-        result = await self._updates.submit(update)
+        """Plays a rule, if the caller may change the game."""
+        checked_id(request.game_id, game_not_found)
+        result = await self._updates.submit(GameUpdate(request, rule, max_area))
         before, after, refusal = result
         if refusal:
             raise self.with_game(refusal, before)
+        self.announce(before, after)
+        return result
+
+    def announce(self, before: GameState, after: GameState) -> None:
+        """Call it once a change is on disk."""
         if after.version != before.version:
             if after.status in OVER:
                 metrics.games_finished.labels(after.status).inc()
             for listener in self.change_listeners:
                 listener(after)
-        return result
 
     @contextmanager
     def refusing_with(self, game: GameState) -> Iterator[None]:

@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeAlias
 from sqlalchemy import Connection
 
 from service.db.group_commit import in_savepoint
+from service.engine.coop import act_as
 from service.engine.state import (
     GameState,
+    Member,
     Owner,
     Transition,
     unrank_if_clock_went_back,
@@ -25,6 +27,7 @@ from service.wording import Message
 
 UPDATES_PER_BATCH = 256
 _NOT_YOURS = Message("This game belongs to another player. You may only watch it.")
+_NOT_THE_OWNER = Message("Only the player who created this game may do that.")
 
 # A pure function of the game and the time of the request.
 Rule: TypeAlias = Callable[[GameState, int], Transition]
@@ -33,12 +36,20 @@ Rule: TypeAlias = Callable[[GameState, int], Transition]
 GamesListener: TypeAlias = Callable[[Connection, Sequence[GameState]], None]
 
 
-class GameUpdate(NamedTuple):
+class GameRequest(NamedTuple):
+    """Which game a request wants to change, who sent it, and when it arrived."""
+
     game_id: str
     token_hash: str | None
-    rule: Rule
-    # When the request arrived. A wait for the database is not on the player's clock.
+    # A wait for the database is not on the player's clock.
     time: int
+    # Otherwise the members of a co-op game may do it too.
+    owner_only: bool = False
+
+
+class GameUpdate(NamedTuple):
+    request: GameRequest
+    rule: Rule
     max_area: int
 
 
@@ -75,7 +86,7 @@ def update_games(
     for game_id, failure in _report(finish_listeners, batch.finished, connection).items():
         batch.discard(game_id)
         outcomes = [
-            failure if update.game_id == game_id else outcome
+            failure if update.request.game_id == game_id else outcome
             for update, outcome in zip(updates, outcomes, strict=True)
         ]
     if batch.states:
@@ -104,9 +115,12 @@ def _report(
     return failures
 
 
-def require_owner(game: GameState, caller: PlayerRow | None) -> None:
-    """`caller` is None without a valid token."""
-    require_owner_or_none(game.owner and game.owner.id, caller, _NOT_YOURS)
+def require_access(game: GameState, caller: PlayerRow | None, *, owner_only: bool) -> Member | None:
+    """`caller` is None without a valid token. Returns them as a member, if the game has members."""
+    member = game.member(caller.id) if caller and game.members else None
+    allowed = member.player_id if member and not owner_only else game.owner and game.owner.id
+    require_owner_or_none(allowed, caller, _NOT_THE_OWNER if member else _NOT_YOURS)
+    return member
 
 
 class _Batch:
@@ -116,9 +130,9 @@ class _Batch:
         self, connection: Connection, updates: list[GameUpdate], max_human_speed: float | None
     ) -> None:
         self._max_human_speed = max_human_speed
-        locked = update_sql.lock(connection, list({update.game_id for update in updates}))
+        locked = update_sql.lock(connection, list({update.request.game_id for update in updates}))
         self._rows = {rows.id_of(row): row for row in locked}
-        hashes = list({update.token_hash for update in updates if update.token_hash})
+        hashes = list({token for update in updates if (token := update.request.token_hash)})
         self._callers = players.by_tokens(connection, hashes) if hashes else {}
         self._locked_at = clock.now_ms()
         self._changed: dict[str, GameState] = {}
@@ -127,19 +141,19 @@ class _Batch:
         self.finished: list[GameState] = []
 
     def apply(self, update: GameUpdate) -> Outcome:
-        row = self._rows.get(update.game_id)
-        if row is None:
+        (game_id, token_hash, time, owner_only), rule, max_area = update
+        if (row := self._rows.get(game_id)) is None:
             return game_not_found()
-        game = self._changed.get(update.game_id) or rows.game_from(row)
-        caller = self._callers.get(update.token_hash or "")
-        require_owner(game, caller)
-        if caller and game.owner and caller.bot != game.owner.bot:
+        game = self._changed.get(game_id) or rows.game_from(row)
+        caller = self._callers.get(token_hash or "")
+        member = require_access(game, caller, owner_only=owner_only)
+        if caller and game.owner and caller.bot != game.owner.bot and caller.id == game.owner.id:
             # A moderator has changed it since the game was created.
             game = game._replace(owner=Owner(caller.id, caller.bot))
-        if game.options.grid.area > update.max_area:
+        if game.options.grid.area > max_area:
             return BoardTooLarge(game.options.grid.area)
         try:
-            after, entries = update.rule(game, update.time)
+            after, entries = act_as(game, member, rule, time) if member else rule(game, time)
         except Refusal as refusal:
             return UpdateResult(game, game, refusal)
         if after is not game:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, delete, insert, select, tuple_, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from service.db.tables import abandoned, bests, results
-from service.engine.options import BoardSource
+from service.engine.options import GameKind
 from service.engine.state import GameState
 from service.engine.status import Status
 from service.errors import Code, Refusal
@@ -27,10 +27,12 @@ _ADD_RESULTS = insert(results).returning(
 
 
 def record_results(connection: Connection, games: Sequence[GameState]) -> None:
-    counted = [(game, kind) for game in games if (kind := _counted_kind(game))]
+    counted = [(game, category) for game in games if (category := _counted_category(game))]
     # The lock keeps a ban or a rename on another node from missing a win.
-    owners = players.lock(connection, {kind["player_id"] for _, kind in counted})
-    if new := [kind | _result(game, owners[kind["player_id"]]) for game, kind in counted]:
+    owners = players.lock(connection, {category["player_id"] for _, category in counted})
+    if new := [
+        category | _result(game, owners[category["player_id"]]) for game, category in counted
+    ]:
         added = connection.execute(_ADD_RESULTS, new).all()
         if wins := [row._asdict() for row in added if row.ranked_ms is not None]:
             _keep_if_faster(connection, wins)
@@ -39,12 +41,12 @@ def record_results(connection: Connection, games: Sequence[GameState]) -> None:
 def record_deletions(connection: Connection, games: Sequence[GameState]) -> None:
     """Deleting a game that is going badly must leave a trace in the statistics."""
     unfinished = [game for game in games if game.status in (Status.PLAYING, Status.PAUSED)]
-    if kinds := [kind for game in unfinished if (kind := _counted_kind(game))]:
-        players.lock(connection, {kind["player_id"] for kind in kinds})
+    if categories := [category for game in unfinished if (category := _counted_category(game))]:
+        players.lock(connection, {category["player_id"] for category in categories})
         counting = _upsert(connection, abandoned).on_conflict_do_update(
             index_elements=abandoned.primary_key, set_={"games": abandoned.c.games + 1}
         )
-        connection.execute(counting, [kind | {"games": 1} for kind in kinds])
+        connection.execute(counting, [category | {"games": 1} for category in categories])
 
 
 def update_league(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
@@ -75,30 +77,29 @@ def void_record(wanted_id: str, connection: Connection) -> tuple[str, str]:
     players.lock(connection, [win.player_id])
     if not connection.execute(update(results).where(is_the_win), {"ranked_ms": None}).rowcount:
         raise not_found
-    kind = {name: win._mapping[name] for name in ("player_id", *_CATEGORY)}
-    connection.execute(delete(bests).filter_by(**kind))
+    category = {name: win._mapping[name] for name in ("player_id", *_CATEGORY)}
+    connection.execute(delete(bests).filter_by(**category))
     order = results.c["ranked_ms", "finished_at", "key"]
     next_best = (
-        select(*results.c[(*kind, "league")], *order)
-        .filter_by(**kind)
+        select(*results.c[(*category, "league")], *order)
+        .filter_by(**category)
         .where(results.c.ranked_ms.is_not(None))
         .order_by(*order)
         .limit(1)
     )
-    columns = [*kind, "league", "ranked_ms", "finished_at", "result_key"]
+    columns = [*category, "league", "ranked_ms", "finished_at", "result_key"]
     connection.execute(insert(bests).from_select(columns, next_best))
     return win.player_id, win.game_id
 
 
-def _counted_kind(game: GameState) -> dict[str, Any] | None:
-    """None unless the game counts: it is a player's, on a preset, with ungraded random mines."""
+def _counted_category(game: GameState) -> dict[str, Any] | None:
+    """None unless the game counts in statistics."""
     options = game.options
-    is_ordinary = options.source is BoardSource.RANDOM and options.difficulty is None
-    if game.owner is None or options.preset is None or not is_ordinary:
+    if game.owner is None or game.kind is not GameKind.CLASSIC:
         return None
     return {
         "player_id": game.owner.id,
-        "preset": options.preset.value,
+        "preset": str(options.preset),
         "no_guess": options.no_guess,
         "first_click": options.first_click.value,
     }

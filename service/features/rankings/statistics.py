@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, bindparam, case, func, 
 
 from service.db.connections import read_snapshot
 from service.db.tables import abandoned, games, results
-from service.engine.options import PRESETS, FirstClick, Preset
+from service.engine.options import PRESETS, FirstClick, GameKind, Preset
 from service.engine.status import Status
 
 
@@ -62,12 +62,12 @@ _TOTALS = select(
     func.max(_RUNS.c.won).label("best_streak"),
 ).group_by(_RUNS.c.preset, _RUNS.c.no_guess)
 
-_GAME_KIND = games.c["height", "width", "mines", "no_guess"]
+_CATEGORY = games.c["height", "width", "mines", "no_guess"]
 _IN_PROGRESS = (
-    select(*_GAME_KIND, func.count())
-    .where(_chosen(games), ~games.c.chosen_board, games.c.difficulty.is_(None))
+    select(*_CATEGORY, func.count())
+    .where(_chosen(games), games.c.kind == GameKind.CLASSIC.value)
     .where(games.c.status.in_([Status.PLAYING.value, Status.PAUSED.value]))
-    .group_by(*_GAME_KIND)
+    .group_by(*_CATEGORY)
 )
 _DELETED = select(*abandoned.c["preset", "no_guess", "games"]).where(_chosen(abandoned))
 

@@ -35,7 +35,8 @@ class _Handler(BaseHTTPRequestHandler):
     def relay(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.path == "/v1/games" and self.server.layout and b"from_game" not in body:
-            body = json.dumps({"layout": self.server.layout.split("/")})
+            casual = {name: json.loads(body).get(name) for name in ("lives", "forgiving")}
+            body = json.dumps({"layout": self.server.layout.split("/"), **casual})
         names = ("Accept-Language", "Authorization")
         headers = {name: self.headers[name] for name in names if name in self.headers}
         response = self.server.service.request(

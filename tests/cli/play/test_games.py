@@ -65,7 +65,7 @@ def test_a_cell_off_the_board_is_told_the_bounds_from_1(play):
 
 def test_a_bad_line_gets_a_message_and_is_not_repeated(play):
     output = play(b"7\n\xff\n1\n\n\xff\xfe 3\n\x1b[2J[red]\x00\n?\n3 3\n", PATTERN, colour=True)
-    assert output.count("Type a number from 0 to 5, or t.") == 2
+    assert output.count("Type a number from 0 to 5, or t, l, g.") == 2
     assert output.count("Type a row and a column") == 3
     assert "chord: open all around" in output
     assert output.count("Mines left") == 2
@@ -152,3 +152,20 @@ def test_a_no_guess_game_may_have_a_difficulty(play, relay, typed, difficulty, r
 def test_a_terminal_gets_colour_unless_it_declines(play, variables, coloured):
     output = play("1\n3 3\nh\no\n1 2\n", PATTERN, colour=True, **variables)
     assert ("\x1b[" in output) == coloured
+
+
+def test_lives_are_set_in_the_menu_and_spent_in_the_game(play):
+    output = play("l\n0\nmany\n2\n1\n3 3\n1 2\n1 2\no\nc 2 2\n1 5\n0\n", PATTERN)
+    assert output.count("Type a number of lives, from 1 to 100.") == 3
+    assert "l) Lives: 2" in output
+    assert "Boom! That was a mine. You have 1 life left." in output
+    assert "Row 1, column 2 is a mine that you have already hit." in output
+    assert re.search(r"1 \| +\. +X +\. +M +\. \|", output)
+    assert re.search(r"1 \| 1 X 2 # 1 \|(.*\n)+.*Lives: 1.*\nYou win!", output)
+
+
+def test_a_forgiving_game_wins_its_coin_toss_and_a_no_guess_game_ignores_the_switch(play):
+    assert "Boom!" in play("1\n1 1\n1 3\n", "001/000")
+    output = play("g\n1\n1 1\n1 3\n", "001/000")
+    assert ("Forced guesses: always safe" in output, "You win!" in output) == (True, True)
+    assert "The start is opened for you" in play("g\n5\n1\n")

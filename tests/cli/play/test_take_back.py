@@ -46,7 +46,7 @@ def test_the_offer_stands_until_another_game_has_begun(play, then, is_offered):
 
 def test_without_a_loss_the_key_is_refused_as_before(play):
     output = play("6\n1\n3 3\nq\n6\n", LAYOUT)
-    assert output.count("Type a number from 0 to 5, or t.") == 2
+    assert output.count("Type a number from 0 to 5, or t, l, g.") == 2
 
 
 def test_a_server_that_hides_mines_gets_no_offer(play, relay, start_api, sqlite_url):

@@ -59,7 +59,7 @@ def test_a_banned_player_may_only_read_export_sign_out_and_leave(api):
     for method, path, operation in writes:
         assert "`banned`" in operation["responses"]["403"]["description"]
         for each in puzzles if "/puzzles/" in path else games:
-            url, body = path.format(id=each.id), first_example(operation)
+            url, body = path.format(id=each.id, player_id=player["id"]), first_example(operation)
             refused(api.request(method, url, json=body, headers=bearer(token)), 403, "banned")
     refused(api.post("/v1/games", json={"no_guess": True}, headers=bearer(token)), 403, "banned")
     assert [game.read()["version"] for game in games] == [1, 1]

@@ -3,6 +3,8 @@ import pytest
 from service.engine.log import Action, Move
 from service.engine.moves import play
 from service.features.games.store import GameStore
+from service.features.games.updates import GameRequest
+from tests.engine.boards import DEALER
 from tests.support.api import invalid, ok, refused
 from tests.support.positions import scattered_game
 
@@ -84,11 +86,11 @@ def move_while_solving(monkeypatch, game, move):
     real, raced = GameStore.update, []
 
     def rivals_move(state, now):
-        return play(state, move, now, bytes)
+        return play(state, move, now, DEALER)
 
     async def after_a_rivals_move(store, *arguments):
         if not raced:
-            raced.append(await real(store, game.id, None, rivals_move, 0))
+            raced.append(await real(store, GameRequest(game.id, None, 0), rivals_move))
         return await real(store, *arguments)
 
     monkeypatch.setattr(GameStore, "update", after_a_rivals_move)

@@ -15,6 +15,11 @@ def test_no_body_makes_a_beginner_game(api):
     created = datetime.fromisoformat(game.pop("created_at"))
     assert abs(datetime.now(UTC) - created) < timedelta(minutes=5)
     assert game == {
+        "lives": 1,
+        "lives_left": 1,
+        "forgiving": False,
+        "coop": False,
+        "members": None,
         "status": "ready", "version": 0, "preset": "beginner", "rows": 9, "cols": 9, "mines": 10,
         "first_click": "safe", "protect_flags": False, "no_guess": False, "start": None,
         "board": ["*" * 9] * 9, "flags": 0, "mines_left": 10, "safe_left": 71, "elapsed_ms": 0,

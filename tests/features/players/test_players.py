@@ -142,7 +142,7 @@ def test_every_operation_that_changes_an_owned_game_needs_its_owner(api):
     game = api.game("00100", owner["token"])
     assert game.do("reveal", 0, 0)["player_id"] == owner["id"]
     changing = [
-        (method, path.format(id=game.id), operation)
+        (method, path.format(id=game.id, player_id=owner["id"]), operation)
         for path, operations in api.read("/openapi.json")["paths"].items()
         for method, operation in operations.items()
         if "games/{id}" in path and method != "get"
@@ -201,7 +201,7 @@ def test_games_are_listed_newest_first_without_boards(api):
     api.game(token=api.player()["token"])
     items = api.read(f"{ME}/games", token)["items"]
     assert [item["id"] for item in items] == [lost.id, playing.id, ready.id]
-    assert items[0] | {"board": ["**X**"]} == lost.read()
+    assert items[0] | {"board": ["**X**"], "members": None} == lost.read()
     assert "board" not in items[0]
     filtered = api.all_pages(f"{ME}/games", token, status=["Ready", "lost"], limit=1)
     assert [item["id"] for item in filtered] == [lost.id, ready.id]

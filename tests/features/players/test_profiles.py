@@ -80,7 +80,7 @@ def test_the_public_list_filters_pages_and_follows_a_players_choice(club, monkey
         assert ids(own) == ids(game for game in wanted if game["player_id"] == late["id"])
     [won] = api.read("/v1/games", status="won", limit=1)["items"]
     expected = made[-4].read() | {"player_name": "late", "updated_at": won["finished_at"]}
-    assert won | {"board": expected["board"]} == expected
+    assert won | {"board": expected["board"], "members": None} == expected
     assert "board" not in won
     for player in (late, early):
         api.change(player, public=False)

@@ -21,7 +21,10 @@ const MARKS = {
   chosen: "chosen",
   hit: "the mine that exploded",
 };
-export type Mark = [Cell, keyof typeof MARKS];
+export type Mark = [Cell, keyof typeof MARKS | `member-${number}`];
+
+const wordsFor = (mark: string) =>
+  Object.entries(MARKS).find(([name]) => name === mark)?.[1] ?? "a friend's last move";
 
 export function marksOf(advice?: Advice | null): Mark[] {
   if (!advice) return [];
@@ -69,7 +72,7 @@ export class Board {
         button.className = own.join(" ");
         // The style sheet draws the flags and the mines.
         button.textContent = /[1-8?]/.test(symbol) ? symbol : "";
-        const words = own.map((mark) => MARKS[mark]);
+        const words = own.map(wordsFor);
         button.ariaLabel = [cellText(row, col, symbol), ...words].join(", ");
       }),
     );

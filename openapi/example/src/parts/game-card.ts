@@ -18,8 +18,12 @@ const HEADLINES: Record<Status, [forPlayer: string, forWatcher: string]> = {
   resigned: ["Resigned", "Resigned"],
 };
 
+export type Role = "owner" | "member" | "watcher";
+
 interface Options {
-  isWatcher?: boolean;
+  /** It may change during a co-op game. Without it, the player is the owner. */
+  roleIn?: (game: Game) => Role;
+  marks?: (game: Game) => Mark[];
   onChange: (game: Game) => void;
   onError?: (error: ApiError) => void;
   /** Time that counts before the game's own clock. */
@@ -51,7 +55,6 @@ export class GameCard {
     private readonly options: Options,
   ) {
     this.board = new Board(game, (action, cell) => this.play(action, cell));
-    this.board.table.ariaReadOnly = String(Boolean(options.isWatcher));
     this.tools.append(this.flagButton, this.hintButton, this.pauseButton);
     this.element.append(
       h("div", { class: "counters" }, this.mines, this.status, h("span", {}, this.clock, " s")),
@@ -77,6 +80,10 @@ export class GameCard {
     this.live = this.follow(game);
   }
 
+  get role() {
+    return this.options.roleIn?.(this.game) ?? "owner";
+  }
+
   get hasEnded() {
     return this.live.closed || isOver(this.game);
   }
@@ -85,7 +92,7 @@ export class GameCard {
     screen.prepend(this.element);
     this.draw();
     setInterval(() => this.drawClock(), 100);
-    if (this.game.status === "ready" && !this.options.isWatcher) this.goToStart();
+    if (this.game.status === "ready" && this.role !== "watcher") this.goToStart();
   }
 
   /** Goes on with an earlier position of the same board, without moving the view. */
@@ -117,7 +124,9 @@ export class GameCard {
     const live = service.follow(game, {
       onChange: (next) => {
         // The solver ignores flags, so a hint holds until a cell opens.
-        if (next.safe_left !== this.game.safe_left || isOver(next)) this.hint = undefined;
+        const hasOpened =
+          next.safe_left !== this.game.safe_left || next.lives_left !== this.game.lives_left;
+        if (hasOpened || isOver(next)) this.hint = undefined;
         const change = changeText(this.game, next);
         if (change) setText(this.spoken, change);
         this.game = next;
@@ -130,12 +139,12 @@ export class GameCard {
         this.options.onChange(this.game);
       },
     });
-    if (!this.options.isWatcher) guard(live);
+    if (this.role !== "watcher") guard(live);
     return live;
   }
 
   private play(action: MoveAction, cell: Cell) {
-    if (this.options.isWatcher || this.limits.cover || this.hasEnded) return;
+    if (this.role === "watcher" || this.limits.cover || this.hasEnded) return;
     clearError();
     // `protect_flags` would make a click on a hinted flag do nothing.
     const isHinted = cell.row === this.hint?.row && cell.col === this.hint.col;
@@ -149,7 +158,9 @@ export class GameCard {
     const isPaused = game.status === "paused";
     const cover = isPaused ? "Paused" : limits.cover;
     const start: Mark[] = game.start && game.status === "ready" ? [[game.start, "start"]] : [];
-    this.board.draw(game.board, hint ? marksOf(hint) : start);
+    const marks = [...(this.options.marks?.(game) ?? []), ...(hint ? marksOf(hint) : start)];
+    this.board.draw(game.board, marks);
+    this.board.table.ariaReadOnly = `${this.role === "watcher"}`;
     this.board.table.classList.toggle("covered", Boolean(cover));
     this.element.className = `card game ${game.status}`;
     setText(this.cover, cover);
@@ -157,9 +168,17 @@ export class GameCard {
     setText(this.explanation, hint ? explain(hint) : "");
     const unit = Math.abs(game.mines_left) === 1 ? " mine" : " mines";
     this.mines.replaceChildren(h("b", {}, String(game.mines_left)), unit);
+    const lives = h(
+      "span",
+      { id: "lives-left" },
+      h("b", {}, `${game.lives_left}`),
+      game.lives_left === 1 ? " life" : " lives",
+    );
+    if (game.lives > 1) this.mines.append(lives);
 
-    this.flagButton.hidden = this.hasEnded || Boolean(this.options.isWatcher);
+    this.flagButton.hidden = this.hasEnded || this.role === "watcher";
     this.hintButton.hidden = this.pauseButton.hidden = this.flagButton.hidden || limits.isSealed;
+    this.pauseButton.hidden ||= this.role !== "owner";
     this.hintButton.disabled = isPaused;
     this.pauseButton.disabled = game.status === "ready";
     setText(this.pauseButton, isPaused ? "Resume" : "Pause");
@@ -174,7 +193,7 @@ export class GameCard {
   private headline() {
     const [forPlayer, forWatcher] = HEADLINES[this.game.status];
     if (this.live.closed) return "Deleted";
-    if (this.options.isWatcher) return forWatcher;
+    if (this.role === "watcher") return forWatcher;
     if (this.limits.cover) return "Get ready";
     return this.game.start && this.game.status === "ready" ? "Start at the ring" : forPlayer;
   }

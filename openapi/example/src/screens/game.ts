@@ -4,41 +4,55 @@ import { type Game, isOver } from "minesweeper-client";
 import { showAccount } from "../account";
 import { addressOf } from "../address";
 import { h, setText } from "../dom";
-import { choosePreset, startNewGame } from "../menu";
+import { chooseLike, startNewGame } from "../menu";
 import { onClick } from "../messages";
-import { GameCard } from "../parts/game-card";
+import { nameOf } from "../names";
+import { GameCard, type Role } from "../parts/game-card";
+import { acceptInvitation, memberMarks, MembersCard } from "../parts/members";
 import { service } from "../service";
-import { nameText, rankingText } from "../words";
+import { rankingText } from "../words";
 
 export async function showGame(screen: HTMLElement, id: string) {
+  await acceptInvitation(id);
   const [player, first] = await Promise.all([
     showAccount(),
     service.call("GET /v1/games/{id}", { path: { id } }),
   ]);
   // Whoever has a challenge game's id sees its board, so the address must never hold one.
   if (first.challenge_id) return location.replace(addressOf("challenge", first.challenge_id));
-  choosePreset(first.preset);
+  chooseLike(first);
 
-  // If the player could not be read, the game may well be theirs.
-  const mayBeOwn = player ? first.player_id === player.id : service.token;
-  const ownerId = mayBeOwn ? null : first.player_id;
-  const watched = ownerId && (await nameOf(ownerId));
+  function roleIn({ player_id, members }: Game): Role {
+    // If the player could not be read, the game may well be theirs.
+    if (!player_id || (player ? player_id === player.id : service.token)) return "owner";
+    return members?.some((each) => each.player_id === player?.id) ? "member" : "watcher";
+  }
+
+  const ownerName = first.player_id && roleIn(first) !== "owner" && (await nameOf(first.player_id));
+  const members = first.coop ? new MembersCard(first, player?.id) : undefined;
   const playAgain = h("button", { class: "primary" }, "Play again");
   const takeBack = h("button", {}, "Take back the last click");
   const review = h("button", {}, "Review");
   const ranking = h("p", { id: "ranking", class: "note" });
   const together = h("p", { class: "note" }, "Send this page's address to play together.");
-  const card = new GameCard(first, { isWatcher: Boolean(watched), onChange: draw });
+  const card = new GameCard(first, {
+    roleIn,
+    marks: (game) => memberMarks(game, player?.id),
+    onChange: draw,
+  });
   card.tools.append(playAgain, review, takeBack);
   card.element.append(ranking, together);
 
   function draw(game: Game) {
-    setText(ranking, watched ? `You are watching ${watched}.` : rankingText(game));
+    const isWatcher = roleIn(game) === "watcher";
+    members?.draw(game);
+    setText(ranking, isWatcher ? `You are watching ${ownerName}.` : rankingText(game));
     together.hidden = game.player_id !== null || card.hasEnded;
-    playAgain.hidden = Boolean(watched) || !card.hasEnded;
+    playAgain.hidden = isWatcher || !card.hasEnded;
     review.hidden = !isOver(game) || card.live.closed;
     // Without a `result` the mines are hidden, and the board cannot be played again.
-    takeBack.hidden = playAgain.hidden || card.live.closed || game.status !== "lost" || !game.result;
+    takeBack.hidden =
+      playAgain.hidden || card.live.closed || game.status !== "lost" || !game.result;
   }
 
   onClick(playAgain, startNewGame);
@@ -51,10 +65,6 @@ export async function showGame(screen: HTMLElement, id: string) {
     card.takeBackTo(again);
   });
   draw(first);
+  if (members) screen.append(members.element);
   card.showIn(screen);
-}
-
-async function nameOf(id: string) {
-  const profile = await service.call("GET /v1/players/{id}", { path: { id } }).catch(() => null);
-  return nameText(id, profile?.name ?? null);
 }

@@ -1,0 +1,57 @@
+"""Several players on one board: joining, leaving, and who did what.
+
+The rules of a move know nothing of members. `act_as` wraps them.
+"""
+
+from collections.abc import Callable
+
+from service.engine.controls import append_entry
+from service.engine.log import MAX_LOG_ENTRIES, Action
+from service.engine.state import NO_SENDERS, GameState, Member, Transition
+from service.engine.status import OVER
+from service.errors import Code, Refusal
+from service.wording import Message
+
+MAX_MEMBERS = 8
+
+
+def act_as(
+    game: GameState, member: Member, rule: Callable[[GameState, int], Transition], now: int
+) -> Transition:
+    """Plays a rule with the member's own senders, and credits them with what it did."""
+    lent = game._replace(senders=member.senders)
+    after, entries = rule(lent, now)
+    if after is lent:
+        return game, entries
+    opened = after.opened ^ game.opened
+    cells = [member.last_cell, *(entry.cell for entry in entries if entry.cell is not None)]
+    credited = member._replace(
+        opened=member.opened + (opened & ~after.exploded).bit_count(),
+        mines_hit=member.mines_hit + (opened & after.exploded).bit_count(),
+        last_cell=cells[-1],
+        senders=after.senders,
+    )
+    members = tuple(credited if each is member else each for each in game.members)
+    signed = [entry._replace(seat=member.seat) for entry in entries]
+    return after._replace(senders=NO_SENDERS, members=members), signed
+
+
+def join(game: GameState, player_id: str, former: Member | None, now: int) -> Transition:
+    """`former` is the player as they left this game, if they were in it before."""
+    game.require_not_over()
+    if len(game.members) >= MAX_MEMBERS:
+        detail = Message("A game takes {most} players. Wait until one leaves.", most=MAX_MEMBERS)
+        raise Refusal(Code.GAME_FULL, detail)
+    game.require_log_room()
+    game, [entry] = append_entry(game, Action.JOIN, now)
+    member = former or Member(player_id, seat=game.version)
+    return game._replace(members=(*game.members, member)), [entry._replace(seat=member.seat)]
+
+
+def leave(game: GameState, member: Member, now: int) -> Transition:
+    game = game._replace(members=tuple(each for each in game.members if each is not member))
+    # A finished game's last entry must stay the one that ended it.
+    if game.status in OVER or game.version >= MAX_LOG_ENTRIES:
+        return game, []
+    game, [entry] = append_entry(game, Action.LEAVE, now)
+    return game, [entry._replace(seat=member.seat)]

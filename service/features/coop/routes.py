@@ -1,0 +1,65 @@
+"""Invitations and members."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+
+from service.errors import Code
+from service.features.coop.schemas import Invitation, NewMember
+from service.features.coop.service import CoopService
+from service.features.games.routes import CHANGE_ERRORS, GameId
+from service.features.games.schemas import Game, game_reply
+from service.features.players.auth import CurrentCaller, OptionalToken
+from service.web.routing import JsonRoute, examples, problems, provide
+
+router = APIRouter(prefix="/v1/games", tags=["Co-op"], route_class=JsonRoute)
+
+Coop = Annotated[CoopService, provide(CoopService)]
+
+_CODES = examples({"An invitation": {"code": "paste the invitation's code here"}})
+
+
+@router.post(
+    "/{id}/invitation",
+    operation_id="createInvitation",
+    summary="Invite players",
+    status_code=201,
+    responses=problems(*CHANGE_ERRORS, Code.NOT_COOP),
+)
+async def create_invitation(game_id: GameId, coop: Coop, token: OptionalToken) -> Invitation:
+    """For the owner of a game created with `coop`. Send your friends the game's `id` and this code.
+    It replaces any earlier one, and those who have joined stay."""
+    return Invitation(code=await coop.invite(game_id, token))
+
+
+@router.post(
+    "/{id}/members",
+    operation_id="joinGame",
+    summary="Join a game",
+    responses=problems(*CHANGE_ERRORS, Code.GAME_FULL, Code.GAME_OVER, Code.MOVE_LIMIT),
+)
+async def join_game(
+    game_id: GameId, body: Annotated[NewMember, _CODES], coop: Coop, caller: CurrentCaller
+) -> Game:
+    """You may then make cell moves, and ask for hints and analyses. Only the owner may pause,
+    resume, resign and delete. If you are in already, this changes nothing."""
+    return game_reply(await coop.join(game_id, body.code, caller.token_hash))
+
+
+@router.delete(
+    "/{id}/members/{player_id}",
+    operation_id="removeMember",
+    summary="Leave a game, or remove a member",
+    status_code=204,
+    response_class=Response,
+    responses=problems(*CHANGE_ERRORS, Code.PLAYER_NOT_FOUND),
+)
+async def remove_member(
+    game_id: GameId,
+    player_id: Annotated[str, Path(description="Your own `id`, or as the owner a member's.")],
+    coop: Coop,
+    caller: CurrentCaller,
+) -> None:
+    """Removing another player also ends the invitation. The owner cannot leave. A player who joins
+    again keeps their counts."""
+    await coop.remove(game_id, player_id, caller.token_hash)

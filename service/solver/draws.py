@@ -1,0 +1,18 @@
+"""Random draws that stay exact with counts far too large for a float."""
+
+from bisect import bisect
+from collections.abc import Mapping
+from itertools import accumulate
+from random import Random
+
+from service.engine.grid import Bitboard, members
+
+
+def weighted_choice(weights: Mapping[int, int], random: Random) -> int:
+    """One of the keys. `random.choices` would turn the weights into floats."""
+    running_totals = list(accumulate(weights.values()))
+    return list(weights)[bisect(running_totals, random.randrange(running_totals[-1]))]
+
+
+def random_placement(cells: Bitboard, mines: int, random: Random) -> Bitboard:
+    return sum(1 << cell for cell in random.sample(list(members(cells)), mines))

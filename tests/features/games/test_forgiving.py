@@ -1,0 +1,256 @@
+import asyncio
+import random
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import pytest
+
+from service.engine.view import View
+from service.features.games import forgiving
+from service.runtime.fair_queue import FairQueue, busy
+from service.runtime.process_pool import ProcessPool
+from service.solver.hints import position_hint
+from tests.engine.naive import NaiveGame
+from tests.support.api import ok, refused, replay
+from tests.support.concurrency import at_once
+from tests.support.server import Server, descendants, frozen, wait_for
+
+TOSS = "001/000"
+WALL = "01010/00000/00000"
+
+
+def numbers_fit(shown):
+    """Whether a finished board's numbers are those of the mines that it shows."""
+    layout = ["".join("1" if each in "#XM" else "0" for each in row) for row in shown["board"]]
+    model = NaiveGame(layout)
+    numbers = [(r, c) for r, c in model.cells if shown["board"][r][c].isdigit()]
+    return len(model.mines) == shown["mines"] and all(
+        model.number((r, c)) == int(shown["board"][r][c]) for r, c in numbers
+    )
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_either_side_of_a_coin_toss_wins_and_the_files_use_the_last_layout(api, row):
+    game = api.game(TOSS, forgiving=True)
+    game.do("reveal", 0, 0)
+    won = game.do("reveal", row, 2)
+    assert (won["status"], won["board"][1 - row]) == ("won", "01#")
+    assert api.get(f"{game.path}/board.mbf").content[-2:] == bytes([2, 1 - row])
+    assert api.game(from_game=game.id).do("reveal", 1 - row, 2)["status"] == "lost"
+    assert replay(game.log(), 2, 3) == won["board"]
+
+
+@pytest.mark.sqlite_only
+def test_a_needless_guess_and_a_blunder_still_lose(api):
+    for layout, cells in (("10000", [(0, 1), (0, 0)]), (WALL, [(2, 2), (0, 1)])):
+        game = api.game(layout, forgiving=True)
+        assert [game.do("reveal", *cell)["status"] for cell in cells] == ["playing", "lost"]
+
+
+@pytest.mark.sqlite_only
+def test_a_poor_guess_a_chord_and_an_unprotected_start_are_forgiven(api):
+    game = api.game("01000/10000/00000/00001", forgiving=True)
+    game.do("reveal", 0, 0)
+    assert game.do("reveal", 0, 1)["status"] == "playing"
+    chorded = api.game(TOSS, forgiving=True)
+    assert ok(chorded.batch(("reveal", 0, 0), ("flag", 1, 2), ("chord", 1, 1)))["status"] == "won"
+    for _ in range(5):
+        dense = api.game(rows=3, cols=3, mines=8, first_click="unprotected", forgiving=True)
+        assert dense.do("reveal", 1, 1)["status"] == "won"
+
+
+@pytest.mark.sqlite_only
+def test_a_lucky_guess_leaves_the_mines_where_they_are(api):
+    game = api.game("0000/0000/0101", forgiving=True)
+    game.do("reveal", 2, 0)
+    assert game.do("resign")["board"] == ["****", "****", "1M*M"]
+
+
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("numbered", [False, True])
+def test_in_any_mix_of_moves_no_number_changes_and_only_mistakes_cost_a_life(api, numbered):
+    """The review is the judge, as the rule says."""
+    hits = 0
+    for seed in range(40):
+        rng = random.Random(seed)
+        game = api.game(rows=4, cols=4, mines=5, seed=seed, forgiving=True, lives=3)
+        shown, moves = game.created, []
+        while shown["status"] in ("ready", "playing"):
+            actions = rng.choices(
+                ["reveal", "flag", "unflag", "chord"], [3, 2, 1, 3], k=rng.randint(1, 6)
+            )
+            new = [(action, rng.randrange(4), rng.randrange(4)) for action in actions]
+            # With some repeats, which must not count.
+            first = max(0, len(moves) - 2) if numbered else len(moves)
+            moves += new
+            numbering = {"sender": "me", "seq": first + 1} if numbered else {}
+            before, shown = "".join(shown["board"]), ok(game.batch(*moves[first:], **numbering))
+            pairs = zip(before, "".join(shown["board"]), strict=True)
+            assert all(old == now for old, now in pairs if old.isdigit() or old == "X")
+        assert numbers_fit(shown)
+        exploding = {
+            e["version"]: e for e in game.log() if "X" in [c["symbol"] for c in e["changed"]]
+        }
+        for move in api.read(f"{game.path}/review")["moves"]:
+            if (entry := exploding.get(move["version"])) and entry["action"] == "reveal":
+                assert move["verdict"] in ("needless_guess", "blunder")
+                hits += 1
+    assert hits > 30
+
+
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(("size", "games"), [((16, 30, 99), 4), ((16, 16, 77), 4)])
+def test_following_the_hints_always_wins(api, size, games):
+    """`tests/benchmarks/casual.py` plays many more."""
+    for seed in range(games):
+        game = api.game(
+            **dict(zip(("rows", "cols", "mines"), size, strict=True)), seed=seed, forgiving=True
+        )
+        shown = game.do("reveal", 0, 0)
+        while shown["status"] == "playing":
+            shown = game.do("reveal", *position_hint(View.of(shown["board"], size[2])).point)
+        assert shown["status"] == "won"
+        assert numbers_fit(shown)
+
+
+@contextmanager
+def busy_after(turns, monkeypatch):
+    """The solver's pool refuses every turn after that many, if it may."""
+    real, asked = ProcessPool.turn, []
+
+    def turn(pool, *, is_patient=False):
+        asked.append(is_patient)
+        if len(asked) > turns and not is_patient:
+            raise busy()
+        return real(pool, is_patient=is_patient)
+
+    with monkeypatch.context() as patches:
+        patches.setattr(ProcessPool, "turn", turn)
+        yield asked
+
+
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("more", [{}, {"lives": 2, "coop": True}])
+def test_a_busy_solver_refuses_twins_alike_and_plays_nothing(api, monkeypatch, more):
+    """Both show `1` at (0, 0) and (0, 1), which proves the third column safe."""
+    token, rng = api.player()["token"], random.Random(0)
+    twins = ["00000/10000/00010", "00001/01000/00000"]
+    statuses = set()
+    for _ in range(60):
+        games = [api.game(layout, token, forgiving=True, **more) for layout in twins]
+        for game in games:
+            ok(game.batch(("reveal", 0, 0), ("reveal", 0, 1)))
+        actions = rng.choices(["reveal", "flag", "unflag", "chord"], k=rng.randint(1, 3))
+        moves = [(action, rng.randrange(3), rng.randrange(5)) for action in actions]
+        with busy_after(0, monkeypatch):
+            first, second = (game.batch(*moves, sender="me", seq=1).status_code for game in games)
+        assert first == second
+        assert first == 200 or [game.read()["version"] for game in games] == [2, 2]
+        statuses.add(first)
+    assert statuses == {200, 503}
+
+
+@pytest.mark.sqlite_only
+def test_plain_moves_and_refused_ones_need_no_solver_and_a_begun_batch_is_never_refused(
+    api, monkeypatch
+):
+    game = api.game("0000/0100/0000/0011", forgiving=True, start={"row": 0, "col": 0})
+    with busy_after(0, monkeypatch):
+        ok(game.batch(("reveal", 0, 0), ("flag", 3, 3)))
+        game.do("chord", 0, 0)
+        refused(game.send("reveal", 1, 1, expected_version=0), 409, "version_conflict")
+        refused(game.batch(("reveal", 1, 1), ("reveal", 9, 9)), 422, "out_of_bounds")
+        refused(game.send("reveal", 1, 1), 503, "unavailable")
+        plain = api.game("100/000/000", forgiving=True, start={"row": 2, "col": 2})
+        plain.do("flag", 0, 1)
+        plain.do("reveal", 2, 2)
+        assert plain.do("reveal", 0, 1)["status"] == "won"
+    with busy_after(1, monkeypatch) as asked:
+        ok(game.batch(("reveal", 1, 1), ("flag", 3, 2), ("reveal", 3, 0)))
+    assert asked == [False, True, True]
+
+
+@pytest.mark.anyio
+async def test_a_patient_turn_outwaits_the_limit():
+    queue = FairQueue(1, wait_s=0.001)
+
+    async def take(is_patient):
+        async with queue.turn(is_patient=is_patient):
+            await asyncio.sleep(0.05)
+
+    outcomes = await asyncio.gather(take(False), take(True), take(False), return_exceptions=True)
+    assert [outcome is None for outcome in outcomes] == [True, True, False]
+
+
+@pytest.mark.sqlite_only
+def test_a_guess_is_judged_again_if_the_board_changes_while_it_is_solved(api, monkeypatch):
+    game = api.game("0100/1000/0000/0001", forgiving=True)
+    game.do("reveal", 0, 0)
+    real, rivals = forgiving.rehearse, [("reveal", 1, 1)]
+
+    async def beside_a_rival(*arguments):
+        plan = await real(*arguments)
+        if rivals:
+            await asyncio.to_thread(game.do, *rivals.pop())
+        return plan
+
+    monkeypatch.setattr(forgiving, "rehearse", beside_a_rival)
+    # The rival's cell proves this one a mine. The first plan would have moved it.
+    assert game.do("reveal", 0, 1)["board"] == ["2X**", "M2**", "****", "***M"]
+
+
+def test_copies_of_a_request_that_race_are_played_once(api):
+    for _ in range(5):
+        game = api.game(rows=6, cols=6, mines=14, forgiving=True, lives=100)
+        moves = [("reveal", row, col) for row in (0, 5) for col in (0, 5)]
+        replies = at_once(
+            lambda n, game=game, moves=moves: game.batch(*moves[:n], sender="me", seq=1),
+            [2, 3, 4, 4],
+        )
+        final = game.do("resign")
+        for reply in map(ok, replies):
+            pairs = zip("".join(reply["board"]), "".join(final["board"]), strict=True)
+            assert all(old == now for old, now in pairs if old.isdigit())
+        assert (final["version"], numbers_fit(final)) == (5, True)
+
+
+def test_its_moves_count_in_no_rate_limit(start_api, sqlite_url):
+    api = start_api(sqlite_url, solver_calls_per_minute=1)
+    for _ in range(3):
+        game = api.game(TOSS, forgiving=True)
+        assert ok(game.batch(("reveal", 0, 0), ("reveal", 0, 2)))["status"] == "won"
+
+
+@pytest.mark.process
+def test_a_node_killed_in_a_forgiven_guess_loses_no_confirmed_move(database_url):
+    with Server(database_url) as victim, Server(database_url) as survivor:
+        game = victim.api.game("0100/1000/0000/0001", forgiving=True)
+        moves = [("reveal", 0, 0), ("reveal", 0, 1), ("flag", 3, 3)]
+        confirmed = ok(game.batch(moves[0], sender="me", seq=1))
+        with ExitStack() as stack, ThreadPoolExecutor(1) as client:
+            # With its solver frozen, the node is certain to be inside the guess.
+            for pid in descendants(victim.process.pid):
+                stack.enter_context(frozen(pid))
+            batches = batches_written(victim)
+            pending = client.submit(game.batch, *moves[1:], sender="me", seq=2)
+            wait_for(lambda: batches_written(victim) > batches)
+            victim.kill()
+            assert isinstance(pending.exception(), httpx.TransportError)
+        game.api = survivor.api
+        assert game.read()["board"] == confirmed["board"]
+        replayed = ok(game.batch(*moves, sender="me", seq=1))
+        assert (replayed["applied"], replayed["status"]) == (2, "playing")
+        survivor.kill()
+    with Server(database_url) as restarted:
+        game.api = restarted.api
+        assert game.read()["board"] == replayed["board"]
+        assert numbers_fit(game.do("resign"))
+
+
+def batches_written(server):
+    return float(re.search(r"writer_batch_size_count (\S+)", server.api.get("/metrics").text)[1])
