@@ -125,12 +125,13 @@ def entries(stock):
 def answers_to_puzzles(stock):
     [token] = stock.players("learner", 1)
     first = stock.api.puzzle(token, theme="single")
+    prefix = f"for-{token[:12]}"
     same = ", ".join(c.name for c in puzzles.columns if c.name != "id")
     stock.sql(
         f"{NUMBERS.format(8_000)} INSERT INTO puzzles (id, {same})"
-        f" SELECT {id_sql('puzzle')}, {same} FROM numbers, puzzles WHERE id = '{first.id}'"
+        f" SELECT {id_sql(prefix)}, {same} FROM numbers, puzzles WHERE id = '{first.id}'"
     )
-    paths = [f"/v1/puzzles/{'puzzle':_<16}{100000 + n}" for n in range(1, 8_001)]
+    paths = [f"/v1/puzzles/{prefix}{100000 + n}" for n in range(1, 8_001)]
     return each("POST", paths, "/answer", CELLS[0], token)
 
 

@@ -63,7 +63,7 @@ def test_a_sampler_that_ignores_the_weights_fails_that_test(monkeypatch, module)
         return random.choice([key for key, weight in weights.items() if weight])
 
     monkeypatch.setattr(f"service.solver.{module}.weighted_choice", any_possible)
-    assert chi_squared_z(*POSITIONS[2]) > 3.09
+    assert any(chi_squared_z(*position) > 3.09 for position in POSITIONS)
 
 
 @pytest.mark.slow

@@ -76,11 +76,12 @@ class PuzzleService:
         return answered.shown() if await self._database.write(save) else await self.get(puzzle_id)
 
     async def records_of(self, player_id: str) -> list[ThemeRecord]:
-        return await self._database.read(repository.records_of, player_id)
+        return await self._database.read_slowly(repository.records_of, player_id)
 
     async def _load(self, puzzle_id: str) -> StoredPuzzle:
         puzzle_id = ids.checked_id(puzzle_id, _puzzle_not_found)
-        if puzzle := await self._database.read(repository.by_id, puzzle_id):
+        # In turns: a flood of answers would otherwise crowd out the reads of games.
+        if puzzle := await self._database.read_slowly(repository.by_id, puzzle_id):
             return puzzle
         raise _puzzle_not_found()
 
