@@ -67,6 +67,7 @@ def test_an_install_serves_and_plays(source, environment_folder, tmp_path, sqlit
     with Server(sqlite_url, command=[command]) as server:
         assert server.api.game(no_guess=True).win_by_logic()["status"] == "won"
         assert server.api.read("/openapi.json")["paths"]
+        assert "zh-Hans" in server.api.read("/v1/config")["languages"]
     assert "1 | * * * * * * * * * |" in run(command, "play", cwd=tmp_path, stdin="1\n").stdout
     on_postgresql = environment(database_url="postgresql:///games")
     refusal = subprocess.run(

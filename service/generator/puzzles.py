@@ -9,6 +9,7 @@ from service.engine.mine_placement import place_mines
 from service.engine.options import Difficulty, FirstClick, GameOptions
 from service.engine.view import HIDDEN
 from service.generator.playthrough import play_until_stuck
+from service.solver.analysis import require_odds
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
 from service.solver.counts import count_neighbours
 from service.solver.deductions import Deductions
@@ -73,11 +74,8 @@ def _advice_if_promising(position: KnownBoard, theme: Theme) -> SolverHint | Non
     advice = hint_by_deduction(deductions)
     if advice or theme not in _NEED_COUNTING:
         return advice
-    odds = LayoutCounter(Budget(REQUEST_WORK)).odds(position)
-    assert odds is not None
-    is_promising = (
-        not odds.board.safe and is_endgame(odds) if theme is Theme.GUESS else odds.board.safe
-    )
-    return (
-        hint_by_counting(deductions, LayoutCounter(Budget(REQUEST_WORK))) if is_promising else None
-    )
+    odds = require_odds(position, LayoutCounter(Budget(REQUEST_WORK)))
+    must_guess = not odds.board.safe
+    if must_guess != (theme is Theme.GUESS) or (must_guess and not is_endgame(odds)):
+        return None
+    return hint_by_counting(deductions, LayoutCounter(Budget(REQUEST_WORK)))
