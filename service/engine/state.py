@@ -138,7 +138,11 @@ class GameState(NamedTuple):
     def require_playable(self) -> None:
         self.require_not_over()
         if self.status is Status.PAUSED:
-            raise Refusal(Code.GAME_PAUSED, Message("This game is paused. Resume it first."))
+            if self.options.coop:
+                detail = Message("This game is paused, until its owner resumes it.")
+            else:
+                detail = Message("This game is paused. Resume it first.")
+            raise Refusal(Code.GAME_PAUSED, detail)
 
     def require_started(self) -> None:
         if self.status is Status.READY:

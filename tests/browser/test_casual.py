@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 from service.engine.view import View
 from service.solver.hints import position_hint
 from tests.browser.page import cell, expect_board, expect_no_message, expect_status, press
-from tests.support.api import RemoteGame
+from tests.support.api import RemoteGame, ok
 from tests.support.bad_network import bad_network
+from tests.support.server import wait_for
 
 WALL = "01010/00000/00000"
 
@@ -87,6 +88,36 @@ def test_a_life_is_lost_and_the_next_game_has_the_same_options(service, visit):
     assert (again["lives"], again["forgiving"], again["coop"]) == (2, True, False)
 
 
+def test_taking_back_says_that_guesses_are_safe_no_longer(service, visit):
+    game = service.game(WALL, forgiving=True)
+    ok(game.batch(("reveal", 2, 2), ("reveal", 0, 1)))
+    page = visit(game.id)
+    expect(page.locator("#rules")).to_contain_text("Safe guesses")
+    press(page, "Take back")
+    expect(page.locator("#rules")).to_contain_text("a guess can lose")
+
+
+def test_a_friends_new_name_is_shown_and_only_the_host_plays_again(service, visit):
+    host, guest = service.player(name="Leader"), service.player()
+    game = service.game(WALL, host["token"], coop=True)
+    ok(game.played_by(guest["token"]).join(game.invite()))
+    owner, friend = (visit(game.id, as_player(service, each)) for each in (host, guest))
+    expect(owner.locator(".members li").last).to_contain_text("Guest")
+    service.change(guest, name="Latecomer")
+
+    def is_named():
+        # Names are drawn again with each change of the game.
+        game.do("flag", 0, 0), game.do("unflag", 0, 0)
+        return "Latecomer" in owner.locator(".members").inner_text()
+
+    wait_for(is_named)
+    game.do("reveal", 0, 1)
+    expect(owner.get_by_role("button", name="Play again")).to_be_visible()
+    expect(owner.get_by_role("button", name="Take back")).to_be_hidden()
+    expect(friend.get_by_text("the host starts a game")).to_be_visible()
+    expect(friend.get_by_role("button", name="Play again")).to_be_hidden()
+
+
 def test_a_removed_friend_becomes_a_watcher_and_the_old_link_has_ended(service, visit, new_page):
     host = service.player(name="Host")
     game = service.game(WALL, host["token"], coop=True)
@@ -98,7 +129,9 @@ def test_a_removed_friend_becomes_a_watcher_and_the_old_link_has_ended(service, 
     expect(friend.get_by_role("button", name="Pause")).to_be_hidden()
     expect(friend.get_by_role("button", name="Invite")).to_be_hidden()
     press(owner, "Remove")
-    expect(friend.locator("#ranking")).to_have_text("You are watching Host.")
+    expect(friend.locator("#ranking")).to_have_text(
+        "You are out of this game. You are watching Host."
+    )
     expect(friend.get_by_role("button", name="Hint")).to_be_hidden()
     friend.goto(link)
     expect(friend.get_by_role("alert")).to_contain_text("This invitation has ended")

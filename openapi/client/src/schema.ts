@@ -7839,7 +7839,7 @@ export interface operations {
             path: {
                 /** @description The `id` of a game. */
                 id: string;
-                /** @description Your own `id`, or as the owner a member's. */
+                /** @description `me`, your own `id`, or as the owner a member's. */
                 player_id: string;
             };
             cookie?: never;

@@ -54,8 +54,10 @@ export function errorText(error: Error) {
 export function rankingText(game: Game) {
   if (game.ranked && game.status === "won") return "A ranked win.";
   if (game.ranked) return isOver(game) ? "" : "Ranked. A hint or a pause ends that.";
+  // The service gives only its first reason, and signing up would not rank a casual game.
+  const isCasual = game.lives > 1 || game.forgiving || game.coop;
   // A later release may have more reasons.
-  const reason = UNRANKED[game.unranked_reason ?? ""];
+  const reason = UNRANKED[isCasual ? "casual" : (game.unranked_reason ?? "")];
   return reason ? `Not ranked: ${reason}.` : "Not ranked.";
 }
 

@@ -78,7 +78,7 @@ def choose_activity(
         if entry == LEAVE:
             return None
         if entry == _LIVES:
-            rules.lives = _ask_lives()
+            rules.lives = _ask_lives() or rules.lives
         elif entry == _FORGIVING:
             rules.forgiving = not rules.forgiving
         elif isinstance(entry, str):
@@ -89,12 +89,14 @@ def choose_activity(
             return rules.applied_to(order)
 
 
-def _ask_lives() -> int:
+def _ask_lives() -> int | None:
     while True:
-        terminal.say(Message("Type a number of lives, from 1 to {most}.", most=MAX_LIVES))
+        terminal.say(Message("Type 1 to {most} lives, or 0 to go back.", most=MAX_LIVES))
         match tokens(terminal.ask(Message("Lives> "))):
             case [int(lives)] if 1 <= lives <= MAX_LIVES:
                 return lives
+            case [word] if word in (LEAVE, *QUIT_WORDS):
+                return None
 
 
 def choose(last: int, letters: Sequence[str]) -> int | str:

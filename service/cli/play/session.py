@@ -41,6 +41,8 @@ def _play(client: Client) -> None:
             continue
         if order.from_game:
             terminal.say(Message("Your last move is taken back. The mines are where they were."))
+            if loss and loss.forgiving:
+                terminal.say(Message("From here on, a forced guess can lose."))
         played = Round(client, game)
         game = played.play()
         if game.status is not Status.READY:

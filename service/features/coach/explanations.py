@@ -10,6 +10,7 @@ from service.solver.reasons import Clue, Merit
 from service.wording import Message, Plural, listed, sentences
 
 UNFLAG = Message("Take the flag off this cell first.")
+FORGIVEN = Message("This game forgives such a guess, so you will not hit a mine.")
 
 # Small counts are words, so that a digit always means a number on the board.
 _COUNTS = {
@@ -41,7 +42,7 @@ _MAX_LISTED = 5
 def explain(hint: SolverHint) -> Message:
     if not hint.counts_exploded:
         return _reason(hint)
-    note = Message("A mine that has exploded counts as a hidden cell, and needs no proof.")
+    note = Message("Count each exploded mine as a hidden cell that is known to be a mine.")
     return sentences(_reason(hint), note)
 
 

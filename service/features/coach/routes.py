@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 
 from service.errors import Code
-from service.features.coach.explanations import UNFLAG, explain
+from service.features.coach.explanations import FORGIVEN, UNFLAG, explain
 from service.features.coach.position_schemas import Position
 from service.features.coach.schemas import (
     Advice,
@@ -48,10 +48,10 @@ async def get_hint(
     """The best cell to reveal next, and why: a safe cell with its simplest proof or, when there
     is none, the guess most likely to win. It is logged, and makes the game unranked."""
     limiter.hit(RateLimit.SOLVER_CALLS)
-    advice, flagged, version = await coach.hint(game_id, token)
-    fields = advice_fields(advice, language)
-    if flagged:
-        fields["explanation"] = language.say(sentences(UNFLAG, explain(advice)))
+    advice, flagged, is_forgiven, version = await coach.hint(game_id, token)
+    words = sentences(UNFLAG, explain(advice)) if flagged else explain(advice)
+    words = sentences(words, FORGIVEN) if is_forgiven else words
+    fields = advice_fields(advice, language) | {"explanation": language.say(words)}
     return Hint(**fields, flagged=flagged, version=version)
 
 

@@ -32,6 +32,7 @@ _MAX_ATTEMPTS = 5
 class LoggedHint(NamedTuple):
     advice: SolverHint
     flagged: bool
+    is_forgiven: bool
     version: int
 
 
@@ -49,7 +50,8 @@ class CoachService:
             answer, game = await self._solve_and_log(game_id, token_hash, solve, needs_start=False)
         # Flags may have changed while the solver worked, so read them from the logged version.
         flagged = game.flags >> game.options.grid.cell(*answer.point) & 1
-        return LoggedHint(answer, bool(flagged), game.version)
+        is_forgiven = game.options.forgiving and answer.mine_probability > 0
+        return LoggedHint(answer, bool(flagged), is_forgiven, game.version)
 
     async def hint_position(self, view: View) -> SolverHint:
         async with self._pool.turn():

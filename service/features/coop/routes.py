@@ -56,10 +56,12 @@ async def join_game(
 )
 async def remove_member(
     game_id: GameId,
-    player_id: Annotated[str, Path(description="Your own `id`, or as the owner a member's.")],
+    player_id: Annotated[str, Path(description="`me`, your own `id`, or as the owner a member's.")],
     coop: Coop,
     caller: CurrentCaller,
 ) -> None:
     """Removing another player also ends the invitation. The owner cannot leave. A player who joins
     again keeps their counts."""
-    await coop.remove(game_id, player_id, caller.token_hash)
+    await coop.remove(
+        game_id, caller.player.id if player_id == "me" else player_id, caller.token_hash
+    )

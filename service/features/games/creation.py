@@ -14,12 +14,13 @@ from service.engine.options import GameOptions
 from service.engine.replay import Progress, progress_after, replay_options
 from service.engine.state import GameState, Owner, new_game
 from service.engine.view import VisibleGame
+from service.errors import Code, Refusal
 from service.features.games import repository
 from service.features.games.creation_schemas import Replay
 from service.features.games.listing import listing_of
 from service.features.games.service import MAX_LIGHT_LOG_ENTRIES
 from service.features.games.store import GameStore
-from service.features.players.auth import check_early, lock_player, unauthorized
+from service.features.players.auth import check_early, lock_player
 from service.features.players.repository import PlayerRow
 from service.generator.no_guess import lay_no_guess
 from service.runtime import clock, ids, metrics
@@ -27,6 +28,7 @@ from service.runtime.accounts import charged
 from service.runtime.process_pool import ProcessPool
 from service.web.schemas import FieldCode
 from service.web.validation import InvalidRequest
+from service.wording import Message
 
 
 class GameFactory:
@@ -44,7 +46,11 @@ class GameFactory:
     ) -> VisibleGame:
         """Random mines are placed later, at the first reveal, by `engine/mine_placement.py`."""
         if options.coop and token_hash is None:
-            raise unauthorized()
+            detail = Message(
+                "A game with `coop` needs an owner. Sign up, and send your token as "
+                "`Authorization: Bearer <token>`."
+            )
+            raise Refusal(Code.UNAUTHORIZED, detail)
         layout = None if layout_rows is None else Layout.of(layout_rows)
         if options.no_guess:
             await check_early(self._database, token_hash)

@@ -27,6 +27,7 @@ from service.wording import Message
 
 UPDATES_PER_BATCH = 256
 _NOT_YOURS = Message("This game belongs to another player. You may only watch it.")
+_NOT_A_MEMBER = Message("You are not in this game. To play, ask its owner for an invitation.")
 _NOT_THE_OWNER = Message("Only the player who created this game may do that.")
 
 # A pure function of the game and the time of the request.
@@ -119,7 +120,8 @@ def require_access(game: GameState, caller: PlayerRow | None, *, owner_only: boo
     """`caller` is None without a valid token. Returns them as a member, if the game has members."""
     member = game.member(caller.id) if caller and game.members else None
     allowed = member.player_id if member and not owner_only else game.owner and game.owner.id
-    require_owner_or_none(allowed, caller, _NOT_THE_OWNER if member else _NOT_YOURS)
+    detail = _NOT_THE_OWNER if member else _NOT_A_MEMBER if game.members else _NOT_YOURS
+    require_owner_or_none(allowed, caller, detail)
     return member
 
 

@@ -155,8 +155,8 @@ def test_a_terminal_gets_colour_unless_it_declines(play, variables, coloured):
 
 
 def test_lives_are_set_in_the_menu_and_spent_in_the_game(play):
-    output = play("l\n0\nmany\n2\n1\n3 3\n1 2\n1 2\no\nc 2 2\n1 5\n0\n", PATTERN)
-    assert output.count("Type a number of lives, from 1 to 100.") == 3
+    output = play("l\n101\nmany\n2\nl\n0\n1\n3 3\n1 2\n1 2\no\nc 2 2\n1 5\n0\n", PATTERN)
+    assert output.count("Type 1 to 100 lives, or 0 to go back.") == 4
     assert "l) Lives: 2" in output
     assert "Boom! That was a mine. You have 1 life left." in output
     assert "Row 1, column 2 is a mine that you have already hit." in output

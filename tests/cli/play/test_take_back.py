@@ -33,6 +33,11 @@ def test_a_start_that_is_open_already_is_not_opened_again(play, relay):
     assert "open" not in resumed
 
 
+def test_taking_back_a_forgiving_game_says_that_it_forgives_no_more(play):
+    warning = "From here on, a forced guess can lose."
+    assert [warning in play(f"{rule}{LOSE}6\n", LAYOUT) for rule in ("", "g\n")] == [False, True]
+
+
 def test_a_loss_on_the_first_click_is_taken_back(play):
     assert "You win!" in play("1\n1 1\n6\n1 2\n", "10")
 

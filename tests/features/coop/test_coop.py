@@ -76,6 +76,7 @@ def test_who_may_do_what(api):
         refused(plain.send("invitation"), 409, "not_coop")
         refused(plain.played_by(party.friend["token"]).join(party.code), 403, "forbidden")
     party.game.do("pause")
+    assert "its owner" in refused(party.as_friend.send("flag", 0, 0), 409, "game_paused")["detail"]
 
 
 def test_an_invitation_is_replaced_by_the_next_and_ended_by_a_removal(api):
@@ -87,11 +88,11 @@ def test_an_invitation_is_replaced_by_the_next_and_ended_by_a_removal(api):
     # Someone who is in needs no valid one.
     assert ok(party.as_friend.join(party.code))["version"] == 1
     party.as_friend.do("reveal", 2, 2)
-    ok(party.as_friend.remove(party.friend["id"]), 204)
+    ok(party.as_friend.remove("me"), 204)
     ok(party.as_friend.join(f' "{code}"\n'))
     assert party.shares()[1] == (10, 0, {"row": 2, "col": 2})
     ok(party.game.remove(party.friend["id"]), 204)
-    refused(party.as_friend.send("flag", 0, 0), 403, "forbidden")
+    assert "invitation" in refused(party.as_friend.send("flag", 0, 0), 403, "forbidden")["detail"]
     refused(party.as_friend.join(code), 403, "forbidden")
     assert [action for action, name in party.log() if name == "friend"] == [
         "join",

@@ -43,6 +43,17 @@ def test_either_side_of_a_coin_toss_wins_and_the_files_use_the_last_layout(api, 
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.parametrize("is_forgiving", [False, True])
+def test_a_hint_says_that_its_guess_is_forgiven(api, is_forgiving):
+    toss, wall = (api.game(layout, forgiving=is_forgiving) for layout in (TOSS, WALL))
+    wall.do("reveal", 2, 2)
+    assert "forgives" not in wall.do("hint")["explanation"]
+    toss.do("reveal", 0, 0)
+    hint = toss.do("hint")
+    assert (hint["mine_probability"], "forgives" in hint["explanation"]) == (0.5, is_forgiving)
+
+
+@pytest.mark.sqlite_only
 def test_a_needless_guess_and_a_blunder_still_lose(api):
     for layout, cells in (("10000", [(0, 1), (0, 0)]), (WALL, [(2, 2), (0, 1)])):
         game = api.game(layout, forgiving=True)

@@ -53,7 +53,7 @@ def test_the_solver_knows_an_opened_mine_but_an_x_in_a_position_stays_hidden(api
     odds, hint = game.do("analysis"), game.do("hint")
     assert (odds["mines"], odds["board"]) == ([{"row": 0, "col": 0}], ["*1**", "****"])
     assert (hint["technique"], hint["evidence"]) == ("single", [{"row": 0, "col": 1}])
-    assert "has exploded" in hint["explanation"]
+    assert "exploded mine" in hint["explanation"]
     assert ok(api.post("/v1/analysis", json={"board": board, "mines": 2}))["mines"] == []
 
 

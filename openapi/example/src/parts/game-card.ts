@@ -165,7 +165,7 @@ export class GameCard {
     this.element.className = `card game ${game.status}`;
     setText(this.cover, cover);
     setText(this.status, this.headline());
-    setText(this.explanation, hint ? explain(hint) : "");
+    setText(this.explanation, hint ? explain(hint, game) : "");
     const unit = Math.abs(game.mines_left) === 1 ? " mine" : " mines";
     this.mines.replaceChildren(h("b", {}, String(game.mines_left)), unit);
     const lives = h(
@@ -199,6 +199,7 @@ export class GameCard {
   }
 }
 
-function explain({ technique, explanation }: Hint) {
-  return `${technique === "guess" ? "A guess: it may be a mine." : "Safe."} ${explanation}`;
+function explain({ technique, explanation }: Hint, { forgiving }: Game) {
+  const guess = forgiving ? "A safe guess." : "A guess: it may be a mine.";
+  return `${technique === "guess" ? guess : "Safe."} ${explanation}`;
 }

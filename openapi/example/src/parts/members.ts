@@ -47,6 +47,7 @@ export class MembersCard {
     this.link,
   );
   private readonly invite = h("button", { class: "primary" }, "Invite friends");
+  private readonly note = h("p", { class: "note" });
   // Kept between moves, so that a button keeps the focus and a click on it is never lost.
   private readonly rows = new Map<string, ReturnType<MembersCard["newRow"]>>();
 
@@ -55,7 +56,7 @@ export class MembersCard {
     private readonly ownId?: string,
   ) {
     const path = { id: first.id };
-    this.element.append(h("h2", {}, "Players"), this.list, this.invitation, this.invite);
+    this.element.append(h("h2", {}, "Players"), this.list, this.invitation, this.invite, this.note);
     this.link.onfocus = () => this.link.select();
     onClick(this.invite, async () => {
       const { code } = await service.call("POST /v1/games/{id}/invitation", { path });
@@ -68,7 +69,10 @@ export class MembersCard {
   draw(game: Game) {
     const members = game.members ?? [];
     this.element.hidden = !game.members;
-    if (isOver(game)) this.invite.hidden = this.invitation.hidden = true;
+    if (isOver(game)) {
+      this.invite.hidden = this.invitation.hidden = true;
+      setText(this.note, "To play again together, the host starts a game and sends its link.");
+    }
     const shown = members.map((member, index) => {
       const row = this.rows.get(member.player_id) ?? this.newRow(member.player_id);
       this.rows.set(member.player_id, row);
@@ -77,6 +81,7 @@ export class MembersCard {
       row.bar.style.setProperty("--done", `${share}%`);
       row.button.hidden ||= isOver(game);
       setText(row.figures, figuresText(member, share));
+      row.drawName();
       return row.element;
     });
     const isSame =
@@ -89,6 +94,7 @@ export class MembersCard {
     this.link.value = link;
     this.invitation.hidden = !link;
     this.invite.hidden = Boolean(link) || this.first.player_id !== this.ownId;
+    setText(this.note, this.invite.hidden ? "" : "A new link ends the last, as does Remove.");
   }
 
   private newRow(id: string) {
@@ -96,10 +102,11 @@ export class MembersCard {
     const [name, figures, bar] = [h("b"), h("span", { class: "note" }), h("div", { class: "bar" })];
     const button = h("button", {}, isOwn ? "Leave" : "Remove");
     button.hidden = id === ownerId || !(isOwn || this.ownId === ownerId);
-    nameOf(id).then((text) => {
+    const drawName = async () => {
+      const text = await nameOf(id);
       setText(name, isOwn ? `${text} (you)` : text);
       if (!isOwn) button.ariaLabel = `Remove ${text}`;
-    });
+    };
     onClick(button, async () => {
       const path = { id: this.first.id, player_id: id };
       await service.call("DELETE /v1/games/{id}/members/{player_id}", { path }).catch((error) => {
@@ -109,7 +116,7 @@ export class MembersCard {
       // A removal ends the invitation.
       this.showLink("");
     });
-    return { element: h("li", {}, name, button, bar, figures), figures, bar, button };
+    return { element: h("li", {}, name, button, bar, figures), figures, bar, button, drawName };
   }
 }
 

@@ -12,6 +12,8 @@ import { acceptInvitation, memberMarks, MembersCard } from "../parts/members";
 import { service } from "../service";
 import { rankingText } from "../words";
 
+const SAFE_GUESSES = "Safe guesses: when no cell is sure to be safe, a guess never hits a mine.";
+
 export async function showGame(screen: HTMLElement, id: string) {
   await acceptInvitation(id);
   const [player, first] = await Promise.all([
@@ -34,25 +36,33 @@ export async function showGame(screen: HTMLElement, id: string) {
   const takeBack = h("button", {}, "Take back the last click");
   const review = h("button", {}, "Review");
   const ranking = h("p", { id: "ranking", class: "note" });
-  const together = h("p", { class: "note" }, "Send this page's address to play together.");
+  const together = h("p", { class: "note" }, "Anyone with this page's address can play too.");
+  const rules = h("p", { id: "rules", class: "note" });
+  let wasMember = false;
   const card = new GameCard(first, {
     roleIn,
     marks: (game) => memberMarks(game, player?.id),
     onChange: draw,
   });
   card.tools.append(playAgain, review, takeBack);
-  card.element.append(ranking, together);
+  card.element.append(rules, ranking, together);
 
   function draw(game: Game) {
-    const isWatcher = roleIn(game) === "watcher";
+    const role = roleIn(game);
+    wasMember ||= role === "member";
     members?.draw(game);
-    setText(ranking, isWatcher ? `You are watching ${ownerName}.` : rankingText(game));
+    const watching = `${wasMember ? "You are out of this game. " : ""}You are watching ${ownerName}.`;
+    setText(ranking, role === "watcher" ? watching : rankingText(game));
+    // A game that is taken back is never a forgiving one.
+    setText(rules, game.forgiving ? SAFE_GUESSES : "Taken back: from here on, a guess can lose.");
+    rules.hidden = !first.forgiving;
     together.hidden = game.player_id !== null || card.hasEnded;
-    playAgain.hidden = isWatcher || !card.hasEnded;
+    playAgain.hidden = role !== "owner" || !card.hasEnded;
     review.hidden = !isOver(game) || card.live.closed;
     // Without a `result` the mines are hidden, and the board cannot be played again.
-    takeBack.hidden =
-      playAgain.hidden || card.live.closed || game.status !== "lost" || !game.result;
+    const canTakeBack = game.status === "lost" && game.result && !card.live.closed;
+    // It would leave the friends behind.
+    takeBack.hidden = playAgain.hidden || !canTakeBack || game.coop;
   }
 
   onClick(playAgain, startNewGame);
