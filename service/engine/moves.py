@@ -1,6 +1,6 @@
 """The five cell moves, alone or in a batch."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, assert_never
 
@@ -19,8 +19,9 @@ class Dealer(NamedTuple):
 
     # Gives the secret key for an unseeded board. Called at the first reveal only.
     entropy: Callable[[], bytes]
-    # For a forgiving game: the layout to change to, by the cells that are open before the move.
-    new_layouts: Mapping[Bitboard, Layout] = {}
+    # For a guess in a forgiving game. Given the open cells and those that the move chooses, it
+    # gives the layout to change to if one of them is a mine.
+    safe_layout: Callable[[Bitboard, Bitboard], Layout | None] | None = None
 
 
 def play(
@@ -159,10 +160,11 @@ def _mark(game: GameState, action: Action, cell: CellIndex, now: int) -> Transit
 def _open(game: GameState, action: Action, cell: CellIndex, now: int, dealer: Dealer) -> Transition:
     if not (targets := targets_of(game, action, cell)):
         return _idle(game)
+    safe_layout = dealer.safe_layout(game.opened, targets) if dealer.safe_layout else None
     if game.status is Status.READY:
         game = _started(game, cell, now, dealer)
-    if dealer.new_layouts:
-        game = game._replace(layout=dealer.new_layouts.get(game.opened, game.layout))
+    if safe_layout and targets & game.layout.mines:
+        game = game._replace(layout=safe_layout)
     layout = game.layout
     opened = layout.spread(targets, closed=layout.grid.cells ^ (game.opened | game.flags))
     game, entries = _append_entry(

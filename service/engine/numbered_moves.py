@@ -27,6 +27,10 @@ class Receipt(NamedTuple):
     # The number and the error code of each move that was taken but not played.
     refused: Sequence[tuple[int, Code]] = ()
 
+    def followed_by(self, later: "Receipt") -> "Receipt":
+        refused = [*self.refused, *later.refused]
+        return Receipt(self.applied + later.applied, later.last_seq, refused)
+
 
 def play_numbered(
     game: GameState, sender: str, first_seq: int, moves: Sequence[Move], now: int, dealer: Dealer

@@ -54,7 +54,7 @@ class SolverHint(NamedTuple):
     # Whether the pattern shows only once known mines are subtracted.
     reduced: bool = False
     win_chance: float | None = None
-    # Whether a number of the evidence touches a mine that was opened.
+    # Whether the proof counts a mine that was opened.
     counts_exploded: bool = False
 
 
@@ -184,7 +184,8 @@ def _safe_hint(
 ) -> SolverHint:
     grid = board.grid
     clues = [grid.point(clue) for clue in members(evidence)]
-    counts_exploded = bool(grid.around(evidence) & board.exploded)
+    counted = grid.cells if technique is Technique.MINE_COUNT else grid.around(evidence)
+    counts_exploded = bool(counted & board.exploded)
     return SolverHint(
         grid.point(cell), 0.0, technique, clues, reason, counts_exploded=counts_exploded
     )

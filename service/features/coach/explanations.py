@@ -59,7 +59,7 @@ def _reason(hint: SolverHint) -> Message:
         case reasons.Contradiction():
             return _contradiction(reason.numbers)
         case reasons.MinesLeft():
-            return _mines_left(reason)
+            return _mines_left(reason, hint.counts_exploded)
         case reasons.BestGuess():
             must_guess = Message(
                 "No cell is provably safe, so guess: this one's chance of a mine is {risk}.",
@@ -229,12 +229,18 @@ def _contradiction(numbers: list[int]) -> Message:
     )
 
 
-def _mines_left(reason: reasons.MinesLeft) -> Message:
+def _mines_left(reason: reasons.MinesLeft, counts_exploded: bool) -> Message:
     if not reason.left:
         return Message(
             "The numbers already pin down every mine on the board, so this cell is safe."
         )
-    if reason.known:
+    if counts_exploded:
+        count = Message(
+            "Apart from the {known} already known, the board has exactly {mines}.",
+            known=_mines(reason.known),
+            mines=_mines(reason.left),
+        )
+    elif reason.known:
         count = Message(
             "Apart from the {known} that one or two numbers at a time pin down, the board has "
             "exactly {mines}.",

@@ -11,7 +11,6 @@ from service.engine.view import View
 from service.engine.visibility import solver_view
 from service.errors import Code, Refusal
 from service.features.games import repository as games
-from service.features.games.schemas import board_kept_changing
 from service.features.games.store import GameStore
 from service.features.games.updates import GameRequest
 from service.generator.zini_and_islands import BoardFigures, board_figures
@@ -135,7 +134,8 @@ class CoachService:
             if current.opened == game.opened:
                 return answer, current
             game = current
-        raise board_kept_changing()
+        detail = Message("The board kept changing while it was solved. Ask again.")
+        raise Refusal(Code.UNAVAILABLE, detail)
 
 
 def _require_over(game: GameState) -> None:

@@ -43,15 +43,14 @@ class CoopService:
 
     async def join(self, game_id: str, code: str, token_hash: str) -> VisibleGame:
         checked_id(game_id, game_not_found)
+        code_hash = hash_token(bare_credential(code.strip()))
 
         def join(connection: Connection) -> tuple[GameState, GameState]:
             key, game = repository.lock_game(connection, game_id)
             player = lock_player(connection, token_hash, shared=True)
             if game.member(player.id):
                 return game, game
-            if hash_token(bare_credential(code.strip())) != repository.invitation_of(
-                connection, key
-            ):
+            if code_hash != repository.invitation_of(connection, key):
                 detail = Message(
                     "This invitation is wrong, or has ended. Ask the game's owner for a new one."
                 )

@@ -178,11 +178,6 @@ def game_not_found() -> Refusal:
     )
 
 
-def board_kept_changing() -> Refusal:
-    detail = Message("The board kept changing while it was solved. Ask again.")
-    return Refusal(Code.UNAVAILABLE, detail)
-
-
 def game_fields(game: VisibleGame) -> dict[str, Any]:
     """The fields of `Game`, for it and for the replies that extend it."""
     options = game.options

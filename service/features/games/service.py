@@ -2,20 +2,24 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
 from service.db.database import Database
-from service.engine import controls, moves, visibility
+from service.engine import controls, visibility
 from service.engine.log import OPENING_ACTIONS, Move
 from service.engine.moves import Dealer
-from service.engine.numbered_moves import Receipt, play_numbered, untaken_moves
+from service.engine.numbered_moves import Receipt
+from service.engine.sent_moves import Numbered, SentMoves, Unnumbered
 from service.engine.state import GameState, Transition
+from service.engine.status import OVER
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
+from service.errors import Refusal
 from service.features.games import forgiving, repository
-from service.features.games.schemas import board_kept_changing, game_not_found
+from service.features.games.forgiving import NeedsRuling, Ruling
+from service.features.games.schemas import game_not_found
 from service.features.games.store import GameStore
 from service.features.games.updates import BoardTooLarge, GameRequest, Rule, UpdateResult
 from service.runtime.accounts import charged, current_account
@@ -32,10 +36,7 @@ _MAX_MEDIUM_AREA = 1_000
 _MAX_LIGHT_CHANGES = 200
 _MEDIUM_FOR_S = 0.5
 MAX_LIGHT_LOG_ENTRIES = 500
-# How often a forgiving game's moves are rehearsed, while others change its board meanwhile.
-_MAX_PLANS = 5
 _DEALER = Dealer(secrets.token_bytes)
-_ONE_MOVE = Receipt(1)
 
 
 class Played(NamedTuple):
@@ -77,28 +78,18 @@ class GameService:
             await self._store.delete(game_id)
 
     async def play(self, request: GameRequest, move: Move, expected_version: int | None) -> Played:
-        def play(game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
-            return moves.play(game, move, now, dealer, expected_version), _ONE_MOVE
-
-        played, _ = await self._play(request, [move], play)
+        played, _ = await self._play(request, Unnumbered([move], expected_version, is_batch=False))
         return played
 
     async def play_batch(
         self, request: GameRequest, batch: Sequence[Move], expected_version: int | None
     ) -> tuple[Played, Receipt]:
-        def play(game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
-            step, count = moves.play_batch(game, batch, now, dealer, expected_version)
-            return step, Receipt(count)
-
-        return await self._play(request, batch, play)
+        return await self._play(request, Unnumbered(batch, expected_version, is_batch=True))
 
     async def play_numbered(
         self, request: GameRequest, sender: str, seq: int, batch: Sequence[Move]
     ) -> tuple[Played, Receipt]:
-        def play(game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
-            return play_numbered(game, sender, seq, batch, now, dealer)
-
-        return await self._play(request, batch, play, (sender, seq))
+        return await self._play(request, Numbered(batch, sender, seq))
 
     async def pause(self, request: GameRequest) -> VisibleGame:
         return await self._control(request, controls.pause)
@@ -112,40 +103,67 @@ class GameService:
     async def _control(self, request: GameRequest, rule: Rule) -> VisibleGame:
         return self._store.show((await self._update(request._replace(owner_only=True), rule)).after)
 
-    async def _play(
-        self,
-        request: GameRequest,
-        batch: Sequence[Move],
-        play: Callable[[GameState, int, Dealer], tuple[Transition, Receipt]],
-        numbering: tuple[str, int] | None = None,
-    ) -> tuple[Played, Receipt]:
-        plan: forgiving.Plan | None = None
+    async def _play(self, request: GameRequest, sent: SentMoves) -> tuple[Played, Receipt]:
+        try:
+            result, receipt = await self._commit(request, sent)
+        except NeedsRuling:
+            result, receipt = await self._play_one_by_one(request, sent)
+        return self._played(result), receipt
+
+    async def _commit(
+        self, request: GameRequest, sent: SentMoves, ruling: Ruling | None = None
+    ) -> tuple[UpdateResult, Receipt]:
         receipts = []
 
         def rule(game: GameState, now: int) -> Transition:
-            dealer = _DEALER
-            if game.options.forgiving:
-                untaken = untaken_moves(game, *numbering, batch) if numbering else batch
-                if plan and plan.fits(game, untaken):
-                    dealer = plan.dealer
-                elif forgiving.may_guess(game, untaken):
-                    # A request that the rules refuse must not wait for the solver first.
-                    play(game, now, dealer)
-                    raise forgiving.NeedsPlan(game, untaken)
-            transition, receipt = play(game, now, dealer)
+            may_guess = game.options.forgiving and forgiving.may_guess(game, sent.untaken(game))
+            dealer = forgiving.dealer_with(ruling) if may_guess else _DEALER
+            transition, receipt = sent.play(game, now, dealer)
             receipts.append(receipt)
             return transition
 
-        is_mark = batch[0].action not in OPENING_ACTIONS
-        for plans_left in reversed(range(_MAX_PLANS + 1)):
+        is_mark = sent.moves[0].action not in OPENING_ACTIONS
+        result = await self._update(request, rule, count=len(sent.moves), is_mark=is_mark)
+        # The writer may run a rule twice. The last run is the one that was committed.
+        return result, receipts[-1]
+
+    async def _play_one_by_one(
+        self, request: GameRequest, sent: SentMoves
+    ) -> tuple[UpdateResult, Receipt]:
+        first, *rest = sent.one_by_one()
+        # The only turn that can be refused, so a busy solver plays none of the request.
+        ruling = await self._rule_on(request, first, is_patient=False)
+        result, receipt = await self._commit_guess(request, first, ruling)
+        before = result.before
+        for step in rest:
+            if result.after.status in OVER:
+                break
             try:
-                result = await self._update(request, rule, count=len(batch), is_mark=is_mark)
-                # The writer may run a rule twice. The last run is the one that was committed.
-                return self._played(result), receipts[-1]
-            except forgiving.NeedsPlan as needs:
-                if plans_left:
-                    plan = await forgiving.rehearse(self._pool, needs.game, needs.moves)
-        raise board_kept_changing()
+                result, more = await self._commit_guess(request, step, None)
+            except Refusal:
+                # Another request got in between, such as a pause. Numbered moves can be sent again,
+                # but a batch's error would say that none of it was played.
+                if isinstance(sent, Numbered):
+                    raise
+                break
+            receipt = receipt.followed_by(more)
+        return result._replace(before=before), receipt
+
+    async def _commit_guess(
+        self, request: GameRequest, step: SentMoves, ruling: Ruling | None
+    ) -> tuple[UpdateResult, Receipt]:
+        # Only another request's move outdates a ruling, and a game has a limited number of them.
+        while True:
+            with suppress(NeedsRuling):
+                return await self._commit(request, step, ruling)
+            ruling = await self._rule_on(request, step, is_patient=True)
+
+    async def _rule_on(
+        self, request: GameRequest, step: SentMoves, *, is_patient: bool
+    ) -> Ruling | None:
+        async with self._pool.turn(is_patient=is_patient):
+            game = await self._store.load(request.game_id)
+            return await forgiving.rule_on(self._pool, game, step.moves[0])
 
     async def _update(
         self, request: GameRequest, rule: Rule, *, count: int = 1, is_mark: bool = False

@@ -119,7 +119,10 @@ def _report(
 def require_access(game: GameState, caller: PlayerRow | None, *, owner_only: bool) -> Member | None:
     """`caller` is None without a valid token. Returns them as a member, if the game has members."""
     member = game.member(caller.id) if caller and game.members else None
-    allowed = member.player_id if member and not owner_only else game.owner and game.owner.id
+    if member and not owner_only:
+        allowed: str | None = member.player_id
+    else:
+        allowed = game.owner.id if game.owner else None
     detail = _NOT_THE_OWNER if member else _NOT_A_MEMBER if game.members else _NOT_YOURS
     require_owner_or_none(allowed, caller, detail)
     return member

@@ -183,7 +183,7 @@ def test_plain_moves_and_refused_ones_need_no_solver_and_a_begun_batch_is_never_
         assert plain.do("reveal", 0, 1)["status"] == "won"
     with busy_after(1, monkeypatch) as asked:
         ok(game.batch(("reveal", 1, 1), ("flag", 3, 2), ("reveal", 3, 0)))
-    assert asked == [False, True, True]
+    assert asked == [False, True]
 
 
 @pytest.mark.anyio
@@ -198,21 +198,60 @@ async def test_a_patient_turn_outwaits_the_limit():
     assert [outcome is None for outcome in outcomes] == [True, True, False]
 
 
+def after_each_ruling(monkeypatch, *rivals):
+    """Runs the next rival, if there is one. Gives the versions that the solver was asked about."""
+    real, waiting, versions = forgiving.rule_on, list(rivals), []
+
+    async def rule_on(pool, game, move):
+        versions.append(game.version)
+        ruling = await real(pool, game, move)
+        if waiting and (rival := waiting.pop(0)):
+            await asyncio.to_thread(rival)
+        return ruling
+
+    monkeypatch.setattr(forgiving, "rule_on", rule_on)
+    return versions
+
+
 @pytest.mark.sqlite_only
 def test_a_guess_is_judged_again_if_the_board_changes_while_it_is_solved(api, monkeypatch):
     game = api.game("0100/1000/0000/0001", forgiving=True)
     game.do("reveal", 0, 0)
-    real, rivals = forgiving.rehearse, [("reveal", 1, 1)]
-
-    async def beside_a_rival(*arguments):
-        plan = await real(*arguments)
-        if rivals:
-            await asyncio.to_thread(game.do, *rivals.pop())
-        return plan
-
-    monkeypatch.setattr(forgiving, "rehearse", beside_a_rival)
-    # The rival's cell proves this one a mine. The first plan would have moved it.
+    after_each_ruling(monkeypatch, lambda: game.do("reveal", 1, 1))
+    # The rival's cell proves this one a mine. The first ruling would have moved it.
     assert game.do("reveal", 0, 1)["board"] == ["2X**", "M2**", "****", "***M"]
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("layout", ["00000/10000/00010", "00001/01000/00000"])
+def test_a_batch_that_is_refused_has_done_no_work_that_depends_on_a_mine(api, monkeypatch, layout):
+    """Its first move is a needless guess, which only one of the twins survives."""
+    game = api.game(layout, forgiving=True)
+    ok(game.batch(("reveal", 0, 0), ("reveal", 0, 1)))
+    versions = after_each_ruling(monkeypatch, lambda: game.do("flag", 2, 0))
+    guesses = [("reveal", 0, 4), ("reveal", 2, 4), ("reveal", 2, 1)]
+    refused(game.batch(*guesses, expected_version=2), 409, "version_conflict")
+    assert (versions, game.read()["version"]) == ([2], 3)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(
+    ("numbering", "expected"), [({}, (1, [])), ({"sender": "me", "seq": 1}, (3, [2, 3]))]
+)
+def test_a_pause_between_its_guesses_stops_a_request(api, monkeypatch, numbering, expected):
+    game = api.game(rows=9, cols=9, mines=60, seed=1, forgiving=True, lives=100)
+    after_each_ruling(monkeypatch, None, lambda: game.do("pause"))
+    reply = ok(game.batch(*[("reveal", at, at) for at in (0, 4, 8)], **numbering))
+    assert (reply["applied"], [each["seq"] for each in reply["refused"]]) == expected
+    assert [entry["action"] for entry in game.log()] == ["reveal", "pause"]
+    assert [(cell["row"], cell["col"]) for cell in reply["changed"]][:1] == [(0, 0)]
+
+
+def test_guesses_that_outdate_each_other_are_all_played(api):
+    game = api.game(rows=9, cols=30, mines=130, seed=1, forgiving=True, lives=100)
+    game.do("reveal", 0, 0)
+    replies = at_once(lambda col: game.send("reveal", 8, col), range(0, 30, 3))
+    assert sorted(ok(reply)["version"] for reply in replies) == list(range(2, 12))
 
 
 def test_copies_of_a_request_that_race_are_played_once(api):

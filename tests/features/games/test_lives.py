@@ -76,6 +76,7 @@ def test_hints_and_reviews_agree_with_brute_force_around_opened_mines(api):
             del hint["flagged"], hint["version"]
             assert hint["mine_probability"] == risks[hint["row"], hint["col"]]
             assert (hint["technique"] == "guess") == all(risks.values())
+            assert not (known and "at a time pin down" in hint["explanation"])
             techniques |= {hint["technique"]} if known else set()
             cell = rng.choice(list(risks))
             expected.append((risks[cell], hint if risks[cell] else None))
@@ -93,7 +94,9 @@ def test_the_loss_is_that_of_the_last_mine_and_its_puzzle_shows_the_earlier_one(
     assert (review["moves"][0]["verdict"], review["loss"]) == ("forced_guess", "avoidable")
     puzzle = api.puzzle(from_game=game.id)
     assert (puzzle.created["theme"], puzzle.created["board"][0]) == ("single", "#1***")
-    assert len(ok(puzzle.send(1, 0))["right_cells"]) == 4
+    answered = ok(puzzle.send(1, 0))
+    assert len(answered["right_cells"]) == 4
+    assert "exploded" not in answered["advice"]["explanation"]
 
 
 def test_a_replay_keeps_the_lives_and_nothing_else(api):

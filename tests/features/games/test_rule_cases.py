@@ -125,13 +125,13 @@ def test_the_client_cannot_report_its_own_time(api):
 def test_a_rule_that_raises_stop_iteration_fails_one_request(api, monkeypatch):
     game = api.game()
     with monkeypatch.context() as patch:
-        patch.setattr("service.engine.moves.play", lambda *_: next(iter(())))
+        patch.setattr("service.engine.sent_moves.play", lambda *_: next(iter(())))
         refused(game.send("flag", 0, 0), 500, "internal_error")
     assert game.do("flag", 0, 0)["version"] == 1
 
 
 def test_a_browser_can_read_a_500(api, monkeypatch):
-    monkeypatch.setattr("service.engine.moves.play", lambda *_: {}["the inside"])
+    monkeypatch.setattr("service.engine.sent_moves.play", lambda *_: {}["the inside"])
     path, origin = f"{api.game().path}/flag", {"Origin": "https://game.example"}
     response = api.post(path, json={"row": 0, "col": 0}, headers=origin)
     refused(response, 500, "internal_error")

@@ -1,0 +1,48 @@
+"""The cell moves of one request, numbered or not."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from service.engine.log import Move
+from service.engine.moves import Dealer, play, play_batch
+from service.engine.numbered_moves import Receipt, play_numbered, untaken_moves
+from service.engine.state import GameState, Transition
+
+
+class Unnumbered(NamedTuple):
+    moves: Sequence[Move]
+    expected_version: int | None
+    is_batch: bool
+
+    def play(self, game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
+        if not self.is_batch:
+            return play(game, self.moves[0], now, dealer, self.expected_version), Receipt(1)
+        transition, count = play_batch(game, self.moves, now, dealer, self.expected_version)
+        return transition, Receipt(count)
+
+    def untaken(self, _game: GameState) -> Sequence[Move]:
+        return self.moves
+
+    def one_by_one(self) -> list["Unnumbered"]:
+        return [
+            Unnumbered([move], None if index else self.expected_version, self.is_batch)
+            for index, move in enumerate(self.moves)
+        ]
+
+
+class Numbered(NamedTuple):
+    moves: Sequence[Move]
+    sender: str
+    seq: int
+
+    def play(self, game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
+        return play_numbered(game, self.sender, self.seq, self.moves, now, dealer)
+
+    def untaken(self, game: GameState) -> Sequence[Move]:
+        return untaken_moves(game, self.sender, self.seq, self.moves)
+
+    def one_by_one(self) -> list["Numbered"]:
+        return [Numbered([move], self.sender, seq) for seq, move in enumerate(self.moves, self.seq)]
+
+
+SentMoves: TypeAlias = Unnumbered | Numbered
