@@ -20,7 +20,8 @@ class Dealer(NamedTuple):
     # Gives the secret key for an unseeded board. Called at the first reveal only.
     entropy: Callable[[], bytes]
     # For a guess in a forgiving game. Given the open cells and those that the move chooses, it
-    # gives the layout to change to if one of them is a mine.
+    # gives the layout to change to if one of them is a mine. It may raise to put the move off, so
+    # it is called before any look at the mines.
     safe_layout: Callable[[Bitboard, Bitboard], Layout | None] | None = None
 
 

@@ -24,10 +24,11 @@ class Unnumbered(NamedTuple):
         return self.moves
 
     def one_by_one(self) -> list["Unnumbered"]:
-        return [
-            Unnumbered([move], None if index else self.expected_version, self.is_batch)
-            for index, move in enumerate(self.moves)
-        ]
+        return [self._replace(moves=[move]) for move in self.moves]
+
+    def continuing_from(self, version: int) -> "Unnumbered":
+        """A request that expects a version also expects no change between its own moves."""
+        return self if self.expected_version is None else self._replace(expected_version=version)
 
 
 class Numbered(NamedTuple):
@@ -43,6 +44,9 @@ class Numbered(NamedTuple):
 
     def one_by_one(self) -> list["Numbered"]:
         return [Numbered([move], self.sender, seq) for seq, move in enumerate(self.moves, self.seq)]
+
+    def continuing_from(self, _version: int) -> "Numbered":
+        return self
 
 
 SentMoves: TypeAlias = Unnumbered | Numbered

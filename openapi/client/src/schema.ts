@@ -258,7 +258,7 @@ export interface paths {
         put?: never;
         /**
          * Play numbered moves, or a batch
-         * @description Plays moves in order, in one transaction, and stops when the game ends.
+         * @description Plays moves in order, and stops when the game ends.
          *
          *     **With `sender` and `seq`**, which is how a front end should play: number your moves from 1,
          *     and put all that no reply has confirmed into each request, up to 32. The server plays each
@@ -269,8 +269,9 @@ export interface paths {
          *     **Without them** it is a batch of up to 1,000 moves. If one is refused none is played, and the
          *     error has its `move_index`. A batch makes the game unranked, unless its owner is a bot.
          *
-         *     In a `forgiving` game, moves that may guess are saved one at a time. If a pause or the like gets
-         *     in between, a batch stops there, and `applied` says how far it came.
+         *     A request is one transaction, but in a `forgiving` game, moves that may guess are saved one at a
+         *     time. If a pause or the like gets in between, a batch stops there, and `applied` says how far it
+         *     came.
          */
         post: operations["playMoves"];
         delete?: never;

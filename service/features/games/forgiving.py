@@ -47,7 +47,10 @@ def dealer_with(ruling: Ruling | None) -> Dealer:
 
 
 async def rule_on(pool: ProcessPool, game: GameState, move: Move) -> Ruling | None:
-    """Call it within a turn. A lucky guess is solved too, so that it takes as long."""
+    """None if the move is no guess. Call it within a turn.
+
+    A lucky guess is solved too, so that it takes as long.
+    """
     if not may_guess(game, [move]):
         return None
     grid = game.options.grid

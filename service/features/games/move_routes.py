@@ -122,7 +122,7 @@ async def play_moves(
     token: OptionalToken,
     time: ArrivalTime,
 ) -> BatchResult:
-    """Plays moves in order, in one transaction, and stops when the game ends.
+    """Plays moves in order, and stops when the game ends.
 
     **With `sender` and `seq`**, which is how a front end should play: number your moves from 1,
     and put all that no reply has confirmed into each request, up to 32. The server plays each
@@ -133,8 +133,9 @@ async def play_moves(
     **Without them** it is a batch of up to 1,000 moves. If one is refused none is played, and the
     error has its `move_index`. A batch makes the game unranked, unless its owner is a bot.
 
-    In a `forgiving` game, moves that may guess are saved one at a time. If a pause or the like gets
-    in between, a batch stops there, and `applied` says how far it came.
+    A request is one transaction, but in a `forgiving` game, moves that may guess are saved one at a
+    time. If a pause or the like gets in between, a batch stops there, and `applied` says how far it
+    came.
     """
     request = GameRequest(game_id, token, time)
     moves = [Move(_ACTIONS[move.action], move.row, move.col) for move in body.moves]

@@ -23,7 +23,7 @@ from service.features.games.schemas import game_not_found
 from service.features.games.store import GameStore
 from service.features.games.updates import BoardTooLarge, GameRequest, Rule, UpdateResult
 from service.runtime.accounts import charged, current_account
-from service.runtime.fair_queue import FairQueue
+from service.runtime.fair_queue import FairQueue, busy
 from service.runtime.ids import checked_id
 from service.runtime.process_pool import ProcessPool
 
@@ -131,25 +131,28 @@ class GameService:
         self, request: GameRequest, sent: SentMoves
     ) -> tuple[UpdateResult, Receipt]:
         first, *rest = sent.one_by_one()
-        # The only turn that can be refused, so a busy solver plays none of the request.
+        # The only solver turn that can be refused, so a busy solver plays none of the request.
         ruling = await self._rule_on(request, first, is_patient=False)
-        result, receipt = await self._commit_guess(request, first, ruling)
+        result, receipt = await self._commit_step(request, first, ruling)
         before = result.before
         for step in rest:
             if result.after.status in OVER:
                 break
             try:
-                result, more = await self._commit_guess(request, step, None)
-            except Refusal:
-                # Another request got in between, such as a pause. Numbered moves can be sent again,
-                # but a batch's error would say that none of it was played.
-                if isinstance(sent, Numbered):
+                next_step = step.continuing_from(result.after.version)
+                result, more = await self._commit_step(request, next_step, None)
+            except Refusal as refusal:
+                if refusal.code.status >= 500:
                     raise
+                # Another request got in between, and a 4xx would say that nothing was played.
+                # So a batch ends here, and numbered moves get the 4xx when they are sent again.
+                if isinstance(sent, Numbered):
+                    raise busy() from None
                 break
             receipt = receipt.followed_by(more)
         return result._replace(before=before), receipt
 
-    async def _commit_guess(
+    async def _commit_step(
         self, request: GameRequest, step: SentMoves, ruling: Ruling | None
     ) -> tuple[UpdateResult, Receipt]:
         # Only another request's move outdates a ruling, and a game has a limited number of them.

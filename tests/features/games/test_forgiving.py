@@ -247,6 +247,40 @@ def test_a_pause_between_its_guesses_stops_a_request(api, monkeypatch, numbering
     assert [(cell["row"], cell["col"]) for cell in reply["changed"]][:1] == [(0, 0)]
 
 
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(("guard", "applied"), [({}, 3), ({"expected_version": 0}, 2)])
+def test_an_expected_version_guards_every_guess_of_a_batch(api, monkeypatch, guard, applied):
+    game = api.game(rows=9, cols=9, mines=60, seed=1, forgiving=True, lives=100)
+    after_each_ruling(monkeypatch, None, None, lambda: game.do("flag", 8, 0))
+    reply = ok(game.batch(*[("reveal", at, at) for at in (0, 4, 8)], **guard))
+    assert (reply["applied"], game.read()["version"]) == (applied, applied + 1)
+
+
+@pytest.mark.sqlite_only
+def test_a_batch_does_not_hide_a_failure_between_its_guesses(api, monkeypatch):
+    def fail():
+        raise busy()
+
+    game = api.game(rows=9, cols=9, mines=60, seed=1, forgiving=True, lives=100)
+    after_each_ruling(monkeypatch, None, fail)
+    refused(game.batch(("reveal", 0, 0), ("reveal", 4, 4)), 503, "unavailable")
+    assert game.read()["version"] == 1
+
+
+@pytest.mark.sqlite_only
+def test_a_member_removed_between_guesses_gets_no_4xx_for_a_request_that_played(api, monkeypatch):
+    owner, friend = api.player(), api.player()
+    options = {"rows": 9, "cols": 9, "mines": 60, "seed": 1, "lives": 100}
+    game = api.game(token=owner["token"], forgiving=True, coop=True, **options)
+    theirs = game.played_by(friend["token"])
+    ok(theirs.join(game.invite()))
+    after_each_ruling(monkeypatch, None, lambda: game.remove(friend["id"]))
+    moves = [("reveal", 0, 0), ("reveal", 4, 4)]
+    refused(theirs.batch(*moves, sender="me", seq=1), 503, "unavailable")
+    refused(theirs.batch(*moves, sender="me", seq=1), 403, "forbidden")
+    assert [entry["action"] for entry in game.log()] == ["join", "reveal", "leave"]
+
+
 def test_guesses_that_outdate_each_other_are_all_played(api):
     game = api.game(rows=9, cols=30, mines=130, seed=1, forgiving=True, lives=100)
     game.do("reveal", 0, 0)
