@@ -134,8 +134,8 @@ async def play_moves(
     error has its `move_index`. A batch makes the game unranked, unless its owner is a bot.
 
     A request is one transaction, but in a `forgiving` game, moves that may guess are saved one at a
-    time. If a pause or the like gets in between, a batch stops there, and `applied` says how far it
-    came.
+    time. After 10 seconds, or if a pause or the like gets in between, a batch stops, and `applied`
+    says how far it came.
     """
     request = GameRequest(game_id, token, time)
     moves = [Move(_ACTIONS[move.action], move.row, move.col) for move in body.moves]

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -36,6 +37,8 @@ _MAX_MEDIUM_AREA = 1_000
 _MAX_LIGHT_CHANGES = 200
 _MEDIUM_FOR_S = 0.5
 MAX_LIGHT_LOG_ENTRIES = 500
+# Without it, one batch of guesses could keep the solver for half an hour after its client has left.
+MAX_GUESSING_S = 10
 _DEALER = Dealer(secrets.token_bytes)
 
 
@@ -131,6 +134,7 @@ class GameService:
         self, request: GameRequest, sent: SentMoves
     ) -> tuple[UpdateResult, Receipt]:
         first, *rest = sent.one_by_one()
+        deadline = time.monotonic() + MAX_GUESSING_S
         # The only solver turn that can be refused, so a busy solver plays none of the request.
         ruling = await self._rule_on(request, first, is_patient=False)
         result, receipt = await self._commit_step(request, first, ruling)
@@ -138,19 +142,30 @@ class GameService:
         for step in rest:
             if result.after.status in OVER:
                 break
-            try:
-                next_step = step.continuing_from(result.after.version)
-                result, more = await self._commit_step(request, next_step, None)
-            except Refusal as refusal:
-                if refusal.code.status >= 500:
-                    raise
-                # Another request got in between, and a 4xx would say that nothing was played.
-                # So a batch ends here, and numbered moves get the 4xx when they are sent again.
+            next_step = step.continuing_from(result.after.version)
+            played = await self._try_step(request, next_step, deadline)
+            if played is None:
+                # A 4xx would say that nothing was played. Numbered moves are sent again after a
+                # 503, and a batch says how far it came.
                 if isinstance(sent, Numbered):
-                    raise busy() from None
+                    raise busy()
                 break
+            result, more = played
             receipt = receipt.followed_by(more)
         return result._replace(before=before), receipt
+
+    async def _try_step(
+        self, request: GameRequest, step: SentMoves, deadline: float
+    ) -> tuple[UpdateResult, Receipt] | None:
+        """None if the time is up, or if another request got in between, such as a pause."""
+        if time.monotonic() > deadline:
+            return None
+        try:
+            return await self._commit_step(request, step, None)
+        except Refusal as refusal:
+            if refusal.code.status >= 500:
+                raise
+            return None
 
     async def _commit_step(
         self, request: GameRequest, step: SentMoves, ruling: Ruling | None

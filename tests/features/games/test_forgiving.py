@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from service.engine.view import View
-from service.features.games import forgiving
+from service.features.games import forgiving, service
 from service.runtime.fair_queue import FairQueue, busy
 from service.runtime.process_pool import ProcessPool
 from service.solver.hints import position_hint
@@ -254,6 +254,20 @@ def test_an_expected_version_guards_every_guess_of_a_batch(api, monkeypatch, gua
     after_each_ruling(monkeypatch, None, None, lambda: game.do("flag", 8, 0))
     reply = ok(game.batch(*[("reveal", at, at) for at in (0, 4, 8)], **guard))
     assert (reply["applied"], game.read()["version"]) == (applied, applied + 1)
+
+
+@pytest.mark.sqlite_only
+def test_a_request_out_of_time_stops_and_numbered_moves_go_on_when_sent_again(api, monkeypatch):
+    moves = [("reveal", at, at) for at in (0, 4, 8)]
+    plain, numbered = (
+        api.game(rows=9, cols=9, mines=60, seed=1, forgiving=True, lives=100) for _ in range(2)
+    )
+    with monkeypatch.context() as patches:
+        patches.setattr(service, "MAX_GUESSING_S", 0)
+        assert (ok(plain.batch(*moves))["applied"], plain.read()["version"]) == (1, 1)
+        refused(numbered.batch(*moves, sender="me", seq=1), 503, "unavailable")
+    again = ok(numbered.batch(*moves, sender="me", seq=1))
+    assert (again["applied"], again["last_seq"], again["version"]) == (2, 3, 3)
 
 
 @pytest.mark.sqlite_only
