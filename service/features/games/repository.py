@@ -44,7 +44,10 @@ class LogSlice(NamedTuple):
 
 def add(connection: Connection, new: Sequence[GameState], listing: str | None = None) -> None:
     values = [
-        rows.fixed_columns(game)._asdict() | rows.changing_columns(game)._asdict() for game in new
+        rows.fixed_columns(game)._asdict()
+        | rows.option_columns(game.options)._asdict()
+        | rows.changing_columns(game)._asdict()
+        for game in new
     ]
     connection.execute(_INSERT, [each | {"listing": listing} for each in values])
 

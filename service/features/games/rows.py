@@ -1,10 +1,11 @@
 """Games and log entries as table rows, and back. This is the stored format.
 
-The fields of the three row types name the columns. Every statement that loads or saves a game is
+The fields of the four row types name the columns. Every statement that loads or saves a game is
 built from them, so a column that is not listed here is left alone.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -28,20 +29,25 @@ class FixedColumns(NamedTuple):
     id: str
     player_id: str | None
     bot: bool
+    seed: int | None
+    chosen_board: bool
+    created_at: int
+    replayed: bool
+    challenge_id: str | None
+    kind: str
+
+
+class OptionColumns(NamedTuple):
+    """Written once too, and the same in many games."""
+
     height: int
     width: int
     mines: int
     first_click: str
     protect_flags: bool
     start: int | None
-    seed: int | None
-    chosen_board: bool
-    created_at: int
     no_guess: bool
     difficulty: str | None
-    replayed: bool
-    challenge_id: str | None
-    kind: str
     lives: int
     forgiving: bool
 
@@ -94,12 +100,13 @@ SEALED_UNTIL = func.coalesce(
 )
 # What to select for `game_from`.
 GAME_COLUMNS = [
-    *(games.c[name] for name in (*FixedColumns._fields, *ChangingColumns._fields)),
+    *games.c[FixedColumns._fields + OptionColumns._fields + ChangingColumns._fields],
     _of_its_challenge(challenges.c.opens_at),
     SEALED_UNTIL,
     games.c.key,
 ]
-_FIXED_COUNT = len(FixedColumns._fields)
+_FIXED_END = len(FixedColumns._fields)
+_OPTIONS_END = _FIXED_END + len(OptionColumns._fields)
 _ID_INDEX = FixedColumns._fields.index("id")
 
 
@@ -121,25 +128,29 @@ def unpack(stored: bytes) -> Bitboard:
 
 
 def fixed_columns(game: GameState) -> FixedColumns:
-    options = game.options
     return FixedColumns(
         id=game.id,
         player_id=game.owner.id if game.owner else None,
         bot=game.owner is not None and game.owner.bot,
+        seed=None if game.seed is None else game.seed.value,
+        chosen_board=game.options.source is not BoardSource.RANDOM,
+        created_at=game.created_at,
+        replayed=game.options.source is BoardSource.REPLAY,
+        challenge_id=game.challenge.challenge_id if game.challenge else None,
+        kind=game.kind.value,
+    )
+
+
+def option_columns(options: GameOptions) -> OptionColumns:
+    return OptionColumns(
         height=options.grid.rows,
         width=options.grid.cols,
         mines=options.mines,
         first_click=options.first_click.value,
         protect_flags=options.protect_flags,
         start=options.start,
-        seed=None if game.seed is None else game.seed.value,
-        chosen_board=options.source is not BoardSource.RANDOM,
-        created_at=game.created_at,
         no_guess=options.no_guess,
         difficulty=options.difficulty and options.difficulty.value,
-        replayed=options.source is BoardSource.REPLAY,
-        challenge_id=game.challenge.challenge_id if game.challenge else None,
-        kind=game.kind.value,
         lives=options.lives,
         forgiving=options.forgiving,
     )
@@ -173,13 +184,15 @@ def changing_columns(game: GameState) -> ChangingColumns:
 
 def game_from(row: Sequence[Any]) -> GameState:
     """`row` holds `GAME_COLUMNS`."""
-    fixed = FixedColumns._make(row[:_FIXED_COUNT])
-    state = ChangingColumns._make(row[_FIXED_COUNT:-3])
-    options, reason = _options_from(fixed), state.unranked_reason
+    fixed = FixedColumns._make(row[:_FIXED_END])
+    stored = OptionColumns._make(row[_FIXED_END:_OPTIONS_END])
+    kind, options = _rules_from(stored, fixed.kind, _source_from(fixed))
+    state = ChangingColumns._make(row[_OPTIONS_END:-3])
+    reason = state.unranked_reason
     return GameState(
         id=fixed.id,
         options=options,
-        kind=GameKind(fixed.kind),
+        kind=kind,
         owner=None if fixed.player_id is None else Owner(fixed.player_id, bool(fixed.bot)),
         seed=None if fixed.seed is None else Secret(fixed.seed),
         created_at=fixed.created_at,
@@ -249,20 +262,24 @@ def entry_from(row: Sequence[Any]) -> Entry:
     )
 
 
-def _options_from(fixed: FixedColumns) -> GameOptions:
-    return GameOptions(
-        grid=grid_of(fixed.height, fixed.width),
-        mines=fixed.mines,
-        first_click=FirstClick(fixed.first_click),
+# Every move loads its game, and this would be a quarter of that work.
+@lru_cache(maxsize=256)
+def _rules_from(
+    stored: OptionColumns, kind: str, source: BoardSource
+) -> tuple[GameKind, GameOptions]:
+    return GameKind(kind), GameOptions(
+        grid=grid_of(stored.height, stored.width),
+        mines=stored.mines,
+        first_click=FirstClick(stored.first_click),
         # SQLite's driver returns 0 or 1.
-        protect_flags=bool(fixed.protect_flags),
-        no_guess=bool(fixed.no_guess),
-        start=fixed.start,
-        source=_source_from(fixed),
-        difficulty=None if fixed.difficulty is None else Difficulty(fixed.difficulty),
-        lives=fixed.lives,
-        forgiving=bool(fixed.forgiving),
-        coop=fixed.kind == GameKind.COOP,
+        protect_flags=bool(stored.protect_flags),
+        no_guess=bool(stored.no_guess),
+        start=stored.start,
+        source=source,
+        difficulty=None if stored.difficulty is None else Difficulty(stored.difficulty),
+        lives=stored.lives,
+        forgiving=bool(stored.forgiving),
+        coop=kind == GameKind.COOP,
     )
 
 
