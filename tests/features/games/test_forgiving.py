@@ -296,7 +296,8 @@ def test_a_member_removed_between_guesses_gets_no_4xx_for_a_request_that_played(
 
 
 def test_guesses_that_outdate_each_other_are_all_played(api):
-    game = api.game(rows=9, cols=30, mines=130, seed=1, forgiving=True, lives=100)
+    # So dense that no reveal spreads to the cell of another, which would then be idle.
+    game = api.game(rows=9, cols=30, mines=220, seed=1, forgiving=True, lives=100)
     game.do("reveal", 0, 0)
     replies = at_once(lambda col: game.send("reveal", 8, col), range(0, 30, 3))
     assert sorted(ok(reply)["version"] for reply in replies) == list(range(2, 12))
@@ -304,7 +305,7 @@ def test_guesses_that_outdate_each_other_are_all_played(api):
 
 def test_copies_of_a_request_that_race_are_played_once(api):
     for _ in range(5):
-        game = api.game(rows=6, cols=6, mines=14, forgiving=True, lives=100)
+        game = api.game(rows=6, cols=6, mines=25, forgiving=True, lives=100)
         moves = [("reveal", row, col) for row in (0, 5) for col in (0, 5)]
         replies = at_once(
             lambda n, game=game, moves=moves: game.batch(*moves[:n], sender="me", seq=1),
