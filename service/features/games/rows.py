@@ -186,9 +186,9 @@ def game_from(row: Sequence[Any]) -> GameState:
     """`row` holds `GAME_COLUMNS`."""
     fixed = FixedColumns._make(row[:_FIXED_END])
     stored = OptionColumns._make(row[_FIXED_END:_OPTIONS_END])
-    kind, options = _rules_from(stored, fixed.kind, _source_from(fixed))
     state = ChangingColumns._make(row[_OPTIONS_END:-3])
-    reason = state.unranked_reason
+    kind, reason = GameKind(fixed.kind), state.unranked_reason
+    options = _options_from(stored, kind, _source_from(fixed))
     return GameState(
         id=fixed.id,
         options=options,
@@ -264,10 +264,8 @@ def entry_from(row: Sequence[Any]) -> Entry:
 
 # Every move loads its game, and this would be a quarter of that work.
 @lru_cache(maxsize=256)
-def _rules_from(
-    stored: OptionColumns, kind: str, source: BoardSource
-) -> tuple[GameKind, GameOptions]:
-    return GameKind(kind), GameOptions(
+def _options_from(stored: OptionColumns, kind: GameKind, source: BoardSource) -> GameOptions:
+    return GameOptions(
         grid=grid_of(stored.height, stored.width),
         mines=stored.mines,
         first_click=FirstClick(stored.first_click),
@@ -279,7 +277,7 @@ def _rules_from(
         difficulty=None if stored.difficulty is None else Difficulty(stored.difficulty),
         lives=stored.lives,
         forgiving=bool(stored.forgiving),
-        coop=kind == GameKind.COOP,
+        coop=kind is GameKind.COOP,
     )
 
 
