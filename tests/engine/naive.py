@@ -150,3 +150,13 @@ class NaiveTable:
             share["mines_hit"] += len(new & self.game.mines)
             share["last_cell"] = {"row": cell[0], "col": cell[1]}
             self.log.append((action, player))
+
+
+def numbers_fit(shown):
+    """Whether a finished board's numbers are those of the mines that it shows."""
+    layout = ["".join("1" if each in "#XM" else "0" for each in row) for row in shown["board"]]
+    model = NaiveGame(layout)
+    numbers = [(r, c) for r, c in model.cells if shown["board"][r][c].isdigit()]
+    return len(model.mines) == shown["mines"] and all(
+        model.number((r, c)) == int(shown["board"][r][c]) for r, c in numbers
+    )

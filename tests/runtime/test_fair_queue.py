@@ -120,3 +120,14 @@ async def test_nobody_rests_for_the_work_of_others(cpu):
 
     await start("a", work())
     assert await served(shared, "a") == ("a", [])
+
+
+async def test_a_patient_turn_outwaits_the_limit():
+    queue = FairQueue(1, wait_s=0.001)
+
+    async def take(is_patient):
+        async with queue.turn(is_patient=is_patient):
+            await asyncio.sleep(0.05)
+
+    outcomes = await asyncio.gather(take(False), take(True), take(False), return_exceptions=True)
+    assert [outcome is None for outcome in outcomes] == [True, True, False]
