@@ -131,7 +131,7 @@ def test_every_explanation_follows_the_language_and_nothing_else_does(api):
     game.do("flag", 0, 2)
     as_owner = {"Authorization": f"Bearer {token}"}
     hint = api.post(f"{game.path}/hint", headers=as_owner | CHINESE)
-    assert ok(hint)["explanation"].startswith("请先取消这一格的旗。这一排数字")
+    assert ok(hint)["explanation"].startswith("请先取消这一格的旗。这几个连成一线的数字")
     assert hint.headers["content-language"] == "zh-Hans"
     game.do("reveal", 0, 1)
     puzzle = api.puzzle(token, from_game=game.id)

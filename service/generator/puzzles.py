@@ -71,9 +71,13 @@ def _positions(options: GameOptions, theme: Theme, random: Random) -> Iterator[K
 def _advice_if_promising(position: KnownBoard, theme: Theme) -> SolverHint | None:
     """The position's hint. None saves its costly searches, where it cannot have the theme."""
     deductions = Deductions(position)
+    flags = deductions.board.mines
     advice = hint_by_deduction(deductions)
     if advice or theme not in _NEED_COUNTING:
         return advice
+    if theme is Theme.MINE_COUNT and deductions.board.mines != flags:
+        # The explanation would subtract a mine that the board does not flag.
+        return None
     odds = require_odds(position, LayoutCounter(Budget(REQUEST_WORK)))
     must_guess = not odds.board.safe
     if must_guess != (theme is Theme.GUESS) or (must_guess and not is_endgame(odds)):

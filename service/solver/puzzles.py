@@ -70,8 +70,6 @@ def pose(position: KnownBoard, theme: Theme, advice: SolverHint, budget: Budget)
         right = sum(cell for cell in cells if search.can_win(cell, most))
     # Finding these mines is the whole of the first theme, and only a chore in the others.
     flags = position.exploded if theme is Theme.SINGLE else Deductions(position).board.mines
-    # An exploded mine is drawn as a flag like any other.
-    advice = advice._replace(counts_exploded=False)
     return Exercise(theme, _drawn(position, flags), Solution(right, advice))
 
 

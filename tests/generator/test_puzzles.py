@@ -50,6 +50,8 @@ def test_fifty_puzzles_have_their_theme_and_the_right_cells_of_brute_force(api, 
         told = ok(api.post("/v1/hint", json={"board": board, "mines": mines}))
         assert (theme_in(told), told["row"], told["col"]) == (theme, *advice.point)
         assert advice.point in right_cells
+        if theme == "mine_count":
+            assert advice.reason.known == len(flags)
         if theme == "guess":
             assert safe_cells(board, mines) == []
             assert (right_cells, told["win_chance"]) == best_guesses(board, mines)

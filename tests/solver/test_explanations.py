@@ -57,7 +57,7 @@ CASES = {
     ),
     "every mine found": (
         ("01**", 1, (0, 3), "mine_count", [(0, 1)]),
-        "The numbers already pin down every mine on the board",
+        "Every mine on the board is already pinned down",
     ),
     "too few mines": (
         ("1**1**", 2, (0, 5), "mine_count", [(0, 0), (0, 3)]),
@@ -103,7 +103,7 @@ def test_the_pattern_is_the_one_that_the_explanation_names(case, pattern, reduce
 def test_chinese_is_whole_sentences_in_its_own_order():
     assert CHINESE.say(explain(hint_on("11**/****", 2))) == (
         "比较这一格左边的 1 和该数字左边的 1：后者周围的未开格全都挨着前者，这些格子里有一个雷。"
-        "这样，挨着这一格的那个 1 就凑齐了一个雷，所以这一格安全（1-1 定式）。"
+        "这样，先提到的那个 1 就凑齐了一个雷，所以这一格安全（1-1 定式）。"
     )
 
 

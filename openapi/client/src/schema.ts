@@ -1634,7 +1634,7 @@ export interface components {
             mines: number;
             /**
              * @description One string per row: digits, `*` for a closed cell, and `#` on the mines that one number
-             *     alone proves. The theme `single` has no flags.
+             *     alone proves, except in the theme `single`. A mine that its game had opened is always a `#`.
              */
             board: string[];
             /** @description It is open until its one answer. One of `open`, `solved`, `failed`. Later releases may add more. */
@@ -2485,7 +2485,7 @@ export interface components {
             mines: number;
             /**
              * @description One string per row: digits, `*` for a closed cell, and `#` on the mines that one number
-             *     alone proves. The theme `single` has no flags.
+             *     alone proves, except in the theme `single`. A mine that its game had opened is always a `#`.
              */
             board: string[];
             /** @description It is open until its one answer. One of `open`, `solved`, `failed`. Later releases may add more. */

@@ -1,5 +1,7 @@
 """Puzzles in the terminal: the list of themes, and one puzzle after another."""
 
+from itertools import chain
+
 from rich.cells import cell_len, set_cell_size
 
 from service.cli.play import drawing, menu, messages, terminal
@@ -106,18 +108,24 @@ def _show_solution(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
         terminal.say(Message("Right!"), "green")
     else:
         terminal.say(Message("Not this time."), "red")
-        risk = client.odds_of(puzzle.board, puzzle.mines).probabilities[row][col] or 0
-        if risk == 1:
-            terminal.say(Message("Your cell is certain to be a mine."))
-        else:
-            terminal.say(
-                Message("Your cell's chance of a mine is {risk}.", risk=drawing.percent(risk))
-            )
+        _show_risk(client, puzzle, row, col)
     terminal.say(
         Message("Look at {place} ({mark}). {why}", **messages.advice_values(puzzle.advice))
     )
     if len(puzzle.right_cells) > 1:
         terminal.say(Message("Each {mark} is right too.", mark=drawing.ALSO_RIGHT))
+
+
+def _show_risk(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
+    odds = client.odds_of(puzzle.board, puzzle.mines).probabilities
+    # An analysis ignores flags. If it doubts one, a mine that the game opened, its odds are off.
+    cells = zip("".join(puzzle.board), chain.from_iterable(odds), strict=True)
+    if any(symbol == FLAG and risk != 1 for symbol, risk in cells):
+        return
+    if (risk := odds[row][col] or 0) == 1:
+        terminal.say(Message("Your cell is certain to be a mine."))
+    else:
+        terminal.say(Message("Your cell's chance of a mine is {risk}.", risk=drawing.percent(risk)))
 
 
 def _name(theme: str) -> Text:

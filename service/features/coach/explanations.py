@@ -39,10 +39,14 @@ _SIDES = {
 _MAX_LISTED = 5
 
 
-def explain(hint: SolverHint) -> Message:
+def explain(hint: SolverHint, *, in_puzzle: bool = False) -> Message:
+    """A puzzle draws an exploded mine as a flag."""
     if not hint.counts_exploded:
         return _reason(hint)
-    note = Message("Count each exploded mine as a hidden cell that is known to be a mine.")
+    if in_puzzle:
+        note = Message("Count each flag as a hidden cell that is known to be a mine.")
+    else:
+        note = Message("Count each exploded mine as a hidden cell that is known to be a mine.")
     return sentences(_reason(hint), note)
 
 
@@ -182,6 +186,15 @@ def _no_mine_left(reason: reasons.SafeByOverlap, hint: SolverHint) -> Message:
             its_mines=_its_mines(shown),
             aside=aside,
         )
+    if hint.counts_exploded:
+        return Message(
+            "Add the {known} already known, and {clue} has {its_mines}, "
+            "so this cell is safe{aside}.",
+            known=_mines(reason.mines_elsewhere),
+            clue=clue,
+            its_mines=_its_mines(shown),
+            aside=aside,
+        )
     return Plural(
         "Add {count} more mine, proven by the other highlighted numbers, and {clue} has "
         "{its_mines}, so this cell is safe{aside}.",
@@ -231,9 +244,7 @@ def _contradiction(numbers: list[int]) -> Message:
 
 def _mines_left(reason: reasons.MinesLeft, counts_exploded: bool) -> Message:
     if not reason.left:
-        return Message(
-            "The numbers already pin down every mine on the board, so this cell is safe."
-        )
+        return Message("Every mine on the board is already pinned down, so this cell is safe.")
     if counts_exploded:
         count = Message(
             "Apart from the {known} already known, the board has exactly {mines}.",

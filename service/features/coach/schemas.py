@@ -114,14 +114,16 @@ class Review(Reply):
     moves: list[ReviewedMove]
 
 
-def advice_fields(hint: SolverHint, language: Language) -> dict[str, Any]:
+def advice_fields(
+    hint: SolverHint, language: Language, *, in_puzzle: bool = False
+) -> dict[str, Any]:
     return {
         "row": hint.point.row,
         "col": hint.point.col,
         "mine_probability": hint.mine_probability,
         "technique": hint.technique,
         "evidence": cell_list(hint.evidence),
-        "explanation": language.say(explain(hint)),
+        "explanation": language.say(explain(hint, in_puzzle=in_puzzle)),
         "pattern": hint.pattern,
         "reduced": hint.reduced,
         "win_chance": hint.win_chance,

@@ -55,7 +55,7 @@ class Puzzle(Reply):
     """All the mines on the board, the flagged ones too."""
     board: list[str]
     """One string per row: digits, `*` for a closed cell, and `#` on the mines that one number
-    alone proves. The theme `single` has no flags."""
+    alone proves, except in the theme `single`. A mine that its game had opened is always a `#`."""
     status: Annotated[str, open_string("It is open until its one answer.", PuzzleStatus)]
     created_at: datetime
     answer: Cell | None
@@ -105,7 +105,7 @@ def puzzle_fields(puzzle: VisiblePuzzle, language: Language) -> dict[str, Any]:
         right_cells, advice = puzzle.solution
         fields["answer"] = puzzle.answer._asdict()
         fields["right_cells"] = cell_list([view.grid.point(cell) for cell in members(right_cells)])
-        fields["advice"] = advice_fields(advice, language)
+        fields["advice"] = advice_fields(advice, language, in_puzzle=True)
     return fields
 
 

@@ -34,6 +34,17 @@ def test_a_poor_guess_is_named_and_a_coin_toss_has_no_better_move(play):
     assert "Practise" not in poor + toss
 
 
+def test_a_safe_cell_is_not_called_better_than_a_coin_toss(play):
+    shown = after_the_loss(play("1\n1 3\n2 5\n1 1\n", "100010/000000"))
+    assert "no later number could have settled that guess" in shown
+    assert "better move" not in shown
+
+
+def test_a_puzzle_with_an_opened_mine_gives_no_odds_that_ignore_it(play):
+    output = play("l\n2\n1\n1 1\n1 2\n2 4\np\n2 4\n0\n", "0100/0001/0010")
+    assert "Not this time.\nLook at row 2" in output
+
+
 def test_the_mistake_of_a_loss_is_practised(play):
     output = play(f"{BLUNDER}p\n2 2\n9 9\nwhat\n1 1\np\n1 4\np\nq\n0\n", WALL)
     assert "Theme: 1-2-1. Mines left: 2.\nWhich cell is certain to be safe?" in output
@@ -97,7 +108,7 @@ def test_in_chinese_no_english_is_left_and_lines_fit(play):
     # With a Chinese keyboard's wide digits and commas.
     typed = "1\n?\n\uff13，\uff13\nh\no\nc 2 3\nx\n1、2\np\n1 1\nt\n10\n1 1\nq\n0\n5\n5\n4\n0\n0\n"
     output = play(typed, WALL, flags=("--language", "zh"), COLUMNS="80")
-    assert "更好的一步是第 1 行第 3 列（@）。这一排数字" in output
+    assert "更好的一步是第 1 行第 3 列（@）。这几个连成一线的数字" in output
     assert re.findall("[A-Za-z]{2,}", output) == []
     assert max(map(cell_len, output.splitlines())) <= 80
 

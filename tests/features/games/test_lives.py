@@ -99,6 +99,20 @@ def test_the_loss_is_that_of_the_last_mine_and_its_puzzle_shows_the_earlier_one(
     assert "exploded" not in answered["advice"]["explanation"]
 
 
+def test_no_explanation_says_that_the_numbers_prove_an_opened_mine(api):
+    game = api.game("001/100/000", lives=2)
+    ok(game.batch(("reveal", 0, 0), ("reveal", 1, 1), ("reveal", 0, 2)))
+    assert "Add the one mine already known, and the 2" in game.do("hint")["explanation"]
+
+    game = api.game("10010/00000/00110/10000", lives=3)
+    ok(game.batch(*(("reveal", *at) for at in [(3, 4), (0, 0), (3, 0), (1, 4), (1, 3), (2, 2)])))
+    puzzle = api.puzzle(from_game=game.id)
+    assert puzzle.created["board"] == ["#****", "***32", "*****", "#***1"]
+    words = ok(puzzle.send(0, 1))["advice"]["explanation"]
+    assert words.startswith("Apart from the two mines already known")
+    assert words.endswith("Count each flag as a hidden cell that is known to be a mine.")
+
+
 def test_a_replay_keeps_the_lives_and_nothing_else(api):
     token = api.player()["token"]
     game = api.game(WALL, token, lives=2, forgiving=True, coop=True)

@@ -75,6 +75,9 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
   async function sayRisk() {
     const { answer, board, mines } = puzzle;
     const odds = await service.call("POST /v1/analysis", { body: { board, mines } });
+    // An analysis ignores flags. If it doubts one, a mine that the game opened, its odds are off.
+    const symbols = board.join("");
+    if (odds.probabilities.flat().some((each, at) => symbols[at] === "#" && each !== 1)) return;
     const risk = (answer && odds.probabilities[answer.row]?.[answer.col]) ?? 0;
     const words = risk === 1 ? "is certain to be a mine" : `has a risk of ${percentText(risk)}`;
     setText(question, `The chosen cell (the dot) ${words}. Each green one is right.`);
