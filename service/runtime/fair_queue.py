@@ -81,5 +81,9 @@ class FairQueue:
             lane.release()
 
 
-def busy() -> Refusal:
-    return Refusal(Code.UNAVAILABLE, Message("The server is busy. Try again shortly."))
+class Busy(Refusal):
+    """A 503 for work that is certain to have changed nothing. The database's is not certain."""
+
+
+def busy() -> Busy:
+    return Busy(Code.UNAVAILABLE, Message("The server is busy. Try again shortly."))

@@ -14,7 +14,7 @@ import structlog
 from service.errors import Code, Refusal
 from service.runtime import metrics
 from service.runtime.child_processes import ctrl_c_blocked, prepare_pool_worker, run_task
-from service.runtime.fair_queue import FairQueue
+from service.runtime.fair_queue import Busy, FairQueue
 from service.wording import Message
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ class ProcessPool:
             if isinstance(outcome, Refusal):
                 raise outcome
             return outcome
-        raise Refusal(Code.UNAVAILABLE, Message("The solver stopped. Try again shortly."))
+        raise Busy(Code.UNAVAILABLE, Message("The solver stopped. Try again shortly."))
 
     def _submit(
         self, executor: ProcessPoolExecutor, task: Callable[[], T]

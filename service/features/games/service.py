@@ -17,16 +17,17 @@ from service.engine.sent_moves import Numbered, SentMoves, Unnumbered
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
-from service.errors import Refusal
+from service.errors import Code, Refusal
 from service.features.games import forgiving, repository
 from service.features.games.forgiving import NeedsRuling, Ruling
 from service.features.games.schemas import game_not_found
 from service.features.games.store import GameStore
 from service.features.games.updates import BoardTooLarge, GameRequest, Rule, UpdateResult
 from service.runtime.accounts import charged, current_account
-from service.runtime.fair_queue import FairQueue, busy
+from service.runtime.fair_queue import Busy, FairQueue, busy
 from service.runtime.ids import checked_id
 from service.runtime.process_pool import ProcessPool
+from service.wording import Message
 
 # An update with more moves than this is heavy.
 _MAX_LIGHT_MOVES = 8
@@ -137,7 +138,7 @@ class GameService:
         deadline = time.monotonic() + MAX_GUESSING_S
         # The only solver turn that can be refused, so a busy solver plays none of the request.
         ruling = await self._rule_on(request, first, is_patient=False)
-        result, receipt = await self._commit_step(request, first, ruling)
+        result, receipt = await self._commit_step(request, first, ruling, deadline)
         before = result.before
         for step in rest:
             if result.after.status in OVER:
@@ -148,7 +149,8 @@ class GameService:
                 # A 4xx would say that nothing was played. Numbered moves are sent again after a
                 # 503, and a batch says how far it came.
                 if isinstance(sent, Numbered):
-                    raise busy()
+                    detail = Message("Not all of these moves were played. Send them again.")
+                    raise Refusal(Code.UNAVAILABLE, detail)
                 break
             result, more = played
             receipt = receipt.followed_by(more)
@@ -157,23 +159,25 @@ class GameService:
     async def _try_step(
         self, request: GameRequest, step: SentMoves, deadline: float
     ) -> tuple[UpdateResult, Receipt] | None:
-        """None if the time is up, or if another request got in between, such as a pause."""
+        """None if it was not played: for lack of time or of a solver, or after a rival's pause."""
         if time.monotonic() > deadline:
             return None
         try:
-            return await self._commit_step(request, step, None)
+            return await self._commit_step(request, step, None, deadline)
         except Refusal as refusal:
-            if refusal.code.status >= 500:
+            if refusal.code.status >= 500 and not isinstance(refusal, Busy):
                 raise
             return None
 
     async def _commit_step(
-        self, request: GameRequest, step: SentMoves, ruling: Ruling | None
+        self, request: GameRequest, step: SentMoves, ruling: Ruling | None, deadline: float
     ) -> tuple[UpdateResult, Receipt]:
-        # Only another request's move outdates a ruling, and a game has a limited number of them.
+        # Each cell that another request opens meanwhile outdates the ruling.
         while True:
             with suppress(NeedsRuling):
                 return await self._commit(request, step, ruling)
+            if time.monotonic() > deadline:
+                raise busy()
             ruling = await self._rule_on(request, step, is_patient=True)
 
     async def _rule_on(

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import pytest
 
+from service.errors import Code, Refusal
 from service.features.games import forgiving, service
 from service.runtime.fair_queue import busy
 from service.runtime.process_pool import ProcessPool
@@ -144,19 +145,37 @@ def test_a_request_out_of_time_stops_and_numbered_moves_go_on_when_sent_again(ap
     with monkeypatch.context() as patches:
         patches.setattr(service, "MAX_GUESSING_S", 0)
         assert (ok(plain.batch(*moves))["applied"], plain.read()["version"]) == (1, 1)
-        refused(numbered.batch(*moves, sender="me", seq=1), 503, "unavailable")
+        stopped = refused(numbered.batch(*moves, sender="me", seq=1), 503, "unavailable")
+    assert stopped["detail"] == "Not all of these moves were played. Send them again."
     again = ok(numbered.batch(*moves, sender="me", seq=1))
     assert (again["applied"], again["last_seq"], again["version"]) == (2, 3, 3)
 
 
 @pytest.mark.sqlite_only
-def test_a_batch_does_not_hide_a_failure_between_its_guesses(api, monkeypatch):
+def test_a_guess_that_rivals_outdate_is_not_judged_again_past_its_time(api, monkeypatch):
+    game = api.game(**ALL_GUESSES)
+    game.do("reveal", 0, 0)
+    monkeypatch.setattr(service, "MAX_GUESSING_S", 0)
+    after_each_ruling(monkeypatch, lambda: game.do("reveal", 8, 8))
+    refused(game.send("reveal", 4, 4), 503, "unavailable")
+    assert game.read()["version"] == 2
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(
+    ("failure", "expected"),
+    [(busy(), (200, 1)), (Refusal(Code.UNAVAILABLE, "The database failed."), (503, None))],
+)
+def test_a_batch_that_fails_midway_says_how_far_it_came_if_that_is_known(
+    api, monkeypatch, failure, expected
+):
     def fail():
-        raise busy()
+        raise failure
 
     game = api.game(**ALL_GUESSES)
     after_each_ruling(monkeypatch, None, fail)
-    refused(game.batch(("reveal", 0, 0), ("reveal", 4, 4)), 503, "unavailable")
+    reply = game.batch(("reveal", 0, 0), ("reveal", 4, 4))
+    assert (reply.status_code, reply.json().get("applied")) == expected
     assert game.read()["version"] == 1
 
 
