@@ -31,8 +31,10 @@ class Layout(Opaque):
 
     def spread(self, revealed: Bitboard, closed: Bitboard) -> Bitboard:
         """Flood fill: `revealed`, and all that its zeros open. It enters only `closed` cells."""
-        grid = self.grid
-        zeros = grid.flood(revealed, self.zeros & (closed | revealed))
+        grid, zeros = self.grid, self.zeros
+        if not revealed & zeros:
+            return revealed
+        zeros = grid.flood(revealed, zeros & (closed | revealed))
         return revealed | grid.around(zeros) & closed
 
     def score(self, opened: Bitboard) -> Score:

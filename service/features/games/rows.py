@@ -185,10 +185,9 @@ def changing_columns(game: GameState) -> ChangingColumns:
 def game_from(row: Sequence[Any]) -> GameState:
     """`row` holds `GAME_COLUMNS`."""
     fixed = FixedColumns._make(row[:_FIXED_END])
-    stored = OptionColumns._make(row[_FIXED_END:_OPTIONS_END])
     state = ChangingColumns._make(row[_OPTIONS_END:-3])
     kind, reason = GameKind(fixed.kind), state.unranked_reason
-    options = _options_from(stored, kind, _source_from(fixed))
+    options = _options_from(tuple(row[_FIXED_END:_OPTIONS_END]), kind, _source_from(fixed))
     return GameState(
         id=fixed.id,
         options=options,
@@ -264,7 +263,8 @@ def entry_from(row: Sequence[Any]) -> Entry:
 
 # Every move loads its game, and this would be a quarter of that work.
 @lru_cache(maxsize=256)
-def _options_from(stored: OptionColumns, kind: GameKind, source: BoardSource) -> GameOptions:
+def _options_from(values: tuple[Any, ...], kind: GameKind, source: BoardSource) -> GameOptions:
+    stored = OptionColumns._make(values)
     return GameOptions(
         grid=grid_of(stored.height, stored.width),
         mines=stored.mines,

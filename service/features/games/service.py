@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from service.db.database import Database
-from service.engine import controls, visibility
+from service.engine import controls
 from service.engine.log import OPENING_ACTIONS, Move
 from service.engine.moves import Dealer
 from service.engine.numbered_moves import Receipt
@@ -213,9 +213,7 @@ class GameService:
             return await update(charged(rule))
 
     def _played(self, result: UpdateResult) -> Played:
-        shown = self._store.show(result.after)
-        show_mines = self._store.policy.shows_mines(result.after)
-        changed = visibility.changes(result.before, result.after, shown.view, show_mines)
+        shown, changed = self._store.show_change(result.before, result.after)
         if len(changed) > _MAX_LIGHT_CHANGES:
             self._mark(current_account().client)
         return Played(shown, changed)

@@ -11,7 +11,7 @@ from service.engine import visibility
 from service.engine.options import MAX_SIDE
 from service.engine.state import GameState
 from service.engine.status import OVER, Status
-from service.engine.view import VisibleEntry, VisibleGame
+from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.errors import Code, Refusal
 from service.features.games import repository, rows
 from service.features.games.retention import RetentionRules, delete_games
@@ -60,6 +60,13 @@ class GameStore:
 
     def show(self, game: GameState) -> VisibleGame:
         return visibility.show(game, clock.now_ms(), self.policy.shows_mines(game))
+
+    def show_change(
+        self, before: GameState, after: GameState
+    ) -> tuple[VisibleGame, list[ChangedCell]]:
+        show_mines = self.policy.shows_mines(after)
+        shown = visibility.show(after, clock.now_ms(), show_mines)
+        return shown, visibility.changes(before, after, shown.view, show_mines)
 
     def show_log(self, game: GameState, log: repository.LogSlice) -> list[VisibleEntry]:
         return visibility.show_log(game, log.entries, self.policy.shows_mines(game), log.seats)
