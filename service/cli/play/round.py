@@ -145,7 +145,7 @@ def _makes_puzzle(move: ReviewedMove) -> bool:
 
 
 def _was_better(best: Advice, played: ReviewedMove) -> bool:
-    """After bad luck, only a safer guess is. A safe cell would have left the same coin toss."""
+    """After bad luck, only a safer guess counts: a safe cell would have left the same coin toss."""
     return played.verdict != Verdict.FORCED_GUESS or 0 < best.mine_probability < (
         played.mine_probability or 0
     )
