@@ -30,6 +30,12 @@ _OLDEST_POSTGRESQL = 12
 
 log = structlog.get_logger()
 
+# These change no value. Without them, Python 3.11 searches for an adapter for each such parameter,
+# and builds an error that it drops: 2% of a move's work.
+sqlite3.register_adapter(type(None), lambda _: None)
+sqlite3.register_adapter(bytes, bytes)
+sqlite3.register_adapter(bool, int)
+
 
 def open_engine(url: URL) -> Engine:
     """Statements commit by themselves unless they run inside `transaction`."""

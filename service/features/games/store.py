@@ -50,7 +50,7 @@ class GameStore:
         finish_listeners: Sequence[GamesListener],
         retention: Sequence[RetentionRules],
     ) -> None:
-        self.policy = policy
+        self._policy = policy
         # Called on the event loop, once a change is on disk.
         self.change_listeners: list[Callable[[GameState], None]] = []
         self._database = database
@@ -59,21 +59,21 @@ class GameStore:
         self._updates = database.writer.queue_for(command, UPDATES_PER_BATCH)
 
     def show(self, game: GameState) -> VisibleGame:
-        return visibility.show(game, clock.now_ms(), self.policy.shows_mines(game))
+        return visibility.show(game, clock.now_ms(), self._policy.shows_mines(game))
 
     def show_change(
         self, before: GameState, after: GameState
     ) -> tuple[VisibleGame, list[ChangedCell]]:
-        show_mines = self.policy.shows_mines(after)
+        show_mines = self._policy.shows_mines(after)
         shown = visibility.show(after, clock.now_ms(), show_mines)
         return shown, visibility.changes(before, after, shown.view, show_mines)
 
     def show_log(self, game: GameState, log: repository.LogSlice) -> list[VisibleEntry]:
-        return visibility.show_log(game, log.entries, self.policy.shows_mines(game), log.seats)
+        return visibility.show_log(game, log.entries, self._policy.shows_mines(game), log.seats)
 
     def has_visible_mines(self, finished: GameState) -> bool:
         return visibility.mines_are_visible(
-            won=finished.status is Status.WON, show_mines=self.policy.shows_mines(finished)
+            won=finished.status is Status.WON, show_mines=self._policy.shows_mines(finished)
         )
 
     async def load(self, game_id: str) -> GameState:

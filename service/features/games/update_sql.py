@@ -4,7 +4,6 @@ SQLAlchemy compiles them once, and they then go straight to the driver, which is
 than `Connection.execute`.
 """
 
-import sqlite3
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
@@ -34,12 +33,6 @@ from service.features.games.rows import GAME_COLUMNS, ChangingColumns, EntryColu
 
 _SQLITE = sqlite.dialect()
 _POSTGRESQL = postgresql.psycopg.dialect()  # type: ignore[no-untyped-call]
-
-# These change no value. Without them, Python 3.11 searches for an adapter for each such parameter,
-# and builds an error that it drops: 14 times in a move.
-sqlite3.register_adapter(type(None), lambda _: None)
-sqlite3.register_adapter(bytes, bytes)
-sqlite3.register_adapter(bool, int)
 
 _LOCK = locking(select(*GAME_COLUMNS).where(one_of(games.c.id, "ids")), games)
 _LOCK_ON_SQLITE = str(_LOCK.compile(dialect=_SQLITE))
