@@ -15,6 +15,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
+from tests.support.api import bearer
+
 AUDIENCE = "the-front-end"
 
 
@@ -95,3 +97,7 @@ def running_provider(certificate=None):
         finally:
             provider.answering.set()
             provider.shutdown()
+
+
+def sign_in(api, id_token, token=None, **fields):
+    return api.post("/v1/sign-ins", json={"id_token": id_token, **fields}, headers=bearer(token))

@@ -1,8 +1,9 @@
+"""Signing in and linking, and which ID tokens are taken."""
+
 import base64
 import hashlib
 import hmac
 import json
-import os
 import secrets
 import socket
 import subprocess
@@ -15,8 +16,7 @@ import httpx
 import jwt
 import pytest
 from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
-from structlog.testing import CapturingLogger
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from service.cli.prune import prune_before
 from service.db.urls import parse_url
@@ -24,30 +24,10 @@ from service.features.sign_in import provider as provider_module
 from service.features.sign_in import service
 from tests.support.api import ADMIN_KEY, bearer, invalid, ok, refused
 from tests.support.postgres import free_port
-from tests.support.provider import AUDIENCE, running_provider
+from tests.support.provider import AUDIENCE, sign_in
 from tests.support.server import Server, wait_for
 
 ME = "/v1/players/me"
-
-
-@pytest.fixture
-def provider():
-    with running_provider() as running:
-        yield running
-
-
-@pytest.fixture
-def site(start_api, database_url, provider):
-    return start_api(database_url, **provider.settings)
-
-
-@pytest.fixture
-def sqlite_site(start_api, sqlite_url, provider):
-    return start_api(sqlite_url, **provider.settings)
-
-
-def sign_in(api, id_token, token=None, **fields):
-    return api.post("/v1/sign-ins", json={"id_token": id_token, **fields}, headers=bearer(token))
 
 
 def real_id_token(issuer, subject):
@@ -262,114 +242,6 @@ def test_only_google_may_leave_the_scheme_out(
     again = ok(sign_in(api, provider.id_token("a", iss=host)), status)
     assert again.get("id") == (player["id"] if status == 200 else None)
     refused(sign_in(api, provider.id_token("a", iss=f"http://{host}")), 401, "invalid_id_token")
-
-
-def test_rotated_keys_are_fetched_again_but_not_at_every_request(
-    sqlite_site, provider, monkeypatch
-):
-    old = provider.id_token("a")
-    ok(sign_in(sqlite_site, old))
-    provider.rotate("second", rsa.generate_private_key(65_537, 2_048), "RS256")
-    for _ in range(3):
-        refused(sign_in(sqlite_site, provider.id_token("a")), 401, "invalid_id_token")
-    assert provider.requests.count("/keys") == 1
-    monkeypatch.setattr(provider_module, "_MIN_REFETCH_S", 0)
-    ok(sign_in(sqlite_site, provider.id_token("a")))
-    refused(sign_in(sqlite_site, old), 401, "invalid_id_token")
-    provider.rotate("third", ed25519.Ed25519PrivateKey.generate(), "EdDSA")
-    ok(sign_in(sqlite_site, provider.id_token("a")))
-
-
-def test_a_provider_that_hangs_is_a_503_and_stops_nothing_else(sqlite_site, provider, monkeypatch):
-    monkeypatch.setattr(provider_module, "_FETCH_TIMEOUT_S", 0.5)
-    provider.answering.clear()
-    with ThreadPoolExecutor(4) as clients:
-        waiting = [clients.submit(sign_in, sqlite_site, provider.id_token("a")) for _ in range(4)]
-        assert sqlite_site.game().do("flag", 0, 0)["version"] == 1
-        ok(sqlite_site.get("/health"))
-    for each in waiting:
-        refused(each.result(), 503, "unavailable")
-    assert len(provider.requests) <= 1
-    provider.answering.set()
-    monkeypatch.undo()
-    monkeypatch.setattr(provider_module, "_MIN_REFETCH_S", 0)
-    ok(sign_in(sqlite_site, provider.id_token("a")))
-
-
-@pytest.mark.parametrize("field", ["issuer", "jwks_uri"])
-def test_a_discovery_document_that_cannot_be_trusted_is_a_503(sqlite_site, provider, field):
-    provider.documents["/.well-known/openid-configuration"][field] = "file:///keys"
-    refused(sign_in(sqlite_site, provider.id_token("a")), 503, "unavailable")
-    assert "/keys" not in provider.requests
-
-
-def cause_of_503(api, provider):
-    """The second request falls within the pause between fetches, and must learn the same."""
-    replies = [sign_in(api, provider.id_token("a")) for _ in range(2)]
-    [detail] = {refused(reply, 503, "unavailable")["detail"] for reply in replies}
-    return detail
-
-
-def test_the_reply_names_another_issuer(sqlite_site, provider):
-    other = f"{provider.issuer}/{{tenantid}}/v2.0"
-    provider.documents["/.well-known/openid-configuration"]["issuer"] = other
-    assert f"the issuer {other}, but MINESWEEPER_OIDC_ISSUER" in cause_of_503(sqlite_site, provider)
-    assert len(provider.requests) == 1
-
-
-@pytest.mark.parametrize("path", ["/keys", "/.well-known/openid-configuration"])
-def test_the_reply_names_a_redirect_while_that_is_the_cause(
-    sqlite_site, provider, monkeypatch, path
-):
-    provider.redirects[path] = "/moved"
-    assert f"{path} redirects to /moved" in cause_of_503(sqlite_site, provider)
-    assert (provider.requests.count(path), "/moved" in provider.requests) == (1, False)
-    monkeypatch.setattr(provider_module, "_MIN_REFETCH_S", 0)
-    del provider.redirects[path], provider.documents[path]
-    assert "not answering" in cause_of_503(sqlite_site, provider)
-
-
-@pytest.fixture
-def private_provider(tmp_path, monkeypatch):
-    """On https, so the environment counts. This machine's own settings are taken out of it."""
-    for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name.startswith("SSL_CERT_"):
-            monkeypatch.delenv(name)
-    with running_provider(tmp_path / "ca.pem") as running:
-        yield running
-
-
-def test_a_private_ca_is_trusted_through_ssl_cert_file(
-    start_api, sqlite_url, private_provider, tmp_path, monkeypatch
-):
-    api = start_api(sqlite_url, **private_provider.settings)
-    monkeypatch.setattr(provider_module, "_MIN_REFETCH_S", 0)
-    refused(sign_in(api, private_provider.id_token("a")), 503, "unavailable")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-    ok(sign_in(api, private_provider.id_token("a")))
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("ALL_PROXY", "socks5://me:Secret@127.0.0.1:{port}"),
-        ("HTTPS_PROXY", "socks4://me:Secret@127.0.0.1:{port}"),
-        ("SSL_CERT_FILE", "{folder}/missing.pem"),
-        ("SSL_CERT_FILE", "{folder}/ca.key"),
-    ],
-)
-def test_an_environment_that_cannot_be_used_is_a_503_and_a_log_line(
-    start_api, sqlite_url, private_provider, tmp_path, monkeypatch, name, value
-):
-    api = start_api(sqlite_url, **private_provider.settings)
-    monkeypatch.setenv(name, value.format(port=private_provider.server_port, folder=tmp_path))
-    log = CapturingLogger()
-    monkeypatch.setattr(provider_module, "log", log)
-    detail = cause_of_503(api, private_provider)
-    [line] = log.calls
-    assert line.args == ("provider_unavailable",)
-    for text in (detail, line.kwargs["cause"]):
-        assert (name in text, "Secret" in text) == (True, False)
 
 
 def test_first_sign_ins_racing_on_two_nodes_make_one_player(site, provider, start_api, monkeypatch):
