@@ -16,6 +16,9 @@ from service.features.challenges import entrants
 from service.features.challenges import retention as challenge_retention
 from service.features.challenges import routes as challenges
 from service.features.challenges.event_source import ChallengeSource
+from service.features.challenges.final_ranks import store_final_ranks
+from service.features.challenges.locked import settle_overdue
+from service.features.challenges.lookups import closed_board
 from service.features.challenges.schemas import ChallengeEvent
 from service.features.challenges.service import ChallengeService
 from service.features.challenges.unsealing import list_closed_games
@@ -41,10 +44,15 @@ from service.features.live import routes as live
 from service.features.live.feed import CHALLENGE, GAME, Feed
 from service.features.live.game_source import GameSource
 from service.features.live.schemas import Gone
+from service.features.matchmaking import retention as queue_retention
+from service.features.matchmaking import routes as matchmaking
+from service.features.matchmaking.service import MatchmakingService
 from service.features.players import routes as players
 from service.features.players.deletion import PlayerDeleter
 from service.features.players.names import BlockedNames
 from service.features.players.service import PlayerService
+from service.features.progress import routes as progress
+from service.features.progress.service import ProgressService
 from service.features.puzzles import retention as puzzle_retention
 from service.features.puzzles import routes as puzzles
 from service.features.puzzles.service import PuzzleService
@@ -52,6 +60,9 @@ from service.features.rankings import results
 from service.features.rankings import retention as ranking_retention
 from service.features.rankings import routes as rankings
 from service.features.rankings.service import RankingService
+from service.features.ratings import repository as rating_repository
+from service.features.ratings import routes as ratings
+from service.features.ratings.service import RatingService
 from service.features.server import routes as server
 from service.features.sign_in import routes as sign_in
 from service.features.sign_in.provider import IdentityProvider
@@ -79,10 +90,13 @@ ROUTERS = [
     live.router,
     live.page_router(Game | ChallengeEvent | Gone),
     challenges.router,
+    matchmaking.router,
+    ratings.router,
     players.router,
     sign_in.router,
     game_lists.router,
     export.router,
+    progress.router,
     rankings.router,
     admin.router,
     server.router,
@@ -96,8 +110,9 @@ _TAGS = {
     "Puzzles": "Positions to practise on, by theme or from your own mistakes.",
     "Live games": "Server-sent events.",
     "Challenges": "One hidden board for many players: the daily board, trials and races.",
+    "Matches": "Find an opponent, and earn a rating.",
     "Players": "Optional accounts: they own games and have statistics.",
-    "Rankings": "Statistics and leaderboards.",
+    "Rankings": "Statistics, streaks, past challenges, records and leaderboards.",
     "Moderation": "For the operator. Under Authorize, paste the admin key into `adminKey`.",
     "Server": "Configuration, health and metrics.",
 }
@@ -106,6 +121,7 @@ _PROBLEM_EXAMPLES = {Code.GAME_OVER: ("game", "resign"), Code.GAME_NOT_OVER: ("g
 
 # The next two lists are in the order of locks. See `db/locks.py`.
 RETENTION = [
+    queue_retention.RULES,
     game_retention.RULES,
     coop_retention.RULES,
     ranking_retention.RULES,
@@ -130,7 +146,7 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         player_service = PlayerService(
             database,
             BlockedNames(settings.blocked_name_patterns()),
-            change_listeners=[results.update_league],
+            change_listeners=[results.update_league, rating_repository.update_league],
             follow_ups=[entrants.REFRESHING, listing.RELISTING],
         )
         deleter = PlayerDeleter(database, [rules.erase_player for rules in RETENTION])
@@ -139,7 +155,13 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         issuer = settings.oidc_issuer
         provider = IdentityProvider(issuer, settings.oidc_audience) if issuer else None
         game_source = GameSource(store, settings.show_mines)
-        chores: list[Chore] = [deleter.finish_interrupted, partial(list_closed_games, database)]
+        chores: list[Chore] = [
+            deleter.finish_interrupted,
+            *(
+                partial(each, database)
+                for each in (settle_overdue, list_closed_games, store_final_ranks)
+            ),
+        ]
         with closing(Feed(database, {GAME: game_source, CHALLENGE: ChallengeSource()})) as feed:
             store.change_listeners.append(partial(game_source.publish, feed))
             async with housekeeping(chores):
@@ -152,11 +174,16 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
                     computing,
                     RateLimiter(settings),
                     SignInService(database, provider),
-                    GameFactory(database, store, pool),
+                    GameFactory(
+                        database, store, pool, closed_board=partial(closed_board, database)
+                    ),
                     GameService(database, store, computing, pool),
                     CoopService(database, store),
                     GameListService(database, store),
                     ChallengeService(database, store, pool),
+                    MatchmakingService(database, pool),
+                    RatingService(database),
+                    ProgressService(database),
                     coach_service,
                     PuzzleService(database, coach_service, pool),
                     RankingService(database),

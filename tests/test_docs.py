@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -26,6 +27,15 @@ def test_the_readmes_curl_game_runs_as_printed(start_api, sqlite_url):
     )
     assert '{"row":4,"col":4,"symbol":"0"}' in said
     assert re.search(r"^4 \| (. ){4}  ", said, re.MULTILINE)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_match_with_curl_runs_as_printed(start_api, sqlite_url):
+    [script] = re.findall(r"```sh\n(.*?)```", text_of("docs/matches.md"), re.DOTALL)
+    address = start_api(sqlite_url).base_url.netloc.decode()
+    said = subprocess.check_output(["sh", "-ec", script.replace("localhost:8000", address)])
+    waiting, game, standings = map(json.loads, said.splitlines())
+    assert (waiting["challenge_id"], game["board"][4][4], standings["total"]) == (None, "0", 2)
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from tests.support.concurrency import at_once
+
 pytestmark = pytest.mark.process
 
 
@@ -18,11 +20,15 @@ def service(start_api, sqlite_url):
 @pytest.fixture
 def run_bot(service, pytestconfig, tmp_path):
     page = (pytestconfig.rootpath / "docs/bot.md").read_text(encoding="utf-8")
-    [source] = re.findall(r"```python\n(.*?)```", page, re.S)
-    script = tmp_path / "bot.py"
-    script.write_text(source, encoding="utf-8")
+    source, next_match = re.findall(r"```python\n(.*?)```", page, re.S)
 
-    def run(token=""):
+    def run(token="", matches=0):
+        script, text = tmp_path / f"bot{token}.py", source
+        if matches:
+            text = text.replace("with api:", f"{next_match}\nwith api:")
+            text = text.replace('post("games", preset="beginner")', "next_match()")
+            text = text.replace("wins = 10, 0", f"wins = {matches}, 0")
+        script.write_text(text, encoding="utf-8")
         return subprocess.run(
             [sys.executable, "-W", "error", script, str(service.base_url)],
             env=os.environ | {"BOT_TOKEN": token, "no_proxy": "*"},
@@ -63,6 +69,15 @@ def test_with_a_named_token_its_best_win_is_on_the_bots_leaderboard(service, run
     best = min(game["elapsed_ms"] for game in games if game["status"] == "won" and game["ranked"])
     [entry] = service.read("/v1/leaderboards/beginner", bots=True)["items"]
     assert (entry["name"], entry["elapsed_ms"]) == ("corner-first", best)
+
+
+def test_two_copies_meet_in_the_queue_and_earn_ratings(service, run_bot, monkeypatch):
+    monkeypatch.setattr("service.features.matchmaking.repository.COUNTDOWN_MS", 1_500)
+    tokens = [service.player(bot=True)["token"] for _ in range(2)]
+    for run in at_once(lambda token: run_bot(token, matches=2), tokens):
+        assert (run.stderr, run.stdout.splitlines()[-1]) == ("", "Won 2 of 2: 100%")
+    ratings = [service.read("/v1/players/me/stats", token)["ratings"][0] for token in tokens]
+    assert [each["matches"] for each in ratings] == [2, 2]
 
 
 def test_it_stops_at_an_error_and_prints_it(run_bot):

@@ -7,7 +7,7 @@ from sqlalchemy import URL, Connection, Row, Table, exc, func, insert, select, t
 
 from service.db.connections import Report, cause_of, operating_on, read_snapshot, transaction
 from service.db.migrate import Warn, migrate, require_current, require_file, revision_of
-from service.db.tables import challenges, games, metadata, results
+from service.db.tables import metadata
 from service.db.urls import describe
 from service.errors import OperatorError
 
@@ -73,7 +73,8 @@ def _pages(table: Table, source: Connection) -> Iterator[Sequence[Row[*tuple[Any
 
 
 def _finish_postgresql(target: Connection) -> None:
-    for table in (games, results, challenges):
-        sequence = func.pg_get_serial_sequence(table.name, "key")
-        target.execute(select(func.setval(sequence, func.max(table.c.key))))
+    for table in metadata.sorted_tables:
+        if (key := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, key.name)
+            target.execute(select(func.setval(sequence, func.max(key))))
     target.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")

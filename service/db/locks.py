@@ -1,8 +1,9 @@
 """The rule that keeps PostgreSQL's transactions from deadlocking.
 
-A write waits for locks in one order: games, players, challenges, puzzles. It locks all that it
-needs of a table in one statement, made by `locking`. A player's row stands for their tokens,
-results and training too, a game's for its log and its seats, and a challenge's for its entrants.
+A write waits for locks in one order: the queue for matches, games, players, challenges, ratings,
+puzzles. It locks all that it needs of a table in one statement, made by `locking`. A player's row
+stands for their tokens, results and training too, a game's for its log and its seats, and a
+challenge's for its entrants.
 
 In a batch of unrelated writes only the first may wait: see `_run_jobs` in `group_commit`.
 """

@@ -7,6 +7,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Date,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -112,7 +113,6 @@ games = Table(
     Column("listing", Text),
     Column("no_guess", Boolean, nullable=False, server_default=false()),
     Column("replayed", Boolean, nullable=False, server_default=false()),
-    Column("disqualified", Boolean, nullable=False, server_default=false()),
     Column("difficulty", Text),
     Column("challenge_id", Text),
     # See `GameKind`.
@@ -123,6 +123,8 @@ games = Table(
     Column("members", Text),
     # The SHA-256 of the code that lets a player join.
     Column("invitation", Text),
+    # What keeps a challenge's game from ranking there, like "batched too_fast".
+    Column("fouls", Text),
     Index("ix_games_player", "player_id", "key", **_only_with("player_id")),
     Index("ix_games_listed", "listing", "status", "key", **_only_with("listing")),
     sqlite_autoincrement=True,
@@ -228,7 +230,7 @@ challenges = Table(
     # Null for a race that was not started. Its `closes_at` is then when it stops waiting.
     Column("opens_at", BigInteger),
     Column("closes_at", BigInteger, nullable=False),
-    # A race that everyone has finished. It is closed even for a node whose clock is behind.
+    # A race or a match that was decided. It is closed even for a node whose clock is behind.
     Column("closed_early", Boolean, nullable=False),
     # Rises with each change to the challenge or its entrants. Moves do not count.
     Column("revision", BigInteger, nullable=False),
@@ -236,10 +238,21 @@ challenges = Table(
     Column("listed_to", Text),
     # Those who are not banned.
     Column("entrant_count", Integer, nullable=False, server_default="0"),
+    # See `Stakes`. Null once a match is settled, and for the other kinds.
+    Column("stakes", Text),
+    # Not a foreign key, whose check would lock the player after the challenge.
+    Column("winner_id", Text),
+    # The id of its rematch; the key of the challenge that it is the rematch of.
+    Column("next_id", Text),
+    Column("previous_key", BigInteger),
+    # The standings' cursor up to which winners have a `final_rank`. Null if no more need one.
+    Column("ranked_to", Text),
     # One daily for each day and preset. No two presets have the same number of mines.
     UniqueConstraint("date", "mines"),
     Index("ix_challenges_host", "host_id", "key"),
     Index("ix_challenges_unlisted", "closes_at", **_only_with("listed_to")),
+    Index("ix_challenges_unsettled", "closes_at", **_only_with("stakes")),
+    Index("ix_challenges_unranked", "closes_at", **_only_with("ranked_to")),
     sqlite_autoincrement=True,
 )
 
@@ -259,9 +272,49 @@ entrants = Table(
     # How the game ended. Both are null until it is over or deleted.
     Column("outcome", Text),
     Column("safe_left", SmallInteger),
+    # The game's, and whatever else keeps its win from ranking. The first is the reason shown.
+    Column("fouls", Text),
+    # Stored after the close, where counting it would take long.
+    Column("final_rank", Integer),
+    # In a match: the player's rating at the pairing, and what the settling did to it.
+    Column("rating", Integer),
+    Column("rating_change", Integer),
     Index("ix_entrants_player", "player_id", "challenge_key"),
     Index("ix_entrants_rank", "challenge_key", "division", "time_ms", "sequence"),
     sqlite_with_rowid=False,
+)
+
+# A player's place in the queue for a match. After the pairing it names the match.
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("preset", Text, nullable=False),
+    Column("protect_flags", Boolean, nullable=False),
+    Column("joined_at", BigInteger, nullable=False),
+    # The time of the last request, or of the pairing.
+    Column("seen_at", BigInteger, nullable=False),
+    Column("challenge_id", Text),
+    Index("ix_tickets_seen", "seen_at"),
+    sqlite_with_rowid=False,
+)
+
+# A player's rating in one preset, from their first pairing on.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("id", _Key, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("preset", Text, nullable=False),
+    Column("rating", Integer, nullable=False),
+    Column("deviation", Double, nullable=False),
+    # Rated ones.
+    Column("matches", BigInteger, nullable=False),
+    Column("league", SmallInteger, nullable=False),
+    # How far the rating is below a ceiling, since lists count upwards. Null while provisional.
+    Column("depth", Integer),
+    Index("ix_ratings_player", "player_id", "preset", unique=True),
+    Index("ix_ratings_rank", "preset", "league", "depth", "id", **_only_with("depth")),
 )
 
 # A position and one question. It has no hidden layout.

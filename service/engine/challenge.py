@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class ChallengeStatus(StrEnum):
-    """`waiting`: a race that has not opened. `open`: a win ranks. `closed` is final."""
+    """`waiting`: a race or a match that has not opened. `open`: a win ranks. `closed` is final."""
 
     WAITING = auto()
     OPEN = auto()

@@ -69,8 +69,8 @@ class GameState(NamedTuple):
     # it, and the real ones would be skipped.
     senders: Secret[Mapping[str, int]] = NO_SENDERS
     challenge: Schedule | None = None
-    # A challenge's game is unranked from the start, so a later reason is noted here.
-    disqualified: bool = False
+    # A challenge's game is unranked from the start, so later reasons are noted here, in order.
+    fouls: tuple[str, ...] = ()
     # Of a co-op game: its owner, then the others in the order of joining.
     members: tuple[Member, ...] = ()
 
@@ -100,7 +100,7 @@ class GameState(NamedTuple):
 
     def unranked(self, reason: UnrankedReason) -> "GameState":
         if self.challenge and reason in DISQUALIFYING:
-            return self._replace(disqualified=True)
+            return self if reason in self.fouls else self._replace(fouls=(*self.fouls, reason))
         return self if self.unranked_reason else self._replace(unranked_reason=reason)
 
     def ended(self, status: Status) -> "GameState":
@@ -113,6 +113,10 @@ class GameState(NamedTuple):
     def is_sealed(self, now: int) -> bool:
         """Whether others may still compete on this board."""
         return self.challenge is not None and now < self.challenge.sealed_until
+
+    def has_just_closed(self, now: int) -> bool:
+        """Whether the clock has closed its challenge since the game's last change."""
+        return self.challenge is not None and self.updated_at < self.challenge.sealed_until <= now
 
     def require_unsealed(self, now: int) -> None:
         if self.is_sealed(now):
@@ -128,7 +132,7 @@ class GameState(NamedTuple):
         if self.challenge and self.challenge.status(now) is ChallengeStatus.WAITING:
             raise Refusal(
                 Code.CHALLENGE_NOT_OPEN,
-                Message("This race has not opened yet. Wait until its `opens_at`."),
+                Message("This challenge has not opened yet. Wait until its `opens_at`."),
             )
 
     def require_not_over(self) -> None:

@@ -173,6 +173,37 @@ def starts(stock):
     return each("POST", [race.path], "/start", token=race.host_token)
 
 
+def waits(stock):
+    """Each is alone in its preset, so every request writes its ticket."""
+    pairs = zip(stock.players("waiter", 3), ("beginner", "intermediate", "expert"), strict=True)
+    return Attack([request("POST", "/v1/queue", {"preset": name}, token) for token, name in pairs])
+
+
+def pairings(stock):
+    tokens = stock.players("duellist", 5_000)
+    return Attack([request("POST", "/v1/queue", {"preset": "expert"}, token) for token in tokens])
+
+
+def rematches(stock):
+    [token] = stock.players("avenger", 1)
+    race = stock.large_race(token)
+    same = ", ".join(c.name for c in challenges.columns if c.name not in ("key", "id", "closes_at"))
+    stock.sql(
+        f"{NUMBERS.format(3_000)} INSERT INTO challenges (id, closes_at, {same})"
+        f" SELECT {id_sql('lost')}, 0, {same} FROM numbers, challenges WHERE id = '{race.id}'",
+        f"UPDATE challenges SET listed_to = NULL WHERE host_id = '{token}'",
+        "INSERT INTO entrants (challenge_key, player_id, division, time_ms, sequence)"
+        f" SELECT key, host_id, 0, 1, 0 FROM challenges WHERE host_id = '{token}'",
+    )
+    paths = [f"/v1/challenges/{'lost':_<16}{100000 + n}" for n in range(1, 3_001)]
+    return each("POST", paths, "/rematch", token=token)
+
+
+def voided_standings(stock):
+    path = f"/v1/admin/challenges/{stock.daily.id}/standings/{'ranked':_<16}"
+    return each("DELETE", [f"{path}{100000 + n}" for n in range(1, 4_000)], token=ADMIN_KEY)
+
+
 def replays(stock):
     source = stock.finished_log
     return post("/v1/games", {"from_game": source["id"], "at_version": source["version"] - 1})
@@ -207,6 +238,11 @@ OPERATIONS = {
     "getStandings": lambda s: get(f"{s.daily.path}/standings?limit=100", s.ranked_token),
     "enterChallenge": entries,
     "startRace": starts,
+    "createRematch": rematches,
+    "joinQueue to wait": waits,
+    "joinQueue to be paired": pairings,
+    "leaveQueue": lambda s: each("DELETE", ["/v1/queue"], token=s.ranked_token),
+    "getRatings": lambda s: get(f"{s.ratings}?limit=100&around=me", s.ranked_token),
     "watchEvents of 50 races": lambda s: Attack([request("GET", fifty_races(s))], "read_a_little"),
     "watchEvents of 50 changing races": races_that_all_change,
     "watchEvents of a race each": lambda s: Attack(
@@ -304,6 +340,12 @@ OPERATIONS = {
     "getPlayer": lambda s: get(f"/v1/players/{s.collector}"),
     "listPlayerGames": lambda s: get(f"/v1/players/{s.collector}/games?limit=100"),
     "getPlayerStats": lambda s: get(f"/v1/players/{s.ranked_id}/stats", s.ranked_token),
+    "listMyChallenges": lambda s: get("/v1/players/me/challenges?limit=100", s.regular["token"]),
+    "listPlayerChallenges": lambda s: get(
+        f"/v1/players/{s.regular['id']}/challenges?limit=100", s.regular["token"]
+    ),
+    "getMyRecords": lambda s: get("/v1/players/me/records", s.ranked_token),
+    "getPlayerRecords": lambda s: get(f"/v1/players/{s.ranked_id}/records", s.ranked_token),
     "exportMe": lambda s: Attack(
         get("/v1/players/me/export", s.collector).requests, "read_a_little"
     ),
@@ -332,6 +374,10 @@ OPERATIONS = {
         "POST", [f"/v1/admin/players/{s.hoarder}/tokens"], token=ADMIN_KEY
     ),
     "adminVoidRecord": voided_records,
+    "adminVoidStanding": voided_standings,
+    "adminListPlayerGames": lambda s: get(
+        f"/v1/admin/players/{s.collector}/games?limit=100", ADMIN_KEY
+    ),
     "getConfig": lambda s: get("/v1/config"),
     "getHealth": lambda s: get("/health"),
     "getMetrics": lambda s: get("/metrics"),

@@ -6,7 +6,7 @@ from service.db.connections import operating_on
 from service.db.migrate import migrate
 from service.db.tables import games
 from service.db.urls import parse_url
-from service.features.challenges.standings import NO_TIME
+from service.features.challenges.repository import NO_TIME
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
 
@@ -56,18 +56,29 @@ def id_sql(name, number="n"):
     return f"'{name:_<16}' || (100000 + {number})"
 
 
-def fill_entrants(connection, challenge_id, count, winners):
+def fill_entrants(connection, challenge_id, count, winners, has_ranks=False):
     """The players of `fill_rankings` enter. Player `winners` is the last winner."""
     connection.exec_driver_sql(
         f"{NUMBERS.format(count)} INSERT INTO entrants"
-        " (challenge_key, player_id, division, time_ms, sequence, outcome, safe_left)"
+        " (challenge_key, player_id, division, time_ms, sequence, outcome, safe_left, final_rank)"
         f" SELECT key, {id_sql('ranked')}, 0, CASE WHEN n <= {winners} THEN 40000 + n ELSE"
-        f" {NO_TIME} END, n, CASE WHEN n <= {winners} THEN 'won' ELSE 'lost' END, 0"
-        f" FROM numbers, challenges WHERE id = '{challenge_id}'"
+        f" {NO_TIME} END, n, CASE WHEN n <= {winners} THEN 'won' ELSE 'lost' END, 0,"
+        f" {'n' if has_ranks else 'NULL'} FROM numbers, challenges WHERE id = '{challenge_id}'"
     )
     connection.exec_driver_sql(
         f"UPDATE challenges SET revision = {count + 1}, entrant_count = {count}"
         f" WHERE id = '{challenge_id}'"
+    )
+
+
+def fill_ratings(connection, count):
+    """For the players of `fill_rankings`, on expert."""
+    rating = "1000 + (n * 1021 & 1023)"
+    connection.exec_driver_sql(
+        f"{NUMBERS.format(count)} INSERT INTO ratings"
+        " (player_id, preset, rating, deviation, matches, league, depth)"
+        f" SELECT {id_sql('ranked')}, 'expert', {rating}, 80, 30, 0, 1000000 - ({rating})"
+        " FROM numbers"
     )
 
 

@@ -8,7 +8,7 @@ from service.db.tables import games as games_table
 from service.db.urls import parse_url
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
-from tests.benchmarks.filling import NUMBERS, fill_entrants, fill_rankings, id_sql
+from tests.benchmarks.filling import NUMBERS, fill_entrants, fill_rankings, fill_ratings, id_sql
 from tests.support.api import ok
 from tests.support.positions import scattered_game
 
@@ -179,6 +179,23 @@ class Stock:
         with operating_on(self._url) as connection:
             fill_entrants(connection, daily.id, 10_000, 10_000)
         return daily
+
+    @cached_property
+    def ratings(self):
+        with operating_on(self._url) as connection:
+            fill_ratings(connection, 10_000)
+        return "/v1/ratings/expert"
+
+    @cached_property
+    def regular(self):
+        """A public player who came last in 100 open trials of 10,000, whose ranks are counted."""
+        trials = [self.api.challenge(self.ranked_token, no_guess=False) for _ in range(100)]
+        with operating_on(self._url) as connection:
+            for trial in trials:
+                fill_entrants(connection, trial.id, 10_000, 10_000)
+        last = id_sql("ranked", 10_000)
+        self.sql(f"INSERT INTO tokens (hash, player_id) VALUES ('{hash_token('regular')}', {last})")
+        return self.api.change({"token": "regular"}, public=True) | {"token": "regular"}
 
     def large_race(self, token, kind="race"):
         return self.api.challenge(token, kind=kind, **LARGE, mines=2_000, no_guess=False)

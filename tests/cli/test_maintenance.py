@@ -114,7 +114,8 @@ def test_after_a_copy_there_and_back_everything_answers_the_same(
     assert answers(copied, questions) == answers(start_api(back), questions) == expected
     # New rows get keys after the copied ones.
     assert copied.game(token=copied.player()["token"], no_guess=True).win_by_logic()["result"]
-    assert copied.daily().created["entrants"] == 0
+    assert copied.daily("expert").created["entrants"] == 0
+    assert copied.match(*(copied.player()["token"] for _ in range(2))).created["entrants"] == 2
     assert "needs an empty one" in fails("copy", sqlite_url, database_url)
     assert "no database" in fails("copy", f"sqlite:///{tmp_path}/typo.db", database_url)
 
@@ -171,6 +172,25 @@ def test_prune_removes_old_challenges_that_have_no_entrant_left(club):
     assert [api.get(each.path).status_code for each in (empty, emptied)] == [404, 404]
     assert (played.table("name"), played.read()["host_id"]) == ([("kept",)], None)
     assert (hosted.read()["host_id"] is not None, entered.read()["entrants"]) == (True, 1)
+
+
+def test_prune_keeps_ratings_a_rematch_that_is_named_and_a_guest_in_the_queue(club):
+    api = club.api
+    club.now = int(time.time() * 1000) - 40 * DAY_MS
+    named, idle, waiting = club.join("kept"), club.join(), club.join()
+    match = api.match(named, idle)
+    club.now += 6_000
+    match.game_of(named).win_by_logic()
+    rematch = ok(match.send("rematch", idle), 201)["id"]
+    ratings = api.read("/v1/players/me/stats", named)["ratings"]
+    club.now = int(time.time() * 1000)
+    api.queue(waiting)
+    said = succeeds("prune", "--older-than", "30d", "--owned-games", database_url=api.database_url)
+    assert said.startswith("Removed 0 ownerless games and 1 idle guest.")
+    assert api.read(f"/v1/challenges/{rematch}")["id"] == match.read()["next_id"]
+    assert match.table("name", "rank", "rating_change") == [("kept", 1, 106)]
+    assert api.read("/v1/players/me/stats", named)["ratings"] == ratings
+    assert api.read("/v1/players/me", waiting)["name"] is None
 
 
 def test_prune_keeps_a_guest_who_is_in_a_game_that_goes_on(club):

@@ -16,8 +16,12 @@ from tests.support.api import bearer, ok
 from tests.support.server import wait_for
 
 # They differ in their 3BV too. `start` opens the middle, and the examples click on the left.
-TWINS = [["001000100"] * row + ["001000101"] + ["001000100"] * (4 - row) for row in (2, 4)]
+TRIAL_TWINS = [["001000100"] * row + ["001000101"] + ["001000100"] * (4 - row) for row in (2, 4)]
 SIZE = {"rows": 5, "cols": 9, "mines": 11}
+# They differ behind the wall at the bottom right.
+MATCH_TWINS = [
+    ["011000000", "110000000", *["0" * 9] * 5, "000000111", f"1000001{end}"] for end in ("01", "10")
+]
 ID = re.compile(r"id_[0-9]{19}")
 VARYING = re.compile(r'"(request_id|ms|timestamp)": ?[^,}]+')
 # These would end the walk, or hold timings.
@@ -27,14 +31,18 @@ SKIPPED = {"deleteMe", "revokeToken", "getMetrics"}
 class World:
     """A new server, on which the same requests give the same ids, times and other boards."""
 
-    def __init__(self, start_api, url, monkeypatch, twin, **settings):
+    def __init__(self, start_api, url, monkeypatch, kind, number, **settings):
+        twin = {"trial": TRIAL_TWINS, "match": MATCH_TWINS}[kind][number]
+        layout = Layout.of(twin)
+
         async def lay_board(_pool, options):
-            is_twin = options.mines == SIZE["mines"]
-            return Layout.of(twin) if is_twin else place_mines(options, options.start, b"")
+            is_twin = (options.grid, options.mines) == (layout.grid, layout.mines.bit_count())
+            return layout if is_twin else place_mines(options, options.start, b"")
 
         self.now, numbers = 1_800_000_000_000, itertools.count()
         for name, stand_in in {
             "features.challenges.service.lay_board": lay_board,
+            "features.matchmaking.service.lay_board": lay_board,
             "engine.moves.place_mines": lambda options, cell, _: place_mines(options, cell, b""),
             "features.puzzles.service.secrets": SAME_PUZZLES,
             "runtime.ids.new_id": lambda: f"id_{next(numbers):019}",
@@ -45,14 +53,24 @@ class World:
         self.api = api = start_api(url, rate_limits=False, **settings)
         names = ("champion", "entrant", "rival", "stranger")
         self.tokens = {name: api.player(name=name, public=True)["token"] for name in names}
-        self.trial = api.challenge(self.tokens["entrant"], **SIZE, duration_s=60)
-        self.games = {name: self.trial.enter(self.tokens[name]) for name in names[:3]}
+        if kind == "trial":
+            trial = api.challenge(self.tokens["entrant"], **SIZE, duration_s=60)
+            self.challenges = [trial]
+            self.games = {name: trial.enter(self.tokens[name]) for name in names[:3]}
+        else:
+            # Each against somebody who stays away, and so keeps the match open.
+            self.challenges = [api.match(api.player()["token"], self.tokens[n]) for n in names[:3]]
+            self.games = {
+                name: match.game_of(self.tokens[name])
+                for name, match in zip(names, self.challenges, strict=False)
+            }
+            self.now += 5_000
         for game in self.games.values():
-            game.do("reveal", 2, 4)
+            game.do("reveal", **game.created["start"])
         self.now += 1_000
         self.games["rival"].do("reveal", 0, 2)
         # The champion's board shows every mine.
-        safe = [(r, c) for r in range(5) for c in range(9) if twin[r][c] == "0"]
+        safe = [(r, c) for r in range(len(twin)) for c in range(9) if twin[r][c] == "0"]
         won = self.games["champion"].batch(*(("reveal", *cell) for cell in safe))
         assert ok(won)["status"] == "won"
         self.operations = [
@@ -64,13 +82,18 @@ class World:
 
     def close(self):
         """Its games are listed a moment later."""
-        self.now += 60_000
+        self.now += 600_000
         wait_for(lambda: self.games["rival"].id in self.api.get("/v1/games").text)
+        if self.challenges[0].created["kind"] == "match":
+            wait_for(
+                lambda: all(each.table("rating_change")[0] != (None,) for each in self.challenges)
+            )
 
     def walk(self, name, methods):
-        """All that somebody hears who starts from the challenge's id and follows every id."""
+        """All that somebody hears who starts from the challenges' ids and follows every id."""
         token, heard = self.tokens[name], []
-        known = {"games": [], "challenges": [self.trial.id], "players": [], "puzzles": []}
+        known = {"games": [], "challenges": [], "players": [], "puzzles": []}
+        known["challenges"] += [each.id for each in self.challenges]
         for method, path, operation in [each for each in self.operations if each[0] in methods] * 2:
             kind = path.removeprefix("/v1/").removeprefix("admin/").partition("/")[0]
             for each in list(known[kind]) if "{id}" in path else [None]:
@@ -83,6 +106,8 @@ class World:
         for each in known["games"]:
             for path in ("/v1/games", "/v1/puzzles"):
                 heard.append(self.ask("post", path, token, {"from_game": each}))
+        for each in known["challenges"]:
+            heard.append(self.ask("post", "/v1/games", token, {"from_challenge": each}))
         return heard
 
     def sort_ids(self, text, known):
@@ -106,12 +131,19 @@ class World:
         return f"{method} {url} {reply.status_code} {headers} {content}"
 
 
-@pytest.fixture
-def worlds(start_api, tmp_path, monkeypatch):
+@pytest.fixture(params=["trial", "match"])
+def worlds(request, start_api, tmp_path, monkeypatch):
     configure_logging(logging.INFO)
     yield lambda **settings: (
-        World(start_api, f"sqlite:///{tmp_path}/{number}.db", monkeypatch, twin, **settings)
-        for number, twin in enumerate(TWINS)
+        World(
+            start_api,
+            f"sqlite:///{tmp_path}/{number}.db",
+            monkeypatch,
+            request.param,
+            number,
+            **settings,
+        )
+        for number in range(2)
     )
     configure_logging(logging.WARNING)
 
@@ -147,3 +179,23 @@ def test_a_server_that_hides_mines_hides_them_after_the_close_too(worlds):
         world.close()
         heard.append(world.walk("rival", ("get", "delete")))
     assert heard[0] == heard[1]
+
+
+def test_a_stranger_who_knows_only_the_players_gets_no_open_challenges_id(worlds):
+    world = next(worlds())
+    api, open_ids = world.api, [each.id for each in world.challenges]
+    players = [api.read("/v1/players/me", token)["id"] for token in world.tokens.values()]
+
+    def heard():
+        return "".join(
+            world.ask(
+                "get", path.format(id=each, preset="beginner"), world.tokens["stranger"], None
+            )
+            for method, path, _ in world.operations
+            if method == "get" and "events" not in path and "{id}" in path
+            for each in players
+        )
+
+    assert [each for each in open_ids if each in heard()] == []
+    world.close()
+    assert [each for each in open_ids if each in heard()] == open_ids

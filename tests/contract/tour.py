@@ -5,9 +5,11 @@ The replies become the spec's examples. To record them again and rewrite the spe
     uv run --group test python -m tests.contract.tour
 """
 
+import base64
 import itertools
 import json
 import logging
+import random
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -36,8 +38,14 @@ IDS = [
     *("Rw5yB1nKc8XeT3uGh6MaDQ", "Zp4sF9jVd2LoQ7iCx0NtEw", "Gy7cJ0mTb3WqL5vKe8HsUg"),
 ]
 SAME_PUZZLES = SimpleNamespace(token_bytes=bytes, choice=min)
+# One item is example enough.
+SHORT = ("listMyChallenges", "listPlayerChallenges", "adminListPlayerGames")
 # These end what the others need.
-LAST = ("adminVoidRecord", "revokeToken", "deleteMe", "adminDeletePlayer")
+LAST = ("adminVoidRecord", "adminVoidStanding", "revokeToken", "deleteMe", "adminDeletePlayer")
+
+
+def made_up_id(number):
+    return base64.urlsafe_b64encode(random.Random(number).randbytes(16)).decode()[:22]
 
 
 def first_example(operation):
@@ -78,12 +86,13 @@ class Tour:
         self.replies = {}
 
     def send(self, *operation_ids):
+        queries = {"watchEvents": {"game": self.game_id}} | {name: {"limit": 1} for name in SHORT}
         for operation_id in operation_ids:
             method, path, operation = self.operations[operation_id]
             with self.api.stream(
                 method,
                 path.format(**self.path_values(path)),
-                params={"game": self.game_id} if operation_id == "watchEvents" else None,
+                params=queries.get(operation_id),
                 json=self.bodies.get(operation_id) or first_example(operation),
                 headers=bearer(ADMIN_KEY if "/admin/" in path else self.token),
             ) as response:
@@ -92,11 +101,13 @@ class Tour:
             self.now += 1_250
 
     def path_values(self, path):
+        if "{" not in path:
+            return {}
         board = self.replies.get("getLeaderboard")
         ids = {"games": self.game_id, "challenges": self.challenge_id, "puzzles": self.puzzle_id}
         return {
-            "id": ids.get(path.removeprefix("/v1/").partition("/")[0], self.player_id),
-            "player_id": self.member_id,
+            "id": ids.get(path.replace("/admin", "").split("/")[2], self.player_id),
+            "player_id": self.member_id or self.player_id,
             "preset": "beginner",
             "token_id": "current",
             "record_id": board and board["me"]["record_id"],
@@ -120,18 +131,21 @@ class Tour:
         self.send("pause", "resume", "resign", "reviewGame", "watchGame", "listMyGames")
         self.send("watchEvents", "getReplayEvf", "getBoardMbf")
         self.win_again(self.replies["resign"]["board"])
-        self.send("getMyStats", "getLeaderboard", "getMe", "updateMe", "createToken")
+        self.send("getLeaderboard", "getMe", "updateMe", "createToken")
         self.send("createChallenge")
         self.challenge_id = self.replies["createChallenge"]["id"]
         self.send("enterChallenge", "startRace", "getChallenge", "getStandings")
         self.play_together()
+        # Before the matches, whose games join these lists when housekeeping gets to them.
+        self.send("listGames", "listPlayerGames")
+        self.play_matches()
         self.send("createPuzzle")
         self.puzzle_id = self.replies["createPuzzle"]["id"]
         self.send("getPuzzle", "answerPuzzle")
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
         # An operation that needs no special state needs no line above.
         self.send(*(name for name in self.operations if name not in {*self.replies, *LAST}))
-        self.send(*LAST[:2])
+        self.send(*LAST[:3])
         self.token = self.replies["signIn"]["token"]
         self.send("deleteMe")
         self.player_id = self.api.player()["id"]
@@ -150,7 +164,20 @@ class Tour:
         friend = self.api.player()
         self.token, self.member_id = friend["token"], friend["id"]
         self.send("joinGame", "removeMember")
-        self.token, self.game_id = before
+        self.token, self.game_id, self.member_id = *before, None
+
+    def play_matches(self):
+        """Ten, which gives a place in the list of ratings."""
+        rival = self.api.player()["token"]
+        for number in range(10):
+            while not self.api.queue(rival)["challenge_id"]:
+                self.send("joinQueue")
+            match = self.api.match(self.token)
+            self.now += 5_000 + 2_130 * number
+            winner = rival if number % 3 == 1 else self.token
+            match.game_of(winner).win_by_logic()
+        self.challenge_id = match.id
+        self.send("getRatings", "getMyStats", "getMyRecords", "createRematch")
 
     def win_again(self, shown):
         game = self.api.game(token=self.token)
@@ -180,9 +207,10 @@ def record():
             "engine.moves.place_mines": lambda options, cell, _: place_mines(
                 options, cell, seed_key(SEED)
             ),
+            "features.games.creation.secrets": SimpleNamespace(token_bytes=bytes),
             "features.puzzles.service.secrets": SAME_PUZZLES,
             "features.coop.service._new_code": lambda: "msi_EXAMPLE",
-            "runtime.ids.new_id": itertools.chain(IDS, (each[::-1] for each in IDS)).__next__,
+            "runtime.ids.new_id": itertools.chain(IDS, map(made_up_id, itertools.count())).__next__,
             "runtime.clock.now_ms": lambda: tour.now,
             "features.players.tokens.new_token": (f"mst_EXAMPLE{n}" for n in range(1, 9)).__next__,
         }

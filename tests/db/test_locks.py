@@ -51,7 +51,7 @@ def test_a_mix_of_every_write_on_two_nodes_meets_no_deadlock(postgres):
     assert (deadlocks, complaints) == (0, [])
     assert max(status for _, status in statuses) < 500
     done = {name for name, status in statuses if status < 300}
-    assert done >= {"enter", "finish", "rename", "ban", "void", "delete"}
+    assert done >= {"enter", "finish", "rename", "ban", "void", "delete", "queue"}
 
 
 @pytest.mark.anyio

@@ -1,12 +1,13 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import date
 
 import pytest
 
 from service.db.migrate import newest_revision
 from tests.db.record_release import FOLDER
-from tests.support.api import RemoteGame, ok
+from tests.support.api import RemoteChallenge, RemoteGame, ok
 from tests.support.population import answers
 
 REVISIONS = sorted(path.stem for path in FOLDER.glob("*.sql"))
@@ -21,10 +22,10 @@ def within(expected, actual):
     return actual
 
 
-def open_released(revision, start_api, folder):
+def open_released(revision, start_api, folder, more_sql=""):
     """A server on the revision's database, and the replies that the revision gave."""
     with closing(sqlite3.connect(folder / "old.db")) as database:
-        database.executescript((FOLDER / f"{revision}.sql").read_text("utf-8"))
+        database.executescript((FOLDER / f"{revision}.sql").read_text("utf-8") + more_sql)
     kept = [json.loads(line) for line in (FOLDER / f"{revision}.jsonl").read_text().splitlines()]
     return start_api(f"sqlite:///{folder}/old.db"), kept
 
@@ -45,7 +46,7 @@ def test_a_released_database_opens_whole_and_plays_on(revision, start_api, tmp_p
     games = [reply for reply in expected if "version" in reply]
     assert len({game["status"] for game in games}) == 6
     # The hidden mines and the stored seed are still the same too.
-    laid, seeded, _ = (RemoteGame(api, game) for game in games if game["status"] == "ready")
+    laid, seeded, *_ = (RemoteGame(api, game) for game in games if game["status"] == "ready")
     assert laid.do("reveal", 2, 3)["board"] == ["**#*", "****", "***X"]
     assert seeded.do("reveal", 0, 0)["board"] == api.game(seed=7).do("reveal", 0, 0)["board"]
 
@@ -76,3 +77,70 @@ def test_the_first_releases_players_are_private_and_their_wins_follow_them(start
     assert total() == 1
     api.change(guest, name="late", public=True)
     assert (total(), len(api.read("/v1/games")["items"])) == (2, 2)
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_records_and_histories_count_what_an_earlier_release_stored(revision, start_api, tmp_path):
+    """The model reads the old tables before any migration has touched them."""
+    with closing(sqlite3.connect(":memory:")) as old:
+        old.executescript((FOLDER / f"{revision}.sql").read_text("utf-8"))
+        wins = old.execute(
+            "SELECT player_id, ranked_ms FROM results WHERE ranked_ms IS NOT NULL ORDER BY key"
+        ).fetchall()
+        has_challenges = revision >= "0004"
+        entries = (
+            has_challenges
+            and old.execute(
+                "SELECT player_id, id FROM entrants JOIN challenges ON key = challenge_key"
+                " ORDER BY key DESC"
+            ).fetchall()
+        )
+    api, kept = open_released(revision, start_api, tmp_path)
+    players = [item["reply"] | item for item in kept if item["path"] == "/v1/players/me"]
+    assert wins
+    for player in players:
+        times = [ms for owner, ms in wins if owner == player["id"]]
+        bests = [ms for n, ms in enumerate(times) if all(ms < earlier for earlier in times[:n])]
+        [record] = api.read("/v1/players/me/records", player["token"])["items"]
+        assert [best["elapsed_ms"] for best in record["history"]] == bests[::-1]
+        assert (record["rank"], record["total"]) == (player["name"] and 1, 1)
+
+        history = api.all_pages("/v1/players/me/challenges", player["token"])
+        entered = [id_ for owner, id_ in entries or () if owner == player["id"]]
+        assert [item["challenge"]["id"] for item in history] == entered
+        for item in history:
+            path = f"/v1/challenges/{item['challenge']['id']}/standings"
+            assert item["standing"] == api.read(path, player["token"])["me"]
+
+
+def test_the_dailies_and_fouls_of_revision_0004_still_count(start_api, tmp_path, monkeypatch):
+    """Its fixture has one race. This copies it into dailies, as that release would store them."""
+    days = ["2026-02-26", "2026-02-27", "2026-02-28", "2026-03-01", "2026-03-03", "2026-03-04"]
+    same = "height, width, mines, no_guess, start, layout, duration_ms, opens_at, closes_at"
+    entry = "player_id, division, time_ms, sequence, outcome, safe_left"
+    script = "".join(
+        f"INSERT INTO challenges (id, kind, date, closed_early, revision, {same})"
+        f" SELECT '{day:_<22}', 'daily', '{day}', 0, 9, {same} FROM challenges WHERE key = 1;"
+        f"INSERT INTO entrants (challenge_key, {entry}) SELECT (SELECT max(key) FROM challenges),"
+        f" {entry} FROM entrants WHERE challenge_key = 1;"
+        for day in days
+    )
+    # And the race is open again, with a game that has had a batch and is not over.
+    script += """
+        UPDATE challenges SET closed_early = 0, closes_at = 1e15 WHERE key = 1;
+        UPDATE entrants SET outcome = NULL, safe_left = NULL
+            WHERE game_id IN (SELECT id FROM games WHERE disqualified);
+        UPDATE games SET status = 'playing', bbbv = NULL WHERE disqualified;
+    """
+    api, kept = open_released("0004", start_api, tmp_path, script)
+    players = [item["reply"] | item for item in kept if item["path"] == "/v1/players/me"]
+    person, guest = (next(p for p in players if p["name"] == name) for name in ("Zoë 地雷", None))
+
+    race = RemoteChallenge(api, kept[0]["reply"])
+    race.game_of(guest["token"]).win_by_logic()
+    me = race.standings(guest["token"])["me"]
+    assert (me["status"], me["rank"], me["unranked_reason"]) == ("won", None, None)
+
+    monkeypatch.setattr("service.runtime.clock.today", lambda: date(2026, 3, 5))
+    stats = [api.read("/v1/players/me/stats", each["token"]) for each in (person, guest)]
+    assert [(each["daily_streak"], each["best_daily_streak"]) for each in stats] == [(2, 4), (0, 0)]

@@ -71,6 +71,14 @@ class Api(httpx.Client):
     def daily(self, preset="beginner", **query):
         return RemoteChallenge(self, self.read(f"/v1/challenges/daily/{preset}", **query))
 
+    def queue(self, token, **fields):
+        return ok(self.post("/v1/queue", json=fields, headers=bearer(token)))
+
+    def match(self, *tokens, **fields):
+        """They join the queue in turn, and the last one must find a match."""
+        challenge_id = [self.queue(token, **fields) for token in tokens][-1]["challenge_id"]
+        return RemoteChallenge(self, self.read(f"/v1/challenges/{challenge_id}"))
+
     def player(self, **fields):
         return ok(self.post("/v1/players", json=fields), 201)
 
@@ -181,6 +189,9 @@ class RemoteChallenge:
 
     def enter(self, token, **fields):
         return RemoteGame(self.api, ok(self.send("games", token, **fields), 201), token)
+
+    def game_of(self, token):
+        return RemoteGame(self.api, ok(self.send("games", token)), token)
 
     def start(self, countdown_s=0):
         return ok(self.send("start", self.host_token, countdown_s=countdown_s))

@@ -49,6 +49,18 @@ def populate(api):
     racing[1].do("resign")
     ok(racing.pop().delete(), 204)
 
+    rematch = ok(race.send("rematch", guest), 201)
+    daily = api.daily()
+    daily.enter(guest).win_by_logic()
+    missed = api.game(token=guest, from_challenge=race.id)
+    match = api.match(guest, person)
+    wait_for(lambda: match.read()["status"] == "open")
+    matched = [match.game_of(token) for token in (person, guest)]
+    ok(matched[1].batch(("reveal", 4, 4)))
+    matched[0].win_by_logic()
+    matched[1].do("resign")
+    api.queue(bot, preset="expert")
+
     together = api.game("0010/0000/0001", person, lives=2, forgiving=True, coop=True)
     code = together.invite()
     for token in (bot, guest):
@@ -70,17 +82,24 @@ def populate(api):
     puzzles += [api.puzzle(guest, theme="pair"), api.puzzle(from_game=lost.id), api.puzzle(bot)]
     puzzles[-3].fail()
 
-    wait_for(lambda: racing[0].id in [game["id"] for game in api.all_pages("/v1/games")])
+    wait_for(lambda: {racing[0].id, matched[0].id} <= {g["id"] for g in api.all_pages("/v1/games")})
 
     games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing, together]
+    games += [missed, *matched]
     return [
-        (race.path, person),
-        (f"{race.path}/standings", guest),
+        *((each.path, person) for each in (race, match)),
+        *((f"{each.path}/standings", guest) for each in (race, match, daily)),
+        (f"/v1/challenges/{rematch['id']}/standings", None),
         *((game.path + tail, None) for game in games for tail in ("", "/moves?limit=1000")),
         *(
             (f"/v1/players/me{tail}", token)
             for token in tokens
             for tail in ("", "/games", "/stats", "/tokens", "/training", "/games?joined=true")
+        ),
+        # Not the daily, which will have closed when a fixture is read.
+        *(
+            (f"/v1/players/me/{tail}", person)
+            for tail in ("records", "challenges?kind=match", "challenges?kind=race")
         ),
         *((puzzle.path, None) for puzzle in puzzles),
         ("/v1/games", None),
@@ -95,5 +114,8 @@ def answers(api, questions):
         if reply.get("status") == "playing":
             # Its clock is running.
             del reply["elapsed_ms"]
-        reply.pop("now", None)
+        # These change with the time.
+        for each in (reply, *(item.get("challenge", {}) for item in reply.get("items", ()))):
+            each.pop("now", None)
+            each.pop("daily_streak", None)
     return replies

@@ -13,11 +13,14 @@ from tests.support.server import Server, patched_command, wait_for
 # Every random board is the same, so that two known clicks win it and the win ranks.
 _KNOWN_BOARDS = """
 import service.engine.moves, service.features.challenges.service
+from service.features.matchmaking import repository, service as queue
 from service.engine.layout import Layout
 layout = Layout.of(["000010000"] * 8 + ["000011000"])
 service.engine.moves.place_mines = lambda *_: layout
 async def lay_board(*_): return layout
-service.features.challenges.service.lay_board = lay_board
+service.features.challenges.service.lay_board = queue.lay_board = lay_board
+repository.COUNTDOWN_MS, repository.MATCH_MS = 0, 500
+service.features.matchmaking.pairing._ANYONE_AFTER_S = 0
 """
 _PLAYERS, _CHALLENGES, _CLIENTS = 8, 4, 16
 
@@ -38,7 +41,7 @@ class _Client:
         return reply.json() if reply.is_success and reply.content else None
 
     def run(self, seconds):
-        actions = [self.enter, self.win, self.rename, self.moderate] * 3
+        actions = [self.enter, self.win, self.rename, self.moderate, self.match, self.match] * 3
         actions += [self.void, self.leave, self.host, self.abandon]
         end = time.monotonic() + seconds
         while time.monotonic() < end:
@@ -56,6 +59,18 @@ class _Client:
             self.finish(game, player)
             if self.random.random() < 0.2:
                 self.send("delete game", "DELETE", f"/v1/games/{game['id']}", player["token"])
+
+    def match(self, player):
+        token = player["token"]
+        ticket = self.send("queue", "POST", "/v1/queue", token)
+        if ticket and ticket["challenge_id"]:
+            path = f"/v1/challenges/{ticket['challenge_id']}"
+            if game := self.send("enter", "POST", f"{path}/games", token):
+                self.finish(game, player)
+                self.send("rematch", "POST", f"{path}/rematch", token)
+            if self.random.random() < 0.2:
+                path = f"/v1/admin/challenges/{ticket['challenge_id']}/standings/{player['id']}"
+                self.send("void standing", "DELETE", path, ADMIN_KEY)
 
     def win(self, player):
         rule = self.random.choice(["safe", "opening"])

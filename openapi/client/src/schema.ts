@@ -50,7 +50,8 @@ export interface paths {
         /**
          * Delete a game
          * @description Deletes the game and its log, and closes its streams. No statistic or ranking changes.
-         *     In a race that has not opened, it frees your seat, and you may enter again.
+         *     In a race that has not opened, it frees your seat, and you may enter again. In a match it is
+         *     resigning, also in the countdown.
          */
         delete: operations["deleteGame"];
         options?: never;
@@ -693,6 +694,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/challenges/{id}/rematch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask for a rematch
+         * @description For an entrant of a race or a match that has closed. The first to ask hosts a race with the
+         *     same settings and a new board, and the others see its id as the old challenge's `next_id`.
+         *
+         *     Each then enters it, and the host starts it. Nobody else may enter. It moves no rating.
+         */
+        post: operations["createRematch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/challenges/{id}/standings": {
         parameters: {
             query?: never;
@@ -705,6 +729,57 @@ export interface paths {
          * @description Every entrant with their progress, winners first. With a token, `me` is your own standing.
          */
         get: operations["getStandings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find an opponent
+         * @description **Repeat it every second or two,** until it gives a `challenge_id`. Your ticket lapses 5
+         *     seconds after your last request. You meet the nearest rating: within 100 points, and 50 more
+         *     for each second of the longer wait. After 15 seconds anyone will do. Bots meet only bots.
+         *
+         *     A match is a challenge that both of you have entered. It opens 5 seconds after the pairing, and
+         *     the first ranked win takes it. While your game in it is unfinished, the answer is that match.
+         */
+        post: operations["joinQueue"];
+        /**
+         * Leave the queue
+         * @description Also with no ticket. It does not undo a match that was just made: you would find that in
+         *     *List your challenges*.
+         */
+        delete: operations["leaveQueue"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/ratings/{preset}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read the list of ratings
+         * @description The named players who have had 10 rated matches on this size, highest first. With a token,
+         *     `me` is the caller's own place. Your statistics have your rating from the first match on.
+         */
+        get: operations["getRatings"];
         put?: never;
         post?: never;
         delete?: never;
@@ -927,10 +1002,12 @@ export interface paths {
         };
         /**
          * Export your data
-         * @description The `player`, each `result`, each `game` with its log, each `membership`, each `puzzle` and
-         *     the `training`, as the `type` of each line says. Skip types that you do not know. It holds no
-         *     hidden mine, and no open puzzle's solution. It counts as an open stream while it runs. If the
-         *     server fails midway it breaks the connection, so an export that ends normally is whole.
+         * @description The `player`, each `result`, each `game` with its log, each `membership`, `challenge`,
+         *     `rating` and `puzzle`, and the `training`, as the `type` of each line says. Skip types that you
+         *     do not know. It holds no hidden mine, and no open puzzle's solution.
+         *
+         *     It counts as an open stream while it runs. If the server fails midway it breaks the connection,
+         *     so an export that ends normally is whole.
          */
         get: operations["exportMe"];
         put?: never;
@@ -992,8 +1069,9 @@ export interface paths {
         };
         /**
          * Read your statistics
-         * @description Counts your games on the presets, leaving out those with a `seed`, a `layout`, a
-         *     `from_game`, a `difficulty` or a challenge. Resigning is a loss.
+         * @description Your ratings, your streak of dailies, and your games on the presets. `items` leaves out
+         *     casual games, and those with a `seed`, a `layout`, a `from_game`, a `difficulty` or a
+         *     challenge's board. Resigning is a loss.
          */
         get: operations["getMyStats"];
         put?: never;
@@ -1016,6 +1094,89 @@ export interface paths {
          * @description The same figures as your own, for a player who chose `public`.
          */
         get: operations["getPlayerStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/challenges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your challenges
+         * @description Those that you have entered, newest first, each with your standing. `kind=daily` gives a
+         *     calendar. A daily ranks people and bots apart. In a closed challenge of over 1,000 entrants,
+         *     `rank` may be the one at its close.
+         */
+        get: operations["listMyChallenges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/{id}/challenges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a player's challenges
+         * @description The same list as your own, for a player who chose `public`. It leaves out the challenges
+         *     that have not closed.
+         */
+        get: operations["listPlayerChallenges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read your records
+         * @description Your place on each all-time leaderboard, with the wins that were your best at their time.
+         */
+        get: operations["getMyRecords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/{id}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a player's records
+         * @description The same as your own, for a player who chose `public`.
+         */
+        get: operations["getPlayerRecords"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1059,6 +1220,27 @@ export interface paths {
          * @description Newest first, with guests and banned players.
          */
         get: operations["adminListPlayers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/players/{id}/games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List any player's games
+         * @description As their own list gives them, also for a private or banned player. It has the games of open
+         *     challenges too, whose ids show their boards.
+         */
+        get: operations["adminListPlayerGames"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1130,6 +1312,27 @@ export interface paths {
          *     the `unranked_reason` `voided`. This cannot be undone.
          */
         delete: operations["adminVoidRecord"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/challenges/{id}/standings/{player_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Void a win in a challenge
+         * @description The win loses its rank, as `voided`, and counts in no streak. A match keeps its `winner_id`
+         *     and its ratings. This cannot be undone.
+         */
+        delete: operations["adminVoidStanding"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1412,9 +1615,9 @@ export interface components {
          * @description One hidden board, which each entrant plays once.
          */
         Challenge: {
-            /** @description Anyone who has the id may enter, and read the standings. */
+            /** @description Anyone who has the id may read the standings, and enter unless it is a match or a rematch. */
             id: string;
-            /** @description Who made it, and how it is timed. One of `daily`, `trial`, `race`. Later releases may add more. */
+            /** @description Who made it, and how it is timed. One of `daily`, `trial`, `race`, `match`. Later releases may add more. */
             kind: string;
             status: components["schemas"]["ChallengeStatus"];
             /** @description The preset with this size and mine count, else null. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
@@ -1428,14 +1631,14 @@ export interface components {
             difficulty: string | null;
             /** @description Where every game begins. It is an opening. */
             start: components["schemas"]["Cell"];
-            /** @description The player who made it. Null for a daily, or if they were removed. */
+            /** @description The player who made it. Null for a daily or a match, or if they were removed. */
             host_id: string | null;
             /** @description The UTC day of a daily. Null for the other kinds. */
             date: string | null;
             /** @description Null for a race that has not been started. */
             opens_at: string | null;
             /**
-             * @description Null while a race waits to be started. A race closes sooner once all its games are over,
+             * @description Null while a race waits to be started. A race or a match closes sooner once it is decided,
              *     and this then says when.
              */
             closes_at: string | null;
@@ -1447,6 +1650,14 @@ export interface components {
             entrants: number;
             /** @description The caller's game. Null without a token, before they enter, and after they delete it. */
             game_id: string | null;
+            /**
+             * @description Who won a match: the ranked winner, or else whoever had the lower `safe_left` at the close.
+             *     Null for a draw, for the other kinds, and until it is settled: if the clock closed it, that
+             *     takes up to two seconds. Null again if the winner is deleted.
+             */
+            winner_id: string | null;
+            /** @description Its rematch, once an entrant has asked for one. Null in another player's history. */
+            next_id: string | null;
         };
         /**
          * ChallengeEntry
@@ -1466,8 +1677,24 @@ export interface components {
             standings: components["schemas"]["Standing"][];
         };
         /**
+         * ChallengeHistory
+         * @description A player's challenges, newest first.
+         */
+        ChallengeHistory: {
+            items: components["schemas"]["PlayedChallenge"][];
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            next_cursor: string | null;
+        };
+        /**
+         * ChallengeKind
+         * @description `daily`: the day's board for everyone. `trial` and `race`: made by a player. `match`: two
+         *     players from the queue.
+         * @enum {string}
+         */
+        ChallengeKind: "daily" | "trial" | "race" | "match";
+        /**
          * ChallengeStatus
-         * @description `waiting`: a race that has not opened. `open`: a win ranks. `closed` is final.
+         * @description `waiting`: a race or a match that has not opened. `open`: a win ranks. `closed` is final.
          * @enum {string}
          */
         ChallengeStatus: "waiting" | "open" | "closed";
@@ -1515,6 +1742,16 @@ export interface components {
          * @enum {string}
          */
         Difficulty: "easy" | "medium" | "hard";
+        /**
+         * ExportedChallenge
+         * @description A challenge that you entered, with your standing.
+         */
+        ExportedChallenge: {
+            challenge: components["schemas"]["Challenge"];
+            standing: components["schemas"]["Standing"];
+            /** @description Always `challenge`. */
+            type: string;
+        };
         /**
          * ExportedGame
          * @description A game with its whole log.
@@ -1648,6 +1885,22 @@ export interface components {
             /** @description One of them, with the reason. */
             advice: components["schemas"]["Advice"] | null;
             /** @description Always `puzzle`. */
+            type: string;
+        };
+        /**
+         * ExportedRating
+         * @description Your rating on one size.
+         */
+        ExportedRating: {
+            /** @description The size. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string;
+            /** @description It starts at 1500. A player who is 400 higher wins about ten matches in eleven. */
+            rating: number;
+            /** @description Rated ones. */
+            matches: number;
+            /** @description True until the tenth rated match is settled. Until then it is in no list. */
+            provisional: boolean;
+            /** @description Always `rating`. */
             type: string;
         };
         /**
@@ -2161,6 +2414,11 @@ export interface components {
              *     of a lost game takes back the fatal click. Default: 0.
              */
             at_version?: number | null;
+            /**
+             * @description The `id` of a challenge that has closed, such as a daily that you missed, to play its board
+             *     unranked. It can be used with `protect_flags` only.
+             */
+            from_challenge?: string | null;
         };
         /**
          * NewMember
@@ -2210,6 +2468,50 @@ export interface components {
          * @enum {string}
          */
         Period: "all" | "week" | "day" | "month";
+        /**
+         * PersonalBest
+         * @description A ranked win that was faster than all of the player's earlier ones.
+         */
+        PersonalBest: {
+            /** Format: int64 */
+            elapsed_ms: number;
+            /** Format: date-time */
+            finished_at: string;
+            /** @description Null once the game is deleted. */
+            game_id: string | null;
+        };
+        /**
+         * PersonalRecord
+         * @description A player's place on one all-time leaderboard, and how they got there.
+         */
+        PersonalRecord: {
+            /** @description The size. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string;
+            no_guess: boolean;
+            /** @description How the first reveal was protected. One of `safe`, `opening`, `unprotected`. Later releases may add more. */
+            first_click: string;
+            /** @description From 1. Null for a guest or a banned player. */
+            rank: number | null;
+            /** @description How many players are ranked there. Bots have leaderboards of their own. */
+            total: number;
+            /** @description The latest 100, newest first. So the first is the record. */
+            history: components["schemas"]["PersonalBest"][];
+        };
+        /**
+         * PersonalRecords
+         * @description One item for each leaderboard in which the player has a ranked win.
+         */
+        PersonalRecords: {
+            items: components["schemas"]["PersonalRecord"][];
+        };
+        /**
+         * PlayedChallenge
+         * @description A challenge that a player entered, and how they did.
+         */
+        PlayedChallenge: {
+            challenge: components["schemas"]["Challenge"];
+            standing: components["schemas"]["Standing"];
+        };
         /**
          * Player
          * @description An account.
@@ -2320,6 +2622,20 @@ export interface components {
          * @enum {string}
          */
         Preset: "beginner" | "intermediate" | "expert";
+        /**
+         * PresetRating
+         * @description A player's rating from their matches on one size.
+         */
+        PresetRating: {
+            /** @description The size. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string;
+            /** @description It starts at 1500. A player who is 400 higher wins about ten matches in eleven. */
+            rating: number;
+            /** @description Rated ones. */
+            matches: number;
+            /** @description True until the tenth rated match is settled. Until then it is in no list. */
+            provisional: boolean;
+        };
         /**
          * PresetSize
          * @description A standard board.
@@ -2510,6 +2826,31 @@ export interface components {
             col: number;
         };
         /**
+         * QueueEntry
+         * @description Every field is optional.
+         */
+        QueueEntry: {
+            /** @description Default: `beginner`. Another than in your last request starts the wait again. */
+            preset?: components["schemas"]["Preset"] | null;
+            /** @description For your game. True: revealing a flagged cell does nothing. Default: false. */
+            protect_flags?: boolean | null;
+        };
+        /**
+         * QueueStatus
+         * @description Your place in the queue, or your match.
+         */
+        QueueStatus: {
+            /** @description The size of your ticket, or of your match. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string;
+            /** @description Null while you wait. Then read this challenge with your token: its `game_id` is your game. */
+            challenge_id: string | null;
+            /**
+             * Format: int64
+             * @description Since you joined, and until the pairing.
+             */
+            waited_ms: number;
+        };
+        /**
          * RaceStart
          * @description Every field is optional.
          */
@@ -2530,6 +2871,33 @@ export interface components {
             solver_calls_per_minute: number;
             /** @description Event streams and exports that may be open at once. */
             streams_per_client: number;
+        };
+        /**
+         * RatedPlayer
+         * @description A player in the list of ratings.
+         */
+        RatedPlayer: {
+            /** @description From 1. Of equal ratings, whoever had their first match earlier ranks higher. */
+            rank: number;
+            player_id: string;
+            /** @description Text from a user: escape it before you put it in a page. */
+            name: string;
+            rating: number;
+            /** @description Rated ones. */
+            matches: number;
+        };
+        /**
+         * RatingList
+         * @description The players with the highest ratings.
+         */
+        RatingList: {
+            items: components["schemas"]["RatedPlayer"][];
+            /** @description How many players are ranked. */
+            total: number;
+            /** @description The caller's entry, at any rank. Null without one, or without a valid token. */
+            me: components["schemas"]["RatedPlayer"] | null;
+            /** @description Pass it as `cursor` for the next page. Null on the last. */
+            next_cursor: string | null;
         };
         /**
          * RefusedMove
@@ -2658,7 +3026,7 @@ export interface components {
         Standing: {
             /** @description From 1. Null unless they won while the challenge was open, and fairly. */
             rank: number | null;
-            /** @description The game's clock, or in a race the time since `opens_at`. Null when `rank` is. */
+            /** @description The game's clock, or in a race or a match the time since `opens_at`. Null when `rank` is. */
             time_ms: number | null;
             player_id: string;
             /** @description Null for a guest. It is text from a user: escape it before you put it in a page. */
@@ -2671,6 +3039,12 @@ export interface components {
              *     others, and if the game was deleted.
              */
             game_id: string | null;
+            /** @description Why a won game has no `rank`, if that is known. `late` is a win after the close. One of `batched`, `clock_error`, `too_fast`, `voided`, `late`. Later releases may add more. */
+            unranked_reason: string | null;
+            /** @description Their rating before a match. Null in the other kinds. */
+            rating: number | null;
+            /** @description What the match added to it, or took. Null unless it is settled and was rated. */
+            rating_change: number | null;
         };
         /**
          * Standings
@@ -2697,10 +3071,19 @@ export interface components {
         };
         /**
          * Stats
-         * @description One item for each `preset` and `no_guess` that was played.
+         * @description A player's games, ratings and run of dailies.
          */
         Stats: {
+            /** @description One for each `preset` and `no_guess` that was played. */
             items: components["schemas"]["PresetStats"][];
+            /** @description One for each `preset` with a rated match. */
+            ratings: components["schemas"]["PresetRating"][];
+            /**
+             * @description The UTC days in a row with a ranked win in any daily. It lasts until a whole day is missed,
+             *     so today need not be won yet.
+             */
+            daily_streak: number;
+            best_daily_streak: number;
         };
         /**
          * Status
@@ -2769,15 +3152,19 @@ export type CellSymbol = components['schemas']['CellSymbol'];
 export type Challenge = components['schemas']['Challenge'];
 export type ChallengeEntry = components['schemas']['ChallengeEntry'];
 export type ChallengeEvent = components['schemas']['ChallengeEvent'];
+export type ChallengeHistory = components['schemas']['ChallengeHistory'];
+export type ChallengeKind = components['schemas']['ChallengeKind'];
 export type ChallengeStatus = components['schemas']['ChallengeStatus'];
 export type Config = components['schemas']['Config'];
 export type Device = components['schemas']['Device'];
 export type DeviceList = components['schemas']['DeviceList'];
 export type Difficulty = components['schemas']['Difficulty'];
+export type ExportedChallenge = components['schemas']['ExportedChallenge'];
 export type ExportedGame = components['schemas']['ExportedGame'];
 export type ExportedMembership = components['schemas']['ExportedMembership'];
 export type ExportedPlayer = components['schemas']['ExportedPlayer'];
 export type ExportedPuzzle = components['schemas']['ExportedPuzzle'];
+export type ExportedRating = components['schemas']['ExportedRating'];
 export type ExportedResult = components['schemas']['ExportedResult'];
 export type ExportedTraining = components['schemas']['ExportedTraining'];
 export type FieldError = components['schemas']['FieldError'];
@@ -2805,6 +3192,10 @@ export type NewMember = components['schemas']['NewMember'];
 export type NewPlayer = components['schemas']['NewPlayer'];
 export type NewPuzzle = components['schemas']['NewPuzzle'];
 export type Period = components['schemas']['Period'];
+export type PersonalBest = components['schemas']['PersonalBest'];
+export type PersonalRecord = components['schemas']['PersonalRecord'];
+export type PersonalRecords = components['schemas']['PersonalRecords'];
+export type PlayedChallenge = components['schemas']['PlayedChallenge'];
 export type Player = components['schemas']['Player'];
 export type PlayerChanges = components['schemas']['PlayerChanges'];
 export type PlayerPage = components['schemas']['PlayerPage'];
@@ -2812,6 +3203,7 @@ export type PlayerWithToken = components['schemas']['PlayerWithToken'];
 export type Position = components['schemas']['Position'];
 export type PositionAdvice = components['schemas']['PositionAdvice'];
 export type Preset = components['schemas']['Preset'];
+export type PresetRating = components['schemas']['PresetRating'];
 export type PresetSize = components['schemas']['PresetSize'];
 export type PresetStats = components['schemas']['PresetStats'];
 export type Problem = components['schemas']['Problem'];
@@ -2820,8 +3212,12 @@ export type PublicGame = components['schemas']['PublicGame'];
 export type PublicGamePage = components['schemas']['PublicGamePage'];
 export type Puzzle = components['schemas']['Puzzle'];
 export type PuzzleAnswer = components['schemas']['PuzzleAnswer'];
+export type QueueEntry = components['schemas']['QueueEntry'];
+export type QueueStatus = components['schemas']['QueueStatus'];
 export type RaceStart = components['schemas']['RaceStart'];
 export type RateLimits = components['schemas']['RateLimits'];
+export type RatedPlayer = components['schemas']['RatedPlayer'];
+export type RatingList = components['schemas']['RatingList'];
 export type RefusedMove = components['schemas']['RefusedMove'];
 export type Result = components['schemas']['Result'];
 export type Review = components['schemas']['Review'];
@@ -3182,7 +3578,10 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `game_not_found`: No game has this id. */
+            /**
+             * @description - `game_not_found`: No game has this id.
+             *     - `challenge_not_found`: No challenge has this id or this date.
+             */
             404: {
                 headers: {
                     [name: string]: unknown;
@@ -3221,7 +3620,7 @@ export interface operations {
             /**
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: The game was not won, and this server hides its mines.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              */
             409: {
                 headers: {
@@ -4012,7 +4411,7 @@ export interface operations {
              * @description - `game_over`: The game is won, lost or resigned.
              *     - `game_not_started`: No cell has been revealed yet.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              */
             409: {
                 headers: {
@@ -5061,7 +5460,7 @@ export interface operations {
              *     - `version_conflict`: The game is not at `expected_version`.
              *     - `start_required`: The first reveal must be at `start`.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_not_open`: The game's race has not opened yet.
+             *     - `challenge_not_open`: The game's race or match has not opened yet.
              */
             409: {
                 headers: {
@@ -5411,7 +5810,7 @@ export interface operations {
              *     - `game_paused`: The game is paused.
              *     - `version_conflict`: The game is not at `expected_version`.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_not_open`: The game's race has not opened yet.
+             *     - `challenge_not_open`: The game's race or match has not opened yet.
              */
             409: {
                 headers: {
@@ -5755,7 +6154,7 @@ export interface operations {
              *     - `game_paused`: The game is paused.
              *     - `version_conflict`: The game is not at `expected_version`.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_not_open`: The game's race has not opened yet.
+             *     - `challenge_not_open`: The game's race or match has not opened yet.
              */
             409: {
                 headers: {
@@ -6105,7 +6504,7 @@ export interface operations {
              *     - `game_paused`: The game is paused.
              *     - `version_conflict`: The game is not at `expected_version`.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_not_open`: The game's race has not opened yet.
+             *     - `challenge_not_open`: The game's race or match has not opened yet.
              */
             409: {
                 headers: {
@@ -6455,7 +6854,7 @@ export interface operations {
              *     - `game_paused`: The game is paused.
              *     - `version_conflict`: The game is not at `expected_version`.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_not_open`: The game's race has not opened yet.
+             *     - `challenge_not_open`: The game's race or match has not opened yet.
              */
             409: {
                 headers: {
@@ -7072,7 +7471,7 @@ export interface operations {
              *     - `sequence_gap`: `seq` is more than one past the sender's `last_seq`.
              *     - `start_required`: The first reveal must be at `start`.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_not_open`: The game's race has not opened yet.
+             *     - `challenge_not_open`: The game's race or match has not opened yet.
              */
             409: {
                 headers: {
@@ -7541,7 +7940,7 @@ export interface operations {
                      *       "mines_left": 10,
                      *       "safe_left": 71,
                      *       "elapsed_ms": 0,
-                     *       "created_at": "2026-05-04T12:01:02.010000Z",
+                     *       "created_at": "2026-05-04T12:01:00.760000Z",
                      *       "started_at": null,
                      *       "finished_at": null,
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
@@ -7557,7 +7956,7 @@ export interface operations {
                      *           "last_cell": null
                      *         },
                      *         {
-                     *           "player_id": "QmR7dJa0wHgT5cYx2Nv8kL",
+                     *           "player_id": "zQcs2L5vn2KsTAnCggbn4w",
                      *           "opened": 0,
                      *           "mines_hit": 0,
                      *           "last_cell": null
@@ -8135,7 +8534,7 @@ export interface operations {
              * @description - `game_over`: The game is won, lost or resigned.
              *     - `game_paused`: The game is paused.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              */
             409: {
                 headers: {
@@ -8786,7 +9185,7 @@ export interface operations {
              *     - `game_paused`: The game is paused.
              *     - `game_not_started`: No cell has been revealed yet.
              *     - `move_limit`: The game's log is full, so it can only be resigned.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              */
             409: {
                 headers: {
@@ -9448,7 +9847,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "QbY4sNv0uExZ5qLp8Wm2cH",
+                     *       "id": "lYjeCRbQPEnYwTuyhEU_ww",
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "theme": "1-2-1",
                      *       "rows": 9,
@@ -9466,7 +9865,7 @@ export interface operations {
                      *         "*****#100"
                      *       ],
                      *       "status": "open",
-                     *       "created_at": "2026-05-04T12:01:05.760000Z",
+                     *       "created_at": "2026-05-04T12:04:06.610000Z",
                      *       "answer": null,
                      *       "right_cells": null,
                      *       "advice": null
@@ -9567,7 +9966,7 @@ export interface operations {
             };
             /**
              * @description - `game_not_over`: The game is not finished yet.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              *     - `no_mistake`: The game has no mistake there that makes a puzzle.
              */
             409: {
@@ -9771,7 +10170,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "QbY4sNv0uExZ5qLp8Wm2cH",
+                     *       "id": "lYjeCRbQPEnYwTuyhEU_ww",
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "theme": "1-2-1",
                      *       "rows": 9,
@@ -9789,7 +10188,7 @@ export interface operations {
                      *         "*****#100"
                      *       ],
                      *       "status": "open",
-                     *       "created_at": "2026-05-04T12:01:05.760000Z",
+                     *       "created_at": "2026-05-04T12:04:06.610000Z",
                      *       "answer": null,
                      *       "right_cells": null,
                      *       "advice": null
@@ -9916,7 +10315,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "QbY4sNv0uExZ5qLp8Wm2cH",
+                     *       "id": "lYjeCRbQPEnYwTuyhEU_ww",
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "theme": "1-2-1",
                      *       "rows": 9,
@@ -9934,7 +10333,7 @@ export interface operations {
                      *         "*****#100"
                      *       ],
                      *       "status": "failed",
-                     *       "created_at": "2026-05-04T12:01:05.760000Z",
+                     *       "created_at": "2026-05-04T12:04:06.610000Z",
                      *       "answer": {
                      *         "row": 0,
                      *         "col": 0
@@ -10815,9 +11214,11 @@ export interface operations {
                      *       "date": null,
                      *       "opens_at": null,
                      *       "closes_at": null,
-                     *       "now": "2026-05-04T12:00:55.760000Z",
+                     *       "now": "2026-05-04T12:00:54.510000Z",
                      *       "entrants": 0,
-                     *       "game_id": null
+                     *       "game_id": null,
+                     *       "winner_id": null,
+                     *       "next_id": null
                      *     }
                      */
                     "application/json": components["schemas"]["Challenge"];
@@ -11042,7 +11443,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "APu2EfKb7wXm9Rs1c0tZ3q",
+                     *       "id": "qM6VaBEQIIV4rb6KS_2csw",
                      *       "kind": "daily",
                      *       "status": "open",
                      *       "preset": "beginner",
@@ -11059,9 +11460,11 @@ export interface operations {
                      *       "date": "2026-05-04",
                      *       "opens_at": "2026-05-04T00:00:00Z",
                      *       "closes_at": "2026-05-05T00:00:00Z",
-                     *       "now": "2026-05-04T12:01:18.260000Z",
+                     *       "now": "2026-05-04T12:04:17.860000Z",
                      *       "entrants": 0,
-                     *       "game_id": null
+                     *       "game_id": null,
+                     *       "winner_id": null,
+                     *       "next_id": null
                      *     }
                      */
                     "application/json": components["schemas"]["Challenge"];
@@ -11221,11 +11624,13 @@ export interface operations {
                      *       },
                      *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "date": null,
-                     *       "opens_at": "2026-05-04T12:01:01.260000Z",
-                     *       "closes_at": "2026-05-04T12:11:01.260000Z",
-                     *       "now": "2026-05-04T12:00:59.510000Z",
+                     *       "opens_at": "2026-05-04T12:01:00.010000Z",
+                     *       "closes_at": "2026-05-04T12:11:00.010000Z",
+                     *       "now": "2026-05-04T12:00:58.260000Z",
                      *       "entrants": 1,
-                     *       "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw"
+                     *       "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw",
+                     *       "winner_id": null,
+                     *       "next_id": null
                      *     }
                      */
                     "application/json": components["schemas"]["Challenge"];
@@ -11384,7 +11789,7 @@ export interface operations {
                      *       "mines_left": 10,
                      *       "safe_left": 71,
                      *       "elapsed_ms": 0,
-                     *       "created_at": "2026-05-04T12:00:57.010000Z",
+                     *       "created_at": "2026-05-04T12:00:55.760000Z",
                      *       "started_at": null,
                      *       "finished_at": null,
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
@@ -11443,7 +11848,7 @@ export interface operations {
                      *       "mines_left": 10,
                      *       "safe_left": 71,
                      *       "elapsed_ms": 0,
-                     *       "created_at": "2026-05-04T12:00:57.010000Z",
+                     *       "created_at": "2026-05-04T12:00:55.760000Z",
                      *       "started_at": null,
                      *       "finished_at": null,
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
@@ -11493,7 +11898,10 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `banned`: The player is banned. */
+            /**
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
+             *     - `banned`: The player is banned.
+             */
             403: {
                 headers: {
                     [name: string]: unknown;
@@ -11504,8 +11912,8 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Forbidden",
                      *       "status": 403,
-                     *       "detail": "The player is banned.",
-                     *       "code": "banned"
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -11549,7 +11957,7 @@ export interface operations {
             };
             /**
              * @description - `challenge_closed`: The challenge has closed.
-             *     - `challenge_full`: The race has all the entrants that it takes.
+             *     - `challenge_full`: The race or match has all the entrants that it takes.
              *     - `already_entered`: The player has entered, and deleted that game.
              */
             409: {
@@ -11729,11 +12137,13 @@ export interface operations {
                      *       },
                      *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "date": null,
-                     *       "opens_at": "2026-05-04T12:01:01.260000Z",
-                     *       "closes_at": "2026-05-04T12:11:01.260000Z",
-                     *       "now": "2026-05-04T12:00:58.260000Z",
+                     *       "opens_at": "2026-05-04T12:01:00.010000Z",
+                     *       "closes_at": "2026-05-04T12:11:00.010000Z",
+                     *       "now": "2026-05-04T12:00:57.010000Z",
                      *       "entrants": 1,
-                     *       "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw"
+                     *       "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw",
+                     *       "winner_id": null,
+                     *       "next_id": null
                      *     }
                      */
                     "application/json": components["schemas"]["Challenge"];
@@ -11951,10 +12361,327 @@ export interface operations {
             };
         };
     };
+    createRematch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a challenge. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Somebody had asked already. This is that race. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "nXmxo38xgBzRGmcG-0DWvQ",
+                     *       "kind": "race",
+                     *       "status": "waiting",
+                     *       "preset": "beginner",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "no_guess": true,
+                     *       "difficulty": null,
+                     *       "start": {
+                     *         "row": 4,
+                     *         "col": 4
+                     *       },
+                     *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "date": null,
+                     *       "opens_at": null,
+                     *       "closes_at": null,
+                     *       "now": "2026-05-04T12:04:05.360000Z",
+                     *       "entrants": 0,
+                     *       "game_id": null,
+                     *       "winner_id": null,
+                     *       "next_id": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Challenge"];
+                };
+            };
+            /** @description One hidden board, which each entrant plays once. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "nXmxo38xgBzRGmcG-0DWvQ",
+                     *       "kind": "race",
+                     *       "status": "waiting",
+                     *       "preset": "beginner",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "no_guess": true,
+                     *       "difficulty": null,
+                     *       "start": {
+                     *         "row": 4,
+                     *         "col": 4
+                     *       },
+                     *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "date": null,
+                     *       "opens_at": null,
+                     *       "closes_at": null,
+                     *       "now": "2026-05-04T12:04:05.360000Z",
+                     *       "entrants": 0,
+                     *       "game_id": null,
+                     *       "winner_id": null,
+                     *       "next_id": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Challenge"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: It belongs to another player, or the invitation is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `challenge_not_found`: No challenge has this id or this date. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No challenge has this id or this date.",
+                     *       "code": "challenge_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `challenge_open`: The challenge has not closed yet. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "detail": "The challenge has not closed yet.",
+                     *       "code": "challenge_open"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is wrong; `errors` says which.
+             *     - `no_guess_unavailable`: No such board was found within the work budget.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: This address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "This address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getStandings: {
         parameters: {
             query?: {
-                /** @description True: bots only. False: no bots. Default: no bots in a daily, and everyone in a trial or a race. */
+                /** @description True: bots only. False: no bots. Default: no bots in a daily, and everyone in the other kinds. */
                 bots?: boolean;
                 /** @description The maximum number of items. Default: 20. */
                 limit?: number;
@@ -11986,7 +12713,10 @@ export interface operations {
                      *           "name": "Sweeper",
                      *           "status": "ready",
                      *           "safe_left": 71,
-                     *           "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw"
+                     *           "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw",
+                     *           "unranked_reason": null,
+                     *           "rating": null,
+                     *           "rating_change": null
                      *         }
                      *       ],
                      *       "total": 1,
@@ -11997,7 +12727,10 @@ export interface operations {
                      *         "name": "Sweeper",
                      *         "status": "ready",
                      *         "safe_left": 71,
-                     *         "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw"
+                     *         "game_id": "Zp4sF9jVd2LoQ7iCx0NtEw",
+                     *         "unranked_reason": null,
+                     *         "rating": null,
+                     *         "rating_change": null
                      *       },
                      *       "next_cursor": null
                      *     }
@@ -12021,6 +12754,509 @@ export interface operations {
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    joinQueue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["QueueEntry"];
+            };
+        };
+        responses: {
+            /** @description Your place in the queue, or your match. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "preset": "beginner",
+                     *       "challenge_id": null,
+                     *       "waited_ms": 2500
+                     *     }
+                     */
+                    "application/json": components["schemas"]["QueueStatus"];
+                };
+            };
+            /** @description - `malformed_json`: The body is not JSON. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `banned`: The player is banned. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The player is banned.",
+                     *       "code": "banned"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: This address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "This address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    leaveQueue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `banned`: The player is banned. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The player is banned.",
+                     *       "code": "banned"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRatings: {
+        parameters: {
+            query?: {
+                /** @description True: bots only. Default: false, no bots. */
+                bots?: boolean;
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Default: the first page. */
+                cursor?: string;
+                /** @description `me`: the page that holds the caller, if one does. `cursor` overrides it. */
+                around?: components["schemas"]["Around"];
+            };
+            header?: never;
+            path: {
+                /** @description The size. */
+                preset: components["schemas"]["Preset"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The players with the highest ratings. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "rank": 1,
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "name": "Sweeper",
+                     *           "rating": 1659,
+                     *           "matches": 10
+                     *         }
+                     *       ],
+                     *       "total": 1,
+                     *       "me": {
+                     *         "rank": 1,
+                     *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *         "name": "Sweeper",
+                     *         "rating": 1659,
+                     *         "matches": 10
+                     *       },
+                     *       "next_cursor": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RatingList"];
                 };
             };
             /** @description - `request_timeout`: The request did not arrive in time. */
@@ -13540,7 +14776,7 @@ export interface operations {
                      *       "created_at": "2026-05-04T12:00:00Z",
                      *       "linked": true,
                      *       "banned": false,
-                     *       "token": "mst_EXAMPLE4",
+                     *       "token": "mst_EXAMPLE5",
                      *       "created": false
                      *     }
                      */
@@ -13918,7 +15154,7 @@ export interface operations {
                 limit?: number;
                 /** @description The previous page's `next_cursor`. Default: the first page. */
                 cursor?: string;
-                /** @description True: the co-op games of others that you are in. Default: your own. */
+                /** @description True: the co-op games of others that the player is in. Default: their own. */
                 joined?: boolean;
             };
             header?: never;
@@ -14154,7 +15390,7 @@ export interface operations {
                      *           "mines_left": 10,
                      *           "safe_left": 71,
                      *           "elapsed_ms": 0,
-                     *           "created_at": "2026-05-04T12:01:02.010000Z",
+                     *           "created_at": "2026-05-04T12:01:00.760000Z",
                      *           "started_at": null,
                      *           "finished_at": null,
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
@@ -14188,7 +15424,7 @@ export interface operations {
                      *           "mines_left": 10,
                      *           "safe_left": 71,
                      *           "elapsed_ms": 0,
-                     *           "created_at": "2026-05-04T12:00:57.010000Z",
+                     *           "created_at": "2026-05-04T12:00:55.760000Z",
                      *           "started_at": null,
                      *           "finished_at": null,
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
@@ -14448,7 +15684,7 @@ export interface operations {
                      *       "type": "player"
                      *     }
                      */
-                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"] | components["schemas"]["ExportedMembership"];
+                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"] | components["schemas"]["ExportedMembership"] | components["schemas"]["ExportedChallenge"] | components["schemas"]["ExportedRating"];
                 };
             };
             /** @description - `unauthorized`: A valid token or key is needed. */
@@ -14625,7 +15861,7 @@ export interface operations {
             /**
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: The game was not won, and this server hides its mines.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              *     - `not_classic`: The format has no room for several lives or players.
              */
             409: {
@@ -14806,7 +16042,7 @@ export interface operations {
             /**
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: The game was not won, and this server hides its mines.
-             *     - `challenge_open`: The game's challenge has not closed yet.
+             *     - `challenge_open`: The challenge has not closed yet.
              */
             409: {
                 headers: {
@@ -14938,7 +16174,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description One item for each `preset` and `no_guess` that was played. */
+            /** @description A player's games, ratings and run of dailies. */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -14959,7 +16195,17 @@ export interface operations {
                      *           "best_streak": 1,
                      *           "unfinished": 1
                      *         }
-                     *       ]
+                     *       ],
+                     *       "ratings": [
+                     *         {
+                     *           "preset": "beginner",
+                     *           "rating": 1659,
+                     *           "matches": 10,
+                     *           "provisional": false
+                     *         }
+                     *       ],
+                     *       "daily_streak": 0,
+                     *       "best_daily_streak": 0
                      *     }
                      */
                     "application/json": components["schemas"]["Stats"];
@@ -15099,7 +16345,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description One item for each `preset` and `no_guess` that was played. */
+            /** @description A player's games, ratings and run of dailies. */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -15120,7 +16366,17 @@ export interface operations {
                      *           "best_streak": 1,
                      *           "unfinished": 1
                      *         }
-                     *       ]
+                     *       ],
+                     *       "ratings": [
+                     *         {
+                     *           "preset": "beginner",
+                     *           "rating": 1659,
+                     *           "matches": 10,
+                     *           "provisional": false
+                     *         }
+                     *       ],
+                     *       "daily_streak": 0,
+                     *       "best_daily_streak": 0
                      *     }
                      */
                     "application/json": components["schemas"]["Stats"];
@@ -15200,6 +16456,694 @@ export interface operations {
                      *           "detail": "There is no such field."
                      *         }
                      *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMyChallenges: {
+        parameters: {
+            query?: {
+                /** @description Only challenges of this kind. Default: all. */
+                kind?: components["schemas"]["ChallengeKind"];
+                /** @description Only challenges of this size. Default: all. */
+                preset?: components["schemas"]["Preset"];
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Default: the first page. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A player's challenges, newest first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "challenge": {
+                     *             "id": "Soy0o7P6zmuyUdRt5HYnwQ",
+                     *             "kind": "match",
+                     *             "status": "closed",
+                     *             "preset": "beginner",
+                     *             "rows": 9,
+                     *             "cols": 9,
+                     *             "mines": 10,
+                     *             "no_guess": true,
+                     *             "difficulty": null,
+                     *             "start": {
+                     *               "row": 4,
+                     *               "col": 4
+                     *             },
+                     *             "host_id": null,
+                     *             "date": null,
+                     *             "opens_at": "2026-05-04T12:03:42.440000Z",
+                     *             "closes_at": "2026-05-04T12:04:01.610000Z",
+                     *             "now": "2026-05-04T12:04:27.860000Z",
+                     *             "entrants": 2,
+                     *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
+                     *             "winner_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *             "next_id": "nXmxo38xgBzRGmcG-0DWvQ"
+                     *           },
+                     *           "standing": {
+                     *             "rank": 1,
+                     *             "time_ms": 19170,
+                     *             "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *             "name": "Sweeper",
+                     *             "status": "won",
+                     *             "safe_left": 0,
+                     *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
+                     *             "unranked_reason": null,
+                     *             "rating": 1618,
+                     *             "rating_change": 41
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next_cursor": "c11"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ChallengeHistory"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPlayerChallenges: {
+        parameters: {
+            query?: {
+                /** @description Only challenges of this kind. Default: all. */
+                kind?: components["schemas"]["ChallengeKind"];
+                /** @description Only challenges of this size. Default: all. */
+                preset?: components["schemas"]["Preset"];
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Default: the first page. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The `id` of a player. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A player's challenges, newest first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "challenge": {
+                     *             "id": "Soy0o7P6zmuyUdRt5HYnwQ",
+                     *             "kind": "match",
+                     *             "status": "closed",
+                     *             "preset": "beginner",
+                     *             "rows": 9,
+                     *             "cols": 9,
+                     *             "mines": 10,
+                     *             "no_guess": true,
+                     *             "difficulty": null,
+                     *             "start": {
+                     *               "row": 4,
+                     *               "col": 4
+                     *             },
+                     *             "host_id": null,
+                     *             "date": null,
+                     *             "opens_at": "2026-05-04T12:03:42.440000Z",
+                     *             "closes_at": "2026-05-04T12:04:01.610000Z",
+                     *             "now": "2026-05-04T12:04:29.110000Z",
+                     *             "entrants": 2,
+                     *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
+                     *             "winner_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *             "next_id": "nXmxo38xgBzRGmcG-0DWvQ"
+                     *           },
+                     *           "standing": {
+                     *             "rank": 1,
+                     *             "time_ms": 19170,
+                     *             "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *             "name": "Sweeper",
+                     *             "status": "won",
+                     *             "safe_left": 0,
+                     *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
+                     *             "unranked_reason": null,
+                     *             "rating": 1618,
+                     *             "rating_change": 41
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next_cursor": "c11"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ChallengeHistory"];
+                };
+            };
+            /** @description - `forbidden`: It belongs to another player, or the invitation is wrong. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `player_not_found`: No player has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No player has this id.",
+                     *       "code": "player_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getMyRecords: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description One item for each leaderboard in which the player has a ranked win. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "preset": "beginner",
+                     *           "no_guess": false,
+                     *           "first_click": "safe",
+                     *           "rank": 1,
+                     *           "total": 1,
+                     *           "history": [
+                     *             {
+                     *               "elapsed_ms": 17430,
+                     *               "finished_at": "2026-05-04T12:00:48.680000Z",
+                     *               "game_id": "Vb6nD4hUy1KsQp9eZr3TgA"
+                     *             }
+                     *           ]
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["PersonalRecords"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPlayerRecords: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a player. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description One item for each leaderboard in which the player has a ranked win. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "preset": "beginner",
+                     *           "no_guess": false,
+                     *           "first_click": "safe",
+                     *           "rank": 1,
+                     *           "total": 1,
+                     *           "history": [
+                     *             {
+                     *               "elapsed_ms": 17430,
+                     *               "finished_at": "2026-05-04T12:00:48.680000Z",
+                     *               "game_id": "Vb6nD4hUy1KsQp9eZr3TgA"
+                     *             }
+                     *           ]
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["PersonalRecords"];
+                };
+            };
+            /** @description - `forbidden`: It belongs to another player, or the invitation is wrong. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "It belongs to another player, or the invitation is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `player_not_found`: No player has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No player has this id.",
+                     *       "code": "player_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15433,6 +17377,8 @@ export interface operations {
             query?: {
                 /** @description The start of a name, ignoring case. Default: all players. */
                 name?: string;
+                /** @description True: banned players only. False: none. Default: both. */
+                banned?: boolean;
                 /** @description The maximum number of items. Default: 20. */
                 limit?: number;
                 /** @description The previous page's `next_cursor`. Default: the first page. */
@@ -15454,11 +17400,20 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "id": "QmR7dJa0wHgT5cYx2Nv8kL",
+                     *           "id": "9bFlIkpYt5HfavHYMD5hzQ",
                      *           "name": null,
                      *           "bot": false,
                      *           "public": false,
-                     *           "created_at": "2026-05-04T12:01:03.260000Z",
+                     *           "created_at": "2026-05-04T12:01:07.010000Z",
+                     *           "linked": false,
+                     *           "banned": false
+                     *         },
+                     *         {
+                     *           "id": "zQcs2L5vn2KsTAnCggbn4w",
+                     *           "name": null,
+                     *           "bot": false,
+                     *           "public": false,
+                     *           "created_at": "2026-05-04T12:01:02.010000Z",
                      *           "linked": false,
                      *           "banned": false
                      *         },
@@ -15491,6 +17446,225 @@ export interface operations {
                      *       "status": 401,
                      *       "detail": "A valid token or key is needed.",
                      *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is wrong; `errors` says which. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    adminListPlayerGames: {
+        parameters: {
+            query?: {
+                /** @description Only games in this status. Repeat the parameter for several. Default: all. */
+                status?: components["schemas"]["Status"][];
+                /** @description Only games of this size. Default: all. */
+                preset?: components["schemas"]["Preset"];
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Default: the first page. */
+                cursor?: string;
+                /** @description True: the co-op games of others that the player is in. Default: their own. */
+                joined?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The `id` of a player. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A player's games, newest first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "rs-4NQdTeUIbcKlivvWjBg",
+                     *           "status": "won",
+                     *           "version": 20,
+                     *           "preset": "beginner",
+                     *           "rows": 9,
+                     *           "cols": 9,
+                     *           "mines": 10,
+                     *           "first_click": "opening",
+                     *           "protect_flags": false,
+                     *           "no_guess": true,
+                     *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
+                     *           "start": {
+                     *             "row": 4,
+                     *             "col": 4
+                     *           },
+                     *           "challenge_id": "Soy0o7P6zmuyUdRt5HYnwQ",
+                     *           "flags": 10,
+                     *           "mines_left": 0,
+                     *           "safe_left": 0,
+                     *           "elapsed_ms": 0,
+                     *           "created_at": "2026-05-04T12:03:37.440000Z",
+                     *           "started_at": "2026-05-04T12:04:01.610000Z",
+                     *           "finished_at": "2026-05-04T12:04:01.610000Z",
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "ranked": false,
+                     *           "unranked_reason": "challenge",
+                     *           "hints": 0,
+                     *           "result": {
+                     *             "bbbv": 16,
+                     *             "solved_bbbv": 16,
+                     *             "openings": 2,
+                     *             "clicks": 20,
+                     *             "bbbv_per_second": null,
+                     *             "efficiency": 0.8,
+                     *             "idle_clicks": 1,
+                     *             "ioe": 0.7619047619047619
+                     *           }
+                     *         }
+                     *       ],
+                     *       "next_cursor": "g24"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GamePage"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `player_not_found`: No player has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No player has this id.",
+                     *       "code": "player_not_found"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];
@@ -15975,7 +18149,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "token": "mst_EXAMPLE5"
+                     *       "token": "mst_EXAMPLE6"
                      *     }
                      */
                     "application/json": components["schemas"]["Token"];
@@ -16204,6 +18378,142 @@ export interface operations {
                      *       "status": 404,
                      *       "detail": "What the path names does not exist.",
                      *       "code": "not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: An error in the server. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "An error in the server.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    adminVoidStanding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a challenge. */
+                id: string;
+                /** @description The `player_id` of a standing with a `rank`. */
+                player_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `challenge_not_found`: No challenge has this id or this date.
+             *     - `not_found`: What the path names does not exist.
+             */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No challenge has this id or this date.",
+                     *       "code": "challenge_not_found"
                      *     }
                      */
                     "application/problem+json": components["schemas"]["Problem"];

@@ -10,8 +10,12 @@ from pydantic import AfterValidator
 from service.errors import Code
 from service.features.admin.schemas import AdminPlayerChanges, PlayerPage
 from service.features.admin.service import AdminService
+from service.features.challenges.routes import ChallengeId
+from service.features.games import list_routes as game_lists
+from service.features.games.schemas import GamePage
 from service.features.players.auth import bare_credential
 from service.features.players.names import checked_name
+from service.features.players.repository import PlayerFilter
 from service.features.players.routes import PlayerId
 from service.features.players.schemas import Player, Token
 from service.settings import Settings
@@ -79,17 +83,44 @@ async def list_players(
         _NamePrefix | None,
         Query(description="The start of a name, ignoring case. Default: all players."),
     ] = None,
+    banned: Annotated[
+        bool | None, Query(description="True: banned players only. False: none. Default: both.")
+    ] = None,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
     cursor: Annotated[str | None, CURSOR, _CURSORS.validator] = None,
 ) -> PlayerPage:
     """Newest first, with guests and banned players."""
-    found = await admin.list_players(name or None, _CURSORS.decode(cursor), limit + 1)
+    wanted = PlayerFilter(name or None, banned)
+    found = await admin.list_players(wanted, _CURSORS.decode(cursor), limit + 1)
     page = found[:limit]
     last = (page[-1].created_at, page[-1].id) if len(found) > limit else None
     return PlayerPage(
         items=[Player(**player._asdict()) for player in page],
         next_cursor=_CURSORS.encode(last),
     )
+
+
+@router.get(
+    "/players/{id}/games",
+    operation_id="adminListPlayerGames",
+    summary="List any player's games",
+    responses=problems(Code.PLAYER_NOT_FOUND),
+)
+async def list_player_games(
+    player_id: PlayerId,
+    admin: Admin,
+    lists: game_lists.GameLists,
+    status: game_lists.StatusFilter = None,
+    preset: game_lists.PresetFilter = None,
+    limit: game_lists.Limit = 20,
+    cursor: game_lists.Cursor = None,
+    joined: game_lists.JoinedFilter = False,
+) -> GamePage:
+    """As their own list gives them, also for a private or banned player. It has the games of open
+    challenges too, whose ids show their boards."""
+    await admin.require_player(player_id)
+    wanted = game_lists.game_filter(status, preset, cursor, limit)
+    return await game_lists.own_page(lists, player_id, wanted, joined=joined)
 
 
 @router.patch(
@@ -150,3 +181,21 @@ async def void_record(
     """The win stops ranking, and the player's next best takes its place. Its game stays won, with
     the `unranked_reason` `voided`. This cannot be undone."""
     await admin.void_record(record_id)
+
+
+@router.delete(
+    "/challenges/{id}/standings/{player_id}",
+    operation_id="adminVoidStanding",
+    summary="Void a win in a challenge",
+    status_code=204,
+    response_class=Response,
+    responses=problems(Code.CHALLENGE_NOT_FOUND, Code.NOT_FOUND),
+)
+async def void_standing(
+    challenge_id: ChallengeId,
+    player_id: Annotated[str, Path(description="The `player_id` of a standing with a `rank`.")],
+    admin: Admin,
+) -> None:
+    """The win loses its rank, as `voided`, and counts in no streak. A match keeps its `winner_id`
+    and its ratings. This cannot be undone."""
+    await admin.void_standing(challenge_id, player_id)

@@ -7,9 +7,11 @@ from sqlalchemy import Connection
 
 from service.db.database import Database
 from service.features.admin.schemas import AdminPlayerChanges
+from service.features.challenges import entrants
+from service.features.challenges.repository import challenge_not_found
 from service.features.players import repository, tokens
 from service.features.players.deletion import PlayerDeleter
-from service.features.players.repository import NO_IDENTITY, PlayerRow
+from service.features.players.repository import NO_IDENTITY, PlayerFilter, PlayerRow
 from service.features.players.service import PlayerService, player_not_found
 from service.features.rankings import results
 from service.runtime.ids import checked_id
@@ -24,9 +26,13 @@ class AdminService:
         self._deleter = deleter
 
     async def list_players(
-        self, name_prefix: str | None, before: tuple[int, str] | None, limit: int
+        self, wanted: PlayerFilter, before: tuple[int, str] | None, limit: int
     ) -> list[PlayerRow]:
-        return await self._database.read_slowly(repository.page, name_prefix, before, limit)
+        return await self._database.read_slowly(repository.page, wanted, before, limit)
+
+    async def require_player(self, player_id: str) -> None:
+        if not await self._database.read(repository.by_id, checked_id(player_id, player_not_found)):
+            raise player_not_found()
 
     async def update_player(self, player_id: str, changes: AdminPlayerChanges) -> PlayerRow:
         given = changes.model_dump(exclude_none=True)
@@ -60,6 +66,12 @@ class AdminService:
         void = partial(results.void_record, record_id)
         player_id, game_id = await self._database.write_slowly(void)
         log.info("admin_voided_record", record_id=record_id, player_id=player_id, game_id=game_id)
+
+    async def void_standing(self, challenge_id: str, player_id: str) -> None:
+        checked_id(challenge_id, challenge_not_found)
+        checked_id(player_id, entrants.no_ranked_win)
+        await self._database.write(partial(entrants.void_standing, challenge_id, player_id))
+        log.info("admin_voided_standing", challenge_id=challenge_id, player_id=player_id)
 
 
 def _lock(connection: Connection, player_id: str) -> PlayerRow:

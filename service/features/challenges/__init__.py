@@ -1,1 +1,1 @@
-"""One hidden board for many players: the daily board, trials and races."""
+"""One hidden board for several players: the daily board, trials, races and matches."""

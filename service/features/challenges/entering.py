@@ -13,8 +13,8 @@ from service.engine.state import GameState, Owner, new_game
 from service.errors import Code, Refusal
 from service.features.challenges import repository
 from service.features.challenges.locked import LockedChallenges, changing
-from service.features.challenges.schemas import Kind
-from service.features.challenges.standings import NO_TIME
+from service.features.challenges.repository import NO_TIME, ChallengeRow
+from service.features.challenges.schemas import ChallengeKind
 from service.features.games import repository as games
 from service.features.games.rows import game_from
 from service.features.players import repository as players
@@ -42,9 +42,12 @@ def enter_all(
     outcomes: list[GameState | BaseException] = []
     with changing(connection, wanted) as locked:
         pairs = [
-            (locked.by_id[request.challenge_id].key, callers[request.token_hash].id)
+            (key, callers[request.token_hash].id)
             for request in requests
-            if request.challenge_id in locked.by_id and request.token_hash in callers
+            if (challenge := locked.by_id.get(request.challenge_id))
+            if request.token_hash in callers
+            for key in (challenge.key, challenge.previous_key)
+            if key is not None
         ]
         batch = _Entries(connection, locked, repository.game_ids(connection, pairs))
         for request in requests:
@@ -56,6 +59,24 @@ def enter_all(
             games.add(connection, batch.new_games)
             connection.execute(insert(entrants), batch.new_entrants)
     return outcomes
+
+
+def new_entrant(
+    challenge_key: int, player: PlayerRow, game_id: str, sequence: int
+) -> dict[str, object]:
+    return {
+        "challenge_key": challenge_key,
+        "player_id": player.id,
+        "game_id": game_id,
+        "division": League.of(player, lists_guests=True).value,
+        "time_ms": NO_TIME,
+        "sequence": sequence,
+    }
+
+
+def only_for_entrants() -> Refusal:
+    detail = Message("A rematch is only for those who were in the race or the match before it.")
+    return Refusal(Code.FORBIDDEN, detail)
 
 
 def challenge_closed() -> Refusal:
@@ -94,13 +115,7 @@ class _Entries:
                 return game
             detail = Message("You have had your try at this challenge, and deleted that game.")
             raise Refusal(Code.ALREADY_ENTERED, detail)
-        if challenge.is_closed(self._locked.now):
-            raise challenge_closed()
-        if challenge.kind == Kind.RACE and challenge.entrant_count >= MAX_RACE_ENTRANTS:
-            raise Refusal(
-                Code.CHALLENGE_FULL,
-                Message("A race takes {most} entrants.", most=MAX_RACE_ENTRANTS),
-            )
+        self._require_seat(challenge, player)
         game = self._tries[challenge.key, player.id] = new_game(
             request.new_game_id,
             challenge.options._replace(protect_flags=request.protect_flags),
@@ -110,15 +125,18 @@ class _Entries:
             challenge=challenge.schedule,
         )
         self.new_games.append(game)
-        self.new_entrants.append(
-            {
-                "challenge_key": challenge.key,
-                "player_id": player.id,
-                "game_id": game.id,
-                "division": League.of(player, lists_guests=True).value,
-                "time_ms": NO_TIME,
-                "sequence": challenge.revision,
-            }
-        )
+        self.new_entrants.append(new_entrant(challenge.key, player, game.id, challenge.revision))
         self._locked.change(challenge, more_entrants=1)
         return game
+
+    def _require_seat(self, challenge: ChallengeRow, player: PlayerRow) -> None:
+        if challenge.kind == ChallengeKind.MATCH:
+            detail = Message("A match is for the two players who were paired. Join the queue.")
+            raise Refusal(Code.CHALLENGE_FULL, detail)
+        if challenge.previous_key and (challenge.previous_key, player.id) not in self._tries:
+            raise only_for_entrants()
+        if challenge.is_closed(self._locked.now):
+            raise challenge_closed()
+        if challenge.kind == ChallengeKind.RACE and challenge.entrant_count >= MAX_RACE_ENTRANTS:
+            detail = Message("A race takes {most} entrants.", most=MAX_RACE_ENTRANTS)
+            raise Refusal(Code.CHALLENGE_FULL, detail)

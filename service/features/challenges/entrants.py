@@ -2,42 +2,57 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from service.db.tables import challenges, entrants
 from service.engine.challenge import ChallengeStatus
 from service.engine.state import GameState
 from service.engine.status import OVER, Status
+from service.errors import Code, Refusal
 from service.features.challenges.locked import LockedChallenges, changing
-from service.features.challenges.repository import ChallengeRow
-from service.features.challenges.schemas import Kind
+from service.features.challenges.repository import (
+    CHANGE_ENTRANT,
+    NO_TIME,
+    ChallengeRow,
+    challenge_not_found,
+    entries_of,
+)
+from service.features.challenges.schemas import ChallengeKind, NoRankReason
 from service.features.players import repository as players
 from service.features.players.repository import League
 from service.features.players.service import FollowUp
+from service.wording import Message
 
 CHALLENGES_PER_STEP = 100
 
-_CHANGE = update(entrants).where(
-    entrants.c.challenge_key == bindparam("of_challenge"),
-    entrants.c.player_id == bindparam("of_player"),
-)
-
 
 def record_finishes(connection: Connection, games: Sequence[GameState]) -> None:
+    """Some of the games may not be over. Locking their challenges is what settles a late match."""
     if not (entries := _by_challenge(games)):
         return
+    ranked, unranked, late = [], [], []
     with changing(connection, challenges.c.id.in_(dict(entries))) as locked:
-        ranked, unranked = [], []
         for challenge_id, game in entries:
+            if game.status not in OVER:
+                continue
             challenge = locked.by_id[challenge_id]
-            outcome = _outcome(challenge, game, game.status)
-            if time_ms := _ranked_time(challenge, game, locked.now):
+            game = _with_last_foul(challenge, game, locked.now)
+            outcome = _entrant(challenge, game) | _outcome(game, game.status)
+            if game.status is Status.WON and not game.fouls:
+                time_ms = _time_ms(challenge, game)
                 ranked.append(outcome | {"time_ms": time_ms, "sequence": challenge.revision})
+                if challenge.kind == ChallengeKind.MATCH:
+                    challenge = challenge.closed_at(locked.now)
+            elif challenge.is_closed(locked.now):
+                late.append(outcome)
             else:
                 unranked.append(outcome)
             locked.change(challenge)
         for changes in filter(None, (ranked, unranked)):
-            connection.execute(_CHANGE, changes)
+            connection.execute(CHANGE_ENTRANT, changes)
+    # Only now: the end of the block may have settled their match, which must not see them.
+    if late:
+        connection.execute(CHANGE_ENTRANT, late)
 
 
 def record_deletions(connection: Connection, games: Sequence[GameState]) -> None:
@@ -48,12 +63,16 @@ def record_deletions(connection: Connection, games: Sequence[GameState]) -> None
         for challenge_id, game in entries:
             challenge = locked.by_id[challenge_id]
             is_waiting = challenge.schedule.status(locked.now) is ChallengeStatus.WAITING
+            frees_seat = is_waiting and challenge.kind == ChallengeKind.RACE
             # By a node whose clock is ahead, it may have been played all the same.
-            if is_waiting and game.status is Status.READY and game.owner:
+            if frees_seat and game.status is Status.READY and game.owner:
                 withdraw(connection, locked, [challenge], game.owner.id)
             else:
-                status = game.status if game.status in OVER else Status.RESIGNED
-                connection.execute(_CHANGE, _outcome(challenge, game, status) | {"game_id": None})
+                # A finished game's outcome stays, with any foul that only the standing knows.
+                resigned = {} if game.status in OVER else _outcome(game, Status.RESIGNED)
+                connection.execute(
+                    CHANGE_ENTRANT, _entrant(challenge, game) | resigned | {"game_id": None}
+                )
                 locked.change(challenge)
 
 
@@ -61,11 +80,33 @@ def withdraw(
     connection: Connection, locked: LockedChallenges, left: Sequence[ChallengeRow], player_id: str
 ) -> None:
     by_key = {challenge.key: challenge for challenge in left}
-    leaving = delete(entrants).where(_entries_of(player_id, list(by_key)))
+    leaving = delete(entrants).where(entries_of(player_id, list(by_key)))
     for key, division in connection.execute(
         leaving.returning(entrants.c.challenge_key, entrants.c.division)
     ).all():
-        locked.change(by_key[key], more_entrants=-_counted(division))
+        challenge = by_key[key]
+        if challenge.winner_id == player_id:
+            challenge = challenge._replace(winner_id=None)
+        locked.change(challenge, more_entrants=-_counted(division))
+
+
+def void_standing(challenge_id: str, player_id: str, connection: Connection) -> None:
+    with changing(connection, challenges.c.id == challenge_id) as locked:
+        if (challenge := locked.by_id.get(challenge_id)) is None:
+            raise challenge_not_found()
+        entrant = {"of_challenge": challenge.key, "of_player": player_id}
+        voided = {"time_ms": NO_TIME, "fouls": NoRankReason.VOIDED.value, "final_rank": None}
+        voiding = CHANGE_ENTRANT.where(entrants.c.time_ms != NO_TIME)
+        if not connection.execute(voiding, entrant | voided).rowcount:
+            raise no_ranked_win()
+        # Everyone behind moves up, so the final ranks are stored again.
+        of_challenge = update(challenges).where(challenges.c.key == challenge.key)
+        connection.execute(of_challenge, {"ranked_to": ""})
+        locked.change(challenge)
+
+
+def no_ranked_win() -> Refusal:
+    return Refusal(Code.NOT_FOUND, Message("This player has no ranked win in this challenge."))
 
 
 def refresh_some(player_id: str, connection: Connection, before: int | None) -> int | None:
@@ -81,7 +122,7 @@ def refresh_some(player_id: str, connection: Connection, before: int | None) -> 
     keys = connection.scalars(newest).all()
     if player is None or not keys:
         return None
-    division, theirs = League.of(player, lists_guests=True).value, _entries_of(player_id, keys)
+    division, theirs = League.of(player, lists_guests=True).value, entries_of(player_id, keys)
     with changing(connection, challenges.c.key.in_(keys)) as locked:
         by_key = {challenge.key: challenge for challenge in locked.by_id.values()}
         earlier = select(entrants.c.challenge_key, entrants.c.division).where(theirs)
@@ -99,33 +140,41 @@ def _by_challenge(games: Sequence[GameState]) -> list[tuple[str, GameState]]:
     return [(game.challenge.challenge_id, game) for game in games if game.challenge]
 
 
-def _entries_of(player_id: str, challenge_keys: Sequence[int]) -> ColumnElement[bool]:
-    # With the list alone, PostgreSQL may read all of the player's entries.
-    key = entrants.c.challenge_key
-    in_range = key.between(min(challenge_keys, default=0), max(challenge_keys, default=0))
-    return (entrants.c.player_id == player_id) & in_range & key.in_(challenge_keys)
-
-
 def _counted(division: int) -> int:
     return int(division != League.UNLISTED)
 
 
-def _ranked_time(challenge: ChallengeRow, game: GameState, now: int) -> int | None:
-    """A time of 0 ms does not rank either."""
-    is_open = challenge.schedule.status(now) is ChallengeStatus.OPEN
-    if game.status is not Status.WON or game.disqualified or not is_open:
-        return None
-    if challenge.kind == Kind.RACE and challenge.opens_at is not None:
-        return max(0, game.updated_at - challenge.opens_at)
+def _with_last_foul(challenge: ChallengeRow, game: GameState, now: int) -> GameState:
+    """Adds what only the challenge can hold against a win."""
+    if game.status is not Status.WON:
+        return game
+    match challenge.schedule.status(now):
+        case ChallengeStatus.CLOSED:
+            foul = NoRankReason.LATE
+        case ChallengeStatus.WAITING:
+            foul = NoRankReason.CLOCK_ERROR
+        case _ if _time_ms(challenge, game) <= 0:
+            foul = NoRankReason.TOO_FAST
+        case _:
+            return game
+    return game._replace(fouls=(*game.fouls, foul))
+
+
+def _time_ms(challenge: ChallengeRow, game: GameState) -> int:
+    if challenge.is_head_to_head and challenge.opens_at is not None:
+        return game.updated_at - challenge.opens_at
     return game.elapsed_ms
 
 
-def _outcome(challenge: ChallengeRow, game: GameState, status: Status) -> dict[str, object]:
-    """Parameters for `_CHANGE`."""
+def _entrant(challenge: ChallengeRow, game: GameState) -> dict[str, object]:
+    """The row for `CHANGE_ENTRANT` to change."""
     assert game.owner is not None
+    return {"of_challenge": challenge.key, "of_player": game.owner.id}
+
+
+def _outcome(game: GameState, status: Status) -> dict[str, object]:
     return {
-        "of_challenge": challenge.key,
-        "of_player": game.owner.id,
         "outcome": status.value,
         "safe_left": (game.layout.safe & ~game.opened).bit_count(),
+        "fouls": " ".join(game.fouls) or None,
     }

@@ -7,19 +7,29 @@ both, and a win is ranked only if the challenge is still open.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from service.db.tables import entrants
+from service.db.database import Database
+from service.db.tables import challenges, entrants
 from service.features.challenges import repository
-from service.features.challenges.repository import ChallengeRow
-from service.features.challenges.schemas import Kind
+from service.features.challenges.repository import ChallengeRow, Stakes
+from service.features.challenges.schemas import ChallengeKind
+from service.features.challenges.settling import settle
 from service.features.players.repository import League
 from service.runtime import clock
+
+_MATCHES_PER_STEP = 50
 
 _FINISHED = (
     select(entrants.c.challenge_key, func.count(entrants.c.outcome))
     .where(entrants.c.division < League.UNLISTED.value)
     .group_by(entrants.c.challenge_key)
+)
+_OVERDUE = (
+    select(challenges.c.key)
+    .where(challenges.c.stakes.is_not(None), challenges.c.closes_at <= bindparam("now"))
+    .order_by(challenges.c.closes_at)
+    .limit(_MATCHES_PER_STEP)
 )
 
 
@@ -36,29 +46,60 @@ class LockedChallenges:
         )
         self.changed_ids.add(challenge.id)
 
+    def changed(self) -> list[ChallengeRow]:
+        return [each for each in self.by_id.values() if each.id in self.changed_ids]
+
 
 @contextmanager
 def changing(connection: Connection, chosen: ColumnElement[bool]) -> Iterator[LockedChallenges]:
-    """At the end of the block it saves what changed, and closes races whose games are all over."""
+    """At the end of the block it closes races and matches whose games are all over, settles the
+    matches that have closed, and saves what changed."""
     locked = LockedChallenges(repository.lock(connection, chosen))
     yield locked
-    changed = {each.key: each for each in locked.by_id.values() if each.id in locked.changed_ids}
-    if races := [key for key, each in changed.items() if _is_running_race(each, locked.now)]:
-        of_races = _FINISHED.where(entrants.c.challenge_key.in_(races))
-        finished = dict(connection.execute(of_races).all())
-        changed |= {key: _settled(changed[key], finished.get(key, 0), locked.now) for key in races}
-    if changed:
-        repository.save(connection, changed.values())
+    now = locked.now
+    if running := [each for each in locked.changed() if _is_running_together(each, now)]:
+        of_running = _FINISHED.where(entrants.c.challenge_key.in_([each.key for each in running]))
+        finished = dict(connection.execute(of_running).all())
+        for each in running:
+            update = _match_with if each.kind == ChallengeKind.MATCH else _race_with
+            locked.by_id[each.id] = update(each, finished.get(each.key, 0), now)
+    if unsettled := [each for each in locked.by_id.values() if each.stakes and each.is_closed(now)]:
+        for match in settle(connection, unsettled):
+            locked.change(match)
+    if changed := locked.changed():
+        repository.save(connection, changed)
 
 
-def _is_running_race(challenge: ChallengeRow, now: int) -> bool:
+async def settle_overdue(database: Database) -> None:
+    """A chore, for the matches that the clock has closed."""
+
+    def overdue(connection: Connection) -> list[int]:
+        return list(connection.scalars(_OVERDUE, {"now": clock.now_ms()}))
+
+    def settle_some(connection: Connection) -> None:
+        with changing(connection, challenges.c.key.in_(overdue(connection))):
+            pass
+
+    while await database.read(overdue):
+        # Not in a turn: behind the other chores' long writes, it could be seconds late.
+        await database.write(settle_some)
+
+
+def _is_running_together(challenge: ChallengeRow, now: int) -> bool:
     is_started = challenge.opens_at is not None
-    return challenge.kind == Kind.RACE and is_started and not challenge.is_closed(now)
+    return challenge.is_head_to_head and is_started and not challenge.is_closed(now)
 
 
-def _settled(race: ChallengeRow, finished: int, now: int) -> ChallengeRow:
+def _race_with(race: ChallengeRow, finished: int, now: int) -> ChallengeRow:
     assert race.opens_at is not None
     if 0 < race.entrant_count == finished:
         # During the countdown this is not final: somebody may still enter.
         return race._replace(closes_at=max(now, race.opens_at), closed_early=now >= race.opens_at)
     return race._replace(closes_at=race.opens_at + race.duration_ms)
+
+
+def _match_with(match: ChallengeRow, finished: int, now: int) -> ChallengeRow:
+    if match.entrant_count < 2:
+        # For good, even if the ban is lifted: it has cost its player time.
+        match = match._replace(stakes=Stakes.UNRATED.value)
+    return match.closed_at(now) if finished == match.entrant_count else match

@@ -1,7 +1,8 @@
 """Queries on challenges. Only `layouts_of` reads the mines."""
 
 import datetime as dt
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, exc, func, insert, select, update
@@ -14,9 +15,20 @@ from service.engine.grid import grid_of
 from service.engine.layout import Layout
 from service.engine.options import PRESETS, Difficulty, GameOptions, Preset, Size
 from service.errors import Code, Refusal
-from service.features.challenges.schemas import challenge_options
+from service.features.challenges.schemas import ChallengeKind, challenge_options
 from service.features.games.rows import pack, unpack
 from service.wording import Message
+
+# The `time_ms` of an entrant without a rank. It sorts after every real time, and unlike null it can
+# be compared in a cursor.
+NO_TIME = 10**17
+
+
+class Stakes(StrEnum):
+    """What a match that is not settled yet can do to the ratings."""
+
+    RATED = auto()
+    UNRATED = auto()
 
 
 class ChallengeRow(NamedTuple):
@@ -37,6 +49,19 @@ class ChallengeRow(NamedTuple):
     closed_early: bool
     revision: int
     entrant_count: int
+    stakes: str | None
+    winner_id: str | None
+    next_id: str | None
+    previous_key: int | None
+
+    @property
+    def safe_cells(self) -> int:
+        return self.height * self.width - self.mines
+
+    @property
+    def is_head_to_head(self) -> bool:
+        """Whether all entrants play at once, on the challenge's clock."""
+        return self.kind in (ChallengeKind.RACE, ChallengeKind.MATCH)
 
     @property
     def options(self) -> GameOptions:
@@ -50,6 +75,9 @@ class ChallengeRow(NamedTuple):
 
     def is_closed(self, now: int) -> bool:
         return self.schedule.status(now) is ChallengeStatus.CLOSED
+
+    def closed_at(self, now: int) -> "ChallengeRow":
+        return self._replace(closes_at=now, closed_early=True)
 
 
 class Daily(NamedTuple):
@@ -76,10 +104,20 @@ _GAME_IDS = select(
     .scalar_subquery(),
 )
 _SAVE = update(challenges).where(challenges.c.key == bindparam("old_key"))
+_CHANGING = (
+    *("opens_at", "closes_at", "closed_early", "revision", "entrant_count"),
+    *("stakes", "winner_id", "next_id"),
+)
+CHANGE_ENTRANT = update(entrants).where(
+    entrants.c.challenge_key == bindparam("of_challenge"),
+    entrants.c.player_id == bindparam("of_player"),
+)
 
 
-def add(connection: Connection, options: GameOptions, layout: Layout, **columns: object) -> None:
-    board = {
+def new_row(kind: ChallengeKind, options: GameOptions, layout: Layout) -> dict[str, object]:
+    """Without its id, its host and its times."""
+    return {
+        "kind": kind.value,
         "height": options.grid.rows,
         "width": options.grid.cols,
         "mines": options.mines,
@@ -87,10 +125,22 @@ def add(connection: Connection, options: GameOptions, layout: Layout, **columns:
         "difficulty": options.difficulty and options.difficulty.value,
         "start": options.start,
         "layout": pack(layout.mines),
+        "closed_early": False,
+        "revision": 0,
+        "listed_to": "",
+        "ranked_to": "" if kind in (ChallengeKind.DAILY, ChallengeKind.TRIAL) else None,
     }
-    unplayed = {"closed_early": False, "revision": 0, "listed_to": ""}
+
+
+def add(
+    connection: Connection,
+    kind: ChallengeKind,
+    options: GameOptions,
+    layout: Layout,
+    **columns: object,
+) -> None:
     try:
-        connection.execute(insert(challenges), board | unplayed | columns)
+        connection.execute(insert(challenges), new_row(kind, options, layout) | columns)
     except exc.IntegrityError:
         if columns.get("date") is None:
             raise
@@ -119,15 +169,22 @@ def game_ids(
     return {(key, player): game_id or None for key, player, game_id in found if game_id is not None}
 
 
+def entries_of(player_id: str, challenge_keys: Sequence[int]) -> ColumnElement[bool]:
+    # With the list alone, PostgreSQL may read all of the player's entries.
+    key = entrants.c.challenge_key
+    in_range = key.between(min(challenge_keys, default=0), max(challenge_keys, default=0))
+    return (entrants.c.player_id == player_id) & in_range & key.in_(challenge_keys)
+
+
 def lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[str, ChallengeRow]:
     found = connection.execute(locking(CHALLENGES.where(chosen), challenges)).all()
     return {row.id: ChallengeRow._make(row) for row in found}
 
 
 def save(connection: Connection, changed: Collection[ChallengeRow]) -> None:
-    names = ("opens_at", "closes_at", "closed_early", "revision", "entrant_count")
     values = [
-        {name: getattr(each, name) for name in names} | {"old_key": each.key} for each in changed
+        {name: getattr(each, name) for name in _CHANGING} | {"old_key": each.key}
+        for each in changed
     ]
     connection.execute(_SAVE, values)
 

@@ -10,10 +10,16 @@ from service.features.games.retention import RetentionRules
 
 
 def is_empty(closed_before: int, leaving: ColumnElement[bool]) -> ColumnElement[bool]:
-    """SQL about a row of `challenges`: it is old, and empty once the `leaving` players are gone."""
+    """SQL about a row of `challenges`: it is old, and empty once the `leaving` players are gone.
+
+    A rematch counts the entrants of the challenge before it too, since that one names it.
+    """
     staying = select(entrants.c.player_id).join_from(entrants, players).where(~leaving)
-    staying = staying.where(entrants.c.challenge_key == challenges.c.key)
-    return (challenges.c.closes_at < closed_before) & ~staying.exists()
+    in_it, in_previous = (
+        staying.where(entrants.c.challenge_key == key).exists()
+        for key in challenges.c["key", "previous_key"]
+    )
+    return (challenges.c.closes_at < closed_before) & ~in_it & ~in_previous
 
 
 def _erase_player(connection: Connection, player_id: str) -> bool:

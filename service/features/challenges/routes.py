@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BeforeValidator
 
-from service.engine.options import Preset
 from service.errors import Code
 from service.features.challenges.schemas import (
     Challenge,
@@ -20,11 +19,11 @@ from service.features.challenges.service import ChallengeService
 from service.features.challenges.standings import CURSORS, StandingsRequest
 from service.features.games.schemas import Game, game_reply
 from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.rankings.routes import PresetInPath
 from service.web.fast_path import on_fast_path
 from service.web.paging import CURSOR, page_limit
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
-from service.web.schemas import any_case
 
 router = APIRouter(prefix="/v1/challenges", tags=["Challenges"], route_class=JsonRoute)
 
@@ -81,11 +80,7 @@ async def create_challenge(
 async def get_daily_challenge(
     challenges: Challenges,
     token: OptionalToken,
-    preset: Annotated[
-        Preset,
-        any_case,
-        Path(description="The size.", openapi_examples={"Beginner": {"value": "beginner"}}),
-    ],
+    preset: PresetInPath,
     date: Annotated[
         dt.date | None,
         BeforeValidator(_plain_date),
@@ -120,6 +115,7 @@ async def get_challenge(
         200: {"model": Game, "description": "You had entered already. This is that game."},
         **problems(
             *_READ_ERRORS,
+            Code.FORBIDDEN,
             Code.BANNED,
             Code.ALREADY_ENTERED,
             Code.CHALLENGE_CLOSED,
@@ -168,6 +164,41 @@ async def start_race(
     return await challenges.start(challenge_id, body.countdown_ms(), caller)
 
 
+@router.post(
+    "/{id}/rematch",
+    operation_id="createRematch",
+    summary="Ask for a rematch",
+    status_code=201,
+    responses={
+        200: {"model": Challenge, "description": "Somebody had asked already. This is that race."},
+        **problems(
+            *_READ_ERRORS,
+            Code.FORBIDDEN,
+            Code.BANNED,
+            Code.CHALLENGE_OPEN,
+            Code.NO_GUESS_UNAVAILABLE,
+            Code.RATE_LIMITED,
+        ),
+    },
+)
+async def create_rematch(
+    challenge_id: ChallengeId,
+    caller: CurrentCaller,
+    challenges: Challenges,
+    limiter: Limiter,
+    response: Response,
+) -> Challenge:
+    """For an entrant of a race or a match that has closed. The first to ask hosts a race with the
+    same settings and a new board, and the others see its id as the old challenge's `next_id`.
+
+    Each then enters it, and the host starts it. Nobody else may enter. It moves no rating.
+    """
+    race, is_new = await challenges.rematch(challenge_id, caller, limiter)
+    response.status_code = 201 if is_new else 200
+    response.headers["Location"] = f"/v1/challenges/{race.id}"
+    return race
+
+
 @router.get(
     "/{id}/standings",
     operation_id="getStandings",
@@ -182,7 +213,7 @@ async def get_standings(
         bool | None,
         Query(
             description="True: bots only. False: no bots. "
-            "Default: no bots in a daily, and everyone in a trial or a race."
+            "Default: no bots in a daily, and everyone in the other kinds."
         ),
     ] = None,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,

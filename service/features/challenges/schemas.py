@@ -19,10 +19,22 @@ _DEFAULT_RACE_S = 600
 _DEFAULT_COUNTDOWN_S = 3
 
 
-class Kind(StrEnum):
+class ChallengeKind(StrEnum):
+    """`daily`: the day's board for everyone. `trial` and `race`: made by a player. `match`: two
+    players from the queue."""
+
     DAILY = auto()
     TRIAL = auto()
     RACE = auto()
+    MATCH = auto()
+
+
+class NoRankReason(StrEnum):
+    BATCHED = auto()
+    CLOCK_ERROR = auto()
+    TOO_FAST = auto()
+    VOIDED = auto()
+    LATE = auto()
 
 
 class HostedKind(StrEnum):
@@ -63,9 +75,11 @@ class NewChallenge(BoardSize):
         require_no_guess_for(self.difficulty, no_guess)
         return challenge_options(self.size(FirstClick.OPENING), no_guess, self.difficulty)
 
-    def kind_and_duration_ms(self) -> tuple[Kind, int]:
-        kind = Kind(self.kind or HostedKind.TRIAL)
-        return kind, 1000 * (self.duration_s or (_DEFAULT_RACE_S if kind is Kind.RACE else DAY_S))
+    def kind_and_duration_ms(self) -> tuple[ChallengeKind, int]:
+        kind = ChallengeKind(self.kind or HostedKind.TRIAL)
+        return kind, 1000 * (
+            self.duration_s or (_DEFAULT_RACE_S if kind is ChallengeKind.RACE else DAY_S)
+        )
 
 
 class RaceStart(RequestBody):
@@ -89,8 +103,8 @@ class Challenge(Reply):
     """One hidden board, which each entrant plays once."""
 
     id: str
-    """Anyone who has the id may enter, and read the standings."""
-    kind: Annotated[str, open_string("Who made it, and how it is timed.", Kind)]
+    """Anyone who has the id may read the standings, and enter unless it is a match or a rematch."""
+    kind: Annotated[str, open_string("Who made it, and how it is timed.", ChallengeKind)]
     status: ChallengeStatus
     preset: Annotated[
         str | None, open_string("The preset with this size and mine count, else null.", Preset)
@@ -106,19 +120,25 @@ class Challenge(Reply):
     start: Cell
     """Where every game begins. It is an opening."""
     host_id: str | None
-    """The player who made it. Null for a daily, or if they were removed."""
+    """The player who made it. Null for a daily or a match, or if they were removed."""
     date: dt.date | None
     """The UTC day of a daily. Null for the other kinds."""
     opens_at: dt.datetime | None
     """Null for a race that has not been started."""
     closes_at: dt.datetime | None
-    """Null while a race waits to be started. A race closes sooner once all its games are over,
+    """Null while a race waits to be started. A race or a match closes sooner once it is decided,
     and this then says when."""
     now: dt.datetime
     """The server's time at this reply. Count down from it, not from the device's clock."""
     entrants: int
     game_id: str | None
     """The caller's game. Null without a token, before they enter, and after they delete it."""
+    winner_id: str | None
+    """Who won a match: the ranked winner, or else whoever had the lower `safe_left` at the close.
+    Null for a draw, for the other kinds, and until it is settled: if the clock closed it, that
+    takes up to two seconds. Null again if the winner is deleted."""
+    next_id: str | None
+    """Its rematch, once an entrant has asked for one. Null in another player's history."""
 
 
 class Standing(Reply):
@@ -127,7 +147,7 @@ class Standing(Reply):
     rank: int | None
     """From 1. Null unless they won while the challenge was open, and fairly."""
     time_ms: Milliseconds | None
-    """The game's clock, or in a race the time since `opens_at`. Null when `rank` is."""
+    """The game's clock, or in a race or a match the time since `opens_at`. Null when `rank` is."""
     player_id: str
     name: str | None
     """Null for a guest. It is text from a user: escape it before you put it in a page."""
@@ -137,6 +157,17 @@ class Standing(Reply):
     game_id: str | None
     """Given for the caller, and for a public player once the challenge has closed. Null for
     others, and if the game was deleted."""
+    unranked_reason: Annotated[
+        str | None,
+        open_string(
+            "Why a won game has no `rank`, if that is known. `late` is a win after the close.",
+            NoRankReason,
+        ),
+    ]
+    rating: int | None
+    """Their rating before a match. Null in the other kinds."""
+    rating_change: int | None
+    """What the match added to it, or took. Null unless it is settled and was rated."""
 
 
 class Standings(Reply):

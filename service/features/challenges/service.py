@@ -11,13 +11,13 @@ from service.db.tables import challenges
 from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
-from service.features.challenges import entering, repository, standings
+from service.features.challenges import entering, lookups, repository, standings
 from service.features.challenges.locked import changing
 from service.features.challenges.repository import ChallengeRow, Daily, challenge_not_found
 from service.features.challenges.schemas import (
     DAY_S,
     Challenge,
-    Kind,
+    ChallengeKind,
     Standings,
     challenge_options,
 )
@@ -27,11 +27,11 @@ from service.features.players.auth import Caller, find_player, lock_player, refu
 from service.runtime import clock, ids, metrics
 from service.runtime.background import SingleFlight
 from service.runtime.process_pool import ProcessPool
+from service.web.rate_limits import RateLimit, RateLimiter
 from service.wording import Message
 
 _DAY_MS = 1000 * DAY_S
 _MAX_RACE_WAIT_MS = _DAY_MS
-_EPOCH = dt.date(1970, 1, 1)
 
 
 class ChallengeService:
@@ -43,7 +43,7 @@ class ChallengeService:
         self._new_dailies = SingleFlight[None]()
 
     async def create(
-        self, kind: Kind, options: GameOptions, duration_ms: int, caller: Caller
+        self, kind: ChallengeKind, options: GameOptions, duration_ms: int, caller: Caller
     ) -> Challenge:
         refuse_if_banned(caller.player.banned)
         async with self._pool.turn():
@@ -52,33 +52,56 @@ class ChallengeService:
 
         def add(connection: Connection) -> None:
             host = lock_player(connection, caller.token_hash, shared=True)
-            now, is_race = clock.now_ms(), kind is Kind.RACE
+            times = _times(kind, duration_ms)
             repository.add(
-                connection,
-                options,
-                layout,
-                id=challenge_id,
-                kind=kind.value,
-                host_id=host.id,
-                duration_ms=duration_ms,
-                opens_at=None if is_race else now,
-                closes_at=now + (_MAX_RACE_WAIT_MS if is_race else duration_ms),
+                connection, kind, options, layout, id=challenge_id, host_id=host.id, **times
             )
 
         await self._database.write(add)
         return await self.get(challenge_id, None)
 
+    async def rematch(
+        self, challenge_id: str, caller: Caller, limiter: RateLimiter
+    ) -> tuple[Challenge, bool]:
+        """Also returns whether the race is new."""
+        refuse_if_banned(caller.player.banned)
+        old = await lookups.find(self._database, challenge_id)
+        if not old.is_head_to_head:
+            raise Refusal(Code.FORBIDDEN, Message("Only a race or a match has a rematch."))
+        entry = (old.key, caller.player.id)
+        if entry not in await self._database.look_up(repository.game_ids, [entry]):
+            raise entering.only_for_entrants()
+        lookups.require_closed(old)
+        if old.next_id:
+            return await self.get(old.next_id, caller.token_hash), False
+        limiter.hit(RateLimit.GAMES)
+        async with self._pool.turn():
+            layout = await lay_board(self._pool, old.options)
+        new_id = ids.new_id()
+
+        def add(connection: Connection) -> str:
+            host = lock_player(connection, caller.token_hash, shared=True)
+            with changing(connection, challenges.c.id == old.id) as locked:
+                if next_id := locked.by_id[old.id].next_id:
+                    return next_id
+                columns = {"id": new_id, "host_id": host.id, "previous_key": old.key}
+                times = _times(ChallengeKind.RACE, old.duration_ms)
+                repository.add(
+                    connection, ChallengeKind.RACE, old.options, layout, **columns, **times
+                )
+                locked.change(locked.by_id[old.id]._replace(next_id=new_id))
+                return new_id
+
+        next_id = await self._database.write(add)
+        return await self.get(next_id, caller.token_hash), next_id == new_id
+
     async def get(self, challenge_id: str, token_hash: str | None) -> Challenge:
-        ids.checked_id(challenge_id, challenge_not_found)
-        found = await self._database.look_up(repository.by_ids, [challenge_id])
-        if challenge_id not in found:
-            raise challenge_not_found()
-        return await self._describe(found[challenge_id], token_hash)
+        return await self._describe(await lookups.find(self._database, challenge_id), token_hash)
 
     async def daily(
         self, preset: Preset, date: dt.date | None, token_hash: str | None
     ) -> Challenge:
-        today = _EPOCH + dt.timedelta(milliseconds=clock.now_ms())
+        today = clock.today()
         daily = Daily(preset, date or today)
         find = partial(self._database.look_up, repository.dailies, [daily])
         found = await find()
@@ -107,7 +130,7 @@ class ChallengeService:
             with changing(connection, challenges.c.id == challenge_id) as locked:
                 if (race := locked.by_id.get(challenge_id)) is None:
                     raise challenge_not_found()
-                if race.kind != Kind.RACE:
+                if race.kind != ChallengeKind.RACE:
                     raise Refusal(
                         Code.FORBIDDEN,
                         Message("Only a race is started. This challenge opens by itself."),
@@ -155,13 +178,13 @@ class ChallengeService:
         options = challenge_options(PRESETS[preset], no_guess=True, difficulty=None)
         async with self._pool.turn():
             layout = await lay_board(self._pool, options)
-        midnight = (date - _EPOCH).days * _DAY_MS
+        midnight = (date - clock.EPOCH).days * _DAY_MS
         add = partial(
             repository.add,
+            kind=ChallengeKind.DAILY,
             options=options,
             layout=layout,
             id=ids.new_id(),
-            kind=Kind.DAILY.value,
             date=date,
             duration_ms=_DAY_MS,
             opens_at=midnight,
@@ -169,3 +192,12 @@ class ChallengeService:
         )
         with suppress(repository.DailyExists):
             await self._database.write(add)
+
+
+def _times(kind: ChallengeKind, duration_ms: int) -> dict[str, int | None]:
+    now, is_race = clock.now_ms(), kind is ChallengeKind.RACE
+    return {
+        "duration_ms": duration_ms,
+        "opens_at": None if is_race else now,
+        "closes_at": now + (_MAX_RACE_WAIT_MS if is_race else duration_ms),
+    }

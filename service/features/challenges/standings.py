@@ -10,19 +10,21 @@ from service.db.ranks import RankCounter
 from service.db.tables import entrants, games, players
 from service.engine.status import Status
 from service.features.challenges import repository
-from service.features.challenges.repository import ChallengeRow
-from service.features.challenges.schemas import Challenge, Kind, Standing, Standings
+from service.features.challenges.repository import NO_TIME, ChallengeRow
+from service.features.challenges.schemas import (
+    Challenge,
+    ChallengeKind,
+    NoRankReason,
+    Standing,
+    Standings,
+)
 from service.features.games.rows import unpack
 from service.features.players.repository import League
 from service.runtime import clock
 from service.web.paging import BIGINT, CursorFormat
 
-# The `time_ms` of an entrant without a rank. It sorts after every real time, and unlike null it can
-# be compared in a cursor.
-NO_TIME = 10**17
-
-
 EVERYONE = (League.PEOPLE, League.BOTS)
+_REASONS = frozenset(NoRankReason)
 
 
 class StandingKey(NamedTuple):
@@ -48,10 +50,11 @@ ORDER = [entrants.c[name] for name in StandingKey._fields]
 _OF_CHALLENGE = entrants.c.challenge_key == bindparam("challenge_key")
 _IN_DIVISION = _OF_CHALLENGE & (entrants.c.division == bindparam("division"))
 _RANKS = RankCounter(_IN_DIVISION, ORDER)
-_ROWS = (
+ROWS = (
     select(
         *ORDER,
         *entrants.c["player_id", "game_id", "division", "outcome", "safe_left"],
+        *entrants.c["fouls", "rating", "rating_change"],
         *players.c["name", "public"],
         *games.c["status", "opened"],
     )
@@ -59,13 +62,13 @@ _ROWS = (
     # A game in progress is read as it is, so that a move writes nothing but the game.
     .outerjoin(games, (games.c.id == entrants.c.game_id) & entrants.c.outcome.is_(None))
 )
-_OF_PLAYER = _ROWS.where(_OF_CHALLENGE, entrants.c.player_id == bindparam("player_id"))
+_OF_PLAYER = ROWS.where(_OF_CHALLENGE, entrants.c.player_id == bindparam("player_id"))
 _AFTER = tuple_(*(bindparam(name, type_=BigInteger) for name in StandingKey._fields))
 _FOLLOWING = (
-    _ROWS.where(_IN_DIVISION, tuple_(*ORDER) > _AFTER).order_by(*ORDER).limit(bindparam("count"))
+    ROWS.where(_IN_DIVISION, tuple_(*ORDER) > _AFTER).order_by(*ORDER).limit(bindparam("count"))
 )
 
-_EntrantRow = Row[*tuple[Any, ...]]
+EntrantRow = Row[*tuple[Any, ...]]
 
 
 def describe(challenge: ChallengeRow, now: int, own_game_id: str | None = None) -> Challenge:
@@ -93,7 +96,7 @@ def read_page(connection: Connection, challenge_id: str, request: StandingsReque
         if not (challenge := repository.by_ids(connection, [challenge_id]).get(challenge_id)):
             raise repository.challenge_not_found()
         divisions = _divisions(challenge, request.bots)
-        found = _following(connection, challenge, divisions, request.after, request.limit + 1)
+        found = following(connection, challenge, divisions, request.after, request.limit + 1)
         own = None
         if request.player_id is not None:
             of_player = {"challenge_key": challenge.key, "player_id": request.player_id}
@@ -102,15 +105,15 @@ def read_page(connection: Connection, challenge_id: str, request: StandingsReque
             own = None
         page = found[: request.limit]
         # Only winners have a rank, so only they need counting.
-        winners = [_key(row) for row in (*page[:1], own) if row and row.time_ms != NO_TIME]
-        ranks = _count_up_to(connection, challenge, divisions, [*winners, _AFTER_ALL])
-    reader = _Reader(challenge, request.player_id, clock.now_ms())
-    first_rank = ranks.get(_key(page[0]), 0) if page else 0
-    last = _key(page[-1]) if len(found) > len(page) else None
+        winners = [key_of(row) for row in (*page[:1], own) if row and row.time_ms != NO_TIME]
+        ranks = count_up_to(connection, challenge, divisions, [*winners, _AFTER_ALL])
+    reader = StandingReader(challenge, request.player_id, clock.now_ms())
+    first_rank = ranks.get(key_of(page[0]), 0) if page else 0
+    last = key_of(page[-1]) if len(found) > len(page) else None
     return Standings(
         items=[reader.standing(row, rank) for rank, row in enumerate(page, first_rank)],
         total=ranks[_AFTER_ALL],
-        me=own and reader.standing(own, ranks.get(_key(own), 0)),
+        me=own and reader.standing(own, ranks.get(key_of(own), 0)),
         next_cursor=CURSORS.encode(last),
     )
 
@@ -119,33 +122,38 @@ def leaders(
     connection: Connection, challenge: ChallengeRow, count: int, now: int
 ) -> list[Standing]:
     """The start of the default list, for a caller without a token."""
-    found = _following(connection, challenge, _divisions(challenge, None), None, count)
-    reader = _Reader(challenge, None, now)
+    found = following(connection, challenge, _divisions(challenge, None), None, count)
+    reader = StandingReader(challenge, None, now)
     return [reader.standing(row, rank) for rank, row in enumerate(found, 1)]
 
 
+def divisions_with(challenge: ChallengeRow, division: int) -> Sequence[League]:
+    """Those in the list that ranks an entrant, unless the reader asks for another."""
+    return [League(division)] if challenge.kind == ChallengeKind.DAILY else EVERYONE
+
+
 def _divisions(challenge: ChallengeRow, bots: bool | None) -> Sequence[League]:
-    if bots is None and challenge.kind != Kind.DAILY:
-        return EVERYONE
+    if bots is None:
+        return divisions_with(challenge, League.PEOPLE)
     return [League.BOTS if bots else League.PEOPLE]
 
 
-def _following(
+def following(
     connection: Connection,
     challenge: ChallengeRow,
     divisions: Sequence[League],
     after: StandingKey | None,
     count: int,
-) -> list[_EntrantRow]:
+) -> list[EntrantRow]:
     # The index is in order only within one division, so take the first of each.
     bounds = (after or _BEFORE_ALL)._asdict() | {"challenge_key": challenge.key, "count": count}
-    found: list[_EntrantRow] = []
+    found: list[EntrantRow] = []
     for division in divisions:
         found += connection.execute(_FOLLOWING, bounds | {"division": division.value}).all()
-    return sorted(found, key=_key)[:count]
+    return sorted(found, key=key_of)[:count]
 
 
-def _count_up_to(
+def count_up_to(
     connection: Connection,
     challenge: ChallengeRow,
     divisions: Sequence[League],
@@ -160,31 +168,37 @@ def _count_up_to(
     return {position: sum(each[position] for each in counts) for position in positions}
 
 
-def _key(row: _EntrantRow) -> StandingKey:
+def key_of(row: EntrantRow) -> StandingKey:
     return StandingKey(row[0], row[1])
 
 
-class _Reader(NamedTuple):
+class StandingReader(NamedTuple):
     """Who reads the standings, and when. That decides which games they may look at."""
 
     challenge: ChallengeRow
     player_id: str | None
     now: int
 
-    def standing(self, row: _EntrantRow, rank: int) -> Standing:
-        time_ms, _, player_id, game_id, _, outcome, safe_left, name, public, status, opened = row
-        challenge = self.challenge
-        if outcome is None:
-            safe_cells = challenge.height * challenge.width - challenge.mines
-            safe_left = safe_cells - unpack(opened or b"").bit_count()
-        shows_game = player_id == self.player_id or (public and challenge.is_closed(self.now))
+    def standing(self, row: EntrantRow, rank: int) -> Standing:
+        """`row` is from `ROWS`."""
+        challenge, safe_left = self.challenge, row.safe_left
+        if row.outcome is None:
+            safe_left = challenge.safe_cells - unpack(row.opened or b"").bit_count()
+        is_own, is_ranked = row.player_id == self.player_id, row.time_ms != NO_TIME and rank > 0
+        # An earlier release kept only that there was a foul.
+        foul = (row.fouls or "").partition(" ")[0]
         return Standing(
-            rank=None if time_ms == NO_TIME else rank,
-            time_ms=None if time_ms == NO_TIME else time_ms,
-            player_id=player_id,
-            name=name,
+            rank=rank if is_ranked else None,
+            time_ms=row.time_ms if is_ranked else None,
+            player_id=row.player_id,
+            name=row.name,
             # With neither, the player is being deleted, and their games have gone first.
-            status=Status(outcome or status or Status.RESIGNED),
+            status=Status(row.outcome or row.status or Status.RESIGNED),
             safe_left=safe_left,
-            game_id=game_id if shows_game else None,
+            game_id=row.game_id
+            if is_own or (row.public and challenge.is_closed(self.now))
+            else None,
+            unranked_reason=foul if row.outcome == Status.WON and foul in _REASONS else None,
+            rating=row.rating,
+            rating_change=row.rating_change,
         )

@@ -7,10 +7,12 @@ from fastapi import APIRouter, Response
 from service.errors import Code
 from service.features.export.game_files import GameFileService
 from service.features.export.schemas import (
+    ExportedChallenge,
     ExportedGame,
     ExportedMembership,
     ExportedPlayer,
     ExportedPuzzle,
+    ExportedRating,
     ExportedResult,
     ExportedTraining,
 )
@@ -44,7 +46,9 @@ class JsonLines(LimitedStream):
             | ExportedGame
             | ExportedPuzzle
             | ExportedTraining
-            | ExportedMembership,
+            | ExportedMembership
+            | ExportedChallenge
+            | ExportedRating,
             "description": "One JSON object on each line. This is the schema of a line.",
         },
         **problems(Code.RATE_LIMITED),
@@ -56,10 +60,13 @@ async def export_me(
     limiter: Limiter,
     language: ReplyLanguage,
 ) -> Response:
-    """The `player`, each `result`, each `game` with its log, each `membership`, each `puzzle` and
-    the `training`, as the `type` of each line says. Skip types that you do not know. It holds no
-    hidden mine, and no open puzzle's solution. It counts as an open stream while it runs. If the
-    server fails midway it breaks the connection, so an export that ends normally is whole."""
+    """The `player`, each `result`, each `game` with its log, each `membership`, `challenge`,
+    `rating` and `puzzle`, and the `training`, as the `type` of each line says. Skip types that you
+    do not know. It holds no hidden mine, and no open puzzle's solution.
+
+    It counts as an open stream while it runs. If the server fails midway it breaks the connection,
+    so an export that ends normally is whole.
+    """
     reply = JsonLines(exports.lines(caller.player, language), limiter.stream())
     reply.headers.update(language_headers(language))
     return reply

@@ -7,7 +7,9 @@ from service.engine.options import FirstClick, Preset
 from service.features.games.move_schemas import LogEntry
 from service.features.games.schemas import Game, GameMember
 from service.features.players.schemas import Player
+from service.features.progress.schemas import PlayedChallenge
 from service.features.puzzles.schemas import Puzzle, Training
+from service.features.ratings.schemas import PresetRating
 from service.web.schemas import Milliseconds, Reply, open_string
 
 
@@ -50,6 +52,20 @@ class ExportedMembership(GameMember):
     """Always `membership`."""
     game_id: str
     has_left: bool
+
+
+class ExportedChallenge(PlayedChallenge):
+    """A challenge that you entered, with your standing."""
+
+    type: str
+    """Always `challenge`."""
+
+
+class ExportedRating(PresetRating):
+    """Your rating on one size."""
+
+    type: str
+    """Always `rating`."""
 
 
 class ExportedPuzzle(Puzzle):

@@ -12,10 +12,12 @@ from service.engine import visibility
 from service.engine.state import GameState
 from service.features.coop import repository as coop
 from service.features.export.schemas import (
+    ExportedChallenge,
     ExportedGame,
     ExportedMembership,
     ExportedPlayer,
     ExportedPuzzle,
+    ExportedRating,
     ExportedResult,
     ExportedTraining,
 )
@@ -24,8 +26,10 @@ from service.features.games.move_schemas import LogEntry, entry_fields
 from service.features.games.schemas import game_fields, member_fields
 from service.features.games.store import GameStore
 from service.features.players.repository import PlayerRow
+from service.features.progress.history import HistoryRequest, read_history
 from service.features.puzzles import repository as puzzles
 from service.features.puzzles.schemas import puzzle_fields, training_fields
+from service.features.ratings import repository as ratings
 from service.languages import Language
 from service.web.schemas import Reply
 
@@ -71,6 +75,12 @@ class ExportService:
         while step := await read(_next_memberships, player.id, key):
             key, text = step
             yield text
+        wanted: HistoryRequest | None = HistoryRequest(player.id, player.id, _GAMES_PER_STEP)
+        while wanted:
+            wanted, text = await read(_next_challenges, wanted)
+            yield text
+        for rating in await read(ratings.shown_for, player.id):
+            yield _line(ExportedRating(**dict(rating), type="rating"))
         after = (0, "")
         while puzzle_step := await read(_next_puzzles, player.id, after, language):
             after, text = puzzle_step
@@ -126,6 +136,14 @@ def _next_memberships(connection: Connection, player_id: str, key: int) -> tuple
         )
         key = seat.game_key
     return (key, b"".join(lines)) if lines else None
+
+
+def _next_challenges(
+    connection: Connection, wanted: HistoryRequest
+) -> tuple[HistoryRequest | None, bytes]:
+    played, before = read_history(connection, wanted)
+    text = b"".join(_line(ExportedChallenge(**dict(each), type="challenge")) for each in played)
+    return None if before is None else wanted._replace(before=before), text
 
 
 def _next_puzzles(

@@ -1,8 +1,8 @@
-"""Creates games: on a new board, or on that of a finished game."""
+"""Creates games: on a new board, or on that of a finished game or a closed challenge."""
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 
 from sqlalchemy import Connection
@@ -10,13 +10,13 @@ from sqlalchemy import Connection
 from service.db.database import Database
 from service.engine.layout import Layout
 from service.engine.mine_placement import place_mines
-from service.engine.options import GameOptions
+from service.engine.options import BoardSource, GameOptions
 from service.engine.replay import Progress, progress_after, replay_options
 from service.engine.state import GameState, Owner, new_game
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
 from service.features.games import repository
-from service.features.games.creation_schemas import Replay
+from service.features.games.creation_schemas import ChallengeReplay, Replay
 from service.features.games.listing import listing_of
 from service.features.games.service import MAX_LIGHT_LOG_ENTRIES
 from service.features.games.store import GameStore
@@ -32,7 +32,16 @@ from service.wording import Message
 
 
 class GameFactory:
-    def __init__(self, database: Database, store: GameStore, pool: ProcessPool) -> None:
+    def __init__(
+        self,
+        database: Database,
+        store: GameStore,
+        pool: ProcessPool,
+        *,
+        closed_board: Callable[[str], Awaitable[tuple[GameOptions, Layout]]],
+    ) -> None:
+        """`closed_board` takes a challenge's id, and refuses one that is still open."""
+        self._closed_board = closed_board
         self._database = database
         self._store = store
         self._pool = pool
@@ -56,15 +65,15 @@ class GameFactory:
             await check_early(self._database, token_hash)
             async with self._pool.turn():
                 layout = await lay_board(self._pool, options)
-        game_id = ids.new_id()
+        return await self._add(options, token_hash, seed=seed, layout=layout)
 
-        def add(connection: Connection) -> GameState:
-            player, owner = _lock_owner(connection, token_hash)
-            game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
-            repository.add(connection, [game], listing_of(game, player))
-            return game
-
-        return self._created(await self._database.write(add))
+    async def replay_challenge(
+        self, wanted: ChallengeReplay, token_hash: str | None
+    ) -> VisibleGame:
+        await check_early(self._database, token_hash)
+        options, layout = await self._closed_board(wanted.challenge_id)
+        options = options._replace(source=BoardSource.REPLAY, protect_flags=wanted.protect_flags)
+        return await self._add(options, token_hash, seed=None, layout=layout)
 
     async def replay(self, wanted: Replay, token_hash: str | None) -> VisibleGame:
         await check_early(self._database, token_hash)
@@ -94,6 +103,24 @@ class GameFactory:
         async with self._database.heavy_writes.turn() if is_heavy else nullcontext():
             options, progress = await self._database.read_slowly(read)
             return self._created(await self._database.write(add))
+
+    async def _add(
+        self,
+        options: GameOptions,
+        token_hash: str | None,
+        *,
+        seed: int | None,
+        layout: Layout | None,
+    ) -> VisibleGame:
+        game_id = ids.new_id()
+
+        def add(connection: Connection) -> GameState:
+            player, owner = _lock_owner(connection, token_hash)
+            game = new_game(game_id, options, clock.now_ms(), owner=owner, seed=seed, layout=layout)
+            repository.add(connection, [game], listing_of(game, player))
+            return game
+
+        return self._created(await self._database.write(add))
 
     def _created(self, game: GameState) -> VisibleGame:
         metrics.games_created.inc()

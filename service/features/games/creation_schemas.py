@@ -28,7 +28,6 @@ Side = Annotated[StrictInt, Field(ge=1, le=MAX_SIDE)]
 
 _CUSTOM = ("rows", "cols", "mines")
 _LOG_ENTRIES_PER_GAME = 100
-_WITH_FROM_GAME = ("from_game", "at_version", "protect_flags")
 
 
 class StartCell(RequestBody):
@@ -47,6 +46,11 @@ class Replay(NamedTuple):
     def cost_in_games(self) -> int:
         """One small request can copy a whole log, so the rate limit counts that too."""
         return 1 + min(self.at_version or 0, MAX_LOG_ENTRIES) // _LOG_ENTRIES_PER_GAME
+
+
+class ChallengeReplay(NamedTuple):
+    challenge_id: str
+    protect_flags: bool
 
 
 class BoardSize(RequestBody):
@@ -137,14 +141,19 @@ class NewGame(BoardSize):
     at_version: Annotated[StrictInt, Field(ge=0)] | None = None
     """With `from_game`: its moves up to this version are already played. One under the `version`
     of a lost game takes back the fatal click. Default: 0."""
+    from_challenge: str | None = None
+    """The `id` of a challenge that has closed, such as a daily that you missed, to play its board
+    unranked. It can be used with `protect_flags` only."""
 
-    def replay(self) -> Replay | None:
+    def replay(self) -> Replay | ChallengeReplay | None:
+        if self.from_challenge is not None:
+            self._allow_only("from_challenge", "protect_flags")
+            return ChallengeReplay(self.from_challenge, bool(self.protect_flags))
         if self.from_game is None:
             if self.at_version is not None:
                 raise InvalidRequest.at("/at_version", "`at_version` needs `from_game`.")
             return None
-        others = (name for name in NewGame.model_fields if name not in _WITH_FROM_GAME)
-        self._forbid_together("from_game", *others)
+        self._allow_only("from_game", "at_version", "protect_flags")
         return Replay(self.from_game, self.at_version, self.protect_flags)
 
     def options(self) -> GameOptions:
@@ -166,6 +175,10 @@ class NewGame(BoardSize):
             forgiving=bool(self.forgiving),
             coop=bool(self.coop),
         )
+
+    def _allow_only(self, given: str, *allowed: str) -> None:
+        others = (name for name in NewGame.model_fields if name not in (given, *allowed))
+        self._forbid_together(given, *others)
 
     def _source_and_first_click(self) -> tuple[BoardSource, FirstClick]:
         if self.layout is not None:

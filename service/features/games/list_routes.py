@@ -29,6 +29,10 @@ StatusFilter = Annotated[
 PresetFilter = Annotated[
     Preset | None, any_case, Query(description="Only games of this size. Default: all.")
 ]
+JoinedFilter = Annotated[
+    bool,
+    Query(description="True: the co-op games of others that the player is in. Default: their own."),
+]
 Limit = Annotated[int, page_limit(20, maximum=100)]
 Cursor = Annotated[str | None, CURSOR, _CURSORS.validator]
 
@@ -50,7 +54,7 @@ async def list_games(
     """The games of players who chose `public`, newest first, without boards. Use `status=playing`
     for "playing now" and `status=won` for "recent wins". The order is by creation. A game that was
     left stays `playing`, so look at `updated_at`."""
-    wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
+    wanted = game_filter(status, preset, cursor, limit)
     found, before = await lists.public(wanted)
     items = [
         game_fields(game) | {"player_name": name, "updated_at": game.updated_at}
@@ -69,17 +73,12 @@ async def list_my_games(
     preset: PresetFilter = None,
     limit: Limit = 20,
     cursor: Cursor = None,
-    joined: Annotated[
-        bool,
-        Query(description="True: the co-op games of others that you are in. Default: your own."),
-    ] = False,
+    joined: JoinedFilter = False,
 ) -> GamePage:
     """Newest first, without boards. Paging never repeats or skips a game, even while games are
     added and deleted."""
-    wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
-    if joined:
-        return _page(*await lists.joined_by(caller.player.id, wanted))
-    return _page(*await lists.of_player(caller.player.id, wanted, is_own=True))
+    wanted = game_filter(status, preset, cursor, limit)
+    return await own_page(lists, caller.player.id, wanted, joined=joined)
 
 
 @router.get(
@@ -102,8 +101,22 @@ async def list_player_games(
     """The same list as your own, for a player who chose `public`. It leaves out co-op games, and
     those of challenges that have not closed."""
     is_own = await players.require_visible(player_id, token)
-    wanted = GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
+    wanted = game_filter(status, preset, cursor, limit)
     return _page(*await lists.of_player(player_id, wanted, is_own))
+
+
+def game_filter(
+    status: list[Status] | None, preset: Preset | None, cursor: str | None, limit: int
+) -> GameFilter:
+    return GameFilter(status or (), preset, _CURSORS.decode(cursor), limit)
+
+
+async def own_page(
+    lists: GameListService, player_id: str, wanted: GameFilter, *, joined: bool
+) -> GamePage:
+    if joined:
+        return _page(*await lists.joined_by(player_id, wanted))
+    return _page(*await lists.of_player(player_id, wanted, is_own=True))
 
 
 def _page(found: list[VisibleGame], before: int | None) -> GamePage:

@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 
 from service.errors import Code
 from service.features.games.creation import GameFactory
-from service.features.games.creation_schemas import NewGame
+from service.features.games.creation_schemas import NewGame, Replay
 from service.features.games.schemas import Game, game_reply
 from service.features.games.service import GameService
 from service.features.games.updates import GameRequest
@@ -59,6 +59,7 @@ _NEW_GAMES = examples(
         Code.OUT_OF_BOUNDS,
         Code.NO_GUESS_UNAVAILABLE,
         Code.RATE_LIMITED,
+        Code.CHALLENGE_NOT_FOUND,
         *MINE_ERRORS,
     ),
 )
@@ -74,9 +75,12 @@ async def create_game(
 
     The clock starts at the first reveal, which is also when random mines are placed.
     """
-    if replay := body.replay():
+    if isinstance(replay := body.replay(), Replay):
         limiter.hit(RateLimit.GAMES, replay.cost_in_games)
         game = await factory.replay(replay, token)
+    elif replay:
+        limiter.hit(RateLimit.GAMES)
+        game = await factory.replay_challenge(replay, token)
     else:
         options = body.options()
         limiter.hit(RateLimit.GAMES)
@@ -152,5 +156,6 @@ async def resign(game_id: GameId, games: Games, token: OptionalToken, time: Arri
 )
 async def delete_game(game_id: GameId, games: Games, token: OptionalToken) -> None:
     """Deletes the game and its log, and closes its streams. No statistic or ranking changes.
-    In a race that has not opened, it frees your seat, and you may enter again."""
+    In a race that has not opened, it frees your seat, and you may enter again. In a match it is
+    resigning, also in the countdown."""
     await games.delete(game_id, token)

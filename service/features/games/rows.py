@@ -73,7 +73,7 @@ class ChangingColumns(NamedTuple):
     openings: int | None
     senders: str | None
     idle_clicks: int | None
-    disqualified: bool
+    fouls: str | None
     members: str | None
 
 
@@ -177,7 +177,7 @@ def changing_columns(game: GameState) -> ChangingColumns:
         openings=openings,
         senders=" ".join([f"{name}:{seq}" for name, seq in game.senders.value.items()]) or None,
         idle_clicks=game.idle_clicks,
-        disqualified=game.disqualified,
+        fouls=" ".join(game.fouls) if game.fouls else None,
         members=members_json(game.members) if game.members else None,
     )
 
@@ -212,7 +212,7 @@ def game_from(row: Sequence[Any]) -> GameState:
         senders=_senders_from(state.senders) if state.senders else NO_SENDERS,
         idle_clicks=state.idle_clicks,
         challenge=None if fixed.challenge_id is None else Schedule(fixed.challenge_id, *row[-3:-1]),
-        disqualified=bool(state.disqualified),
+        fouls=tuple(state.fouls.split()) if state.fouls else (),
         members=members_from(state.members) if state.members else (),
     )
 

@@ -32,8 +32,8 @@ _NOT_THE_OWNER = Message("Only the player who created this game may do that.")
 
 # A pure function of the game and the time of the request.
 Rule: TypeAlias = Callable[[GameState, int], Transition]
-# Called inside the transaction, with games that it has locked. See `db/locks.py` for what a
-# listener may lock then.
+# Called inside the transaction, with games that it has locked but not saved yet. See `db/locks.py`
+# for what a listener may lock then.
 GamesListener: TypeAlias = Callable[[Connection, Sequence[GameState]], None]
 
 
@@ -84,7 +84,8 @@ def update_games(
         # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
         except BaseException as error:
             outcomes.append(error)
-    for game_id, failure in _report(finish_listeners, batch.finished, connection).items():
+    finished = list(batch.finished.values())
+    for game_id, failure in _report(finish_listeners, finished, connection).items():
         batch.discard(game_id)
         outcomes = [
             failure if update.request.game_id == game_id else outcome
@@ -143,7 +144,9 @@ class _Batch:
         self._changed: dict[str, GameState] = {}
         self.states: dict[int, rows.ChangingColumns] = {}
         self.entries: list[rows.EntryColumns] = []
-        self.finished: list[GameState] = []
+        # Also the games that are played on after their challenge's close, so that a match is
+        # settled before it could see a late move.
+        self.finished: dict[str, GameState] = {}
 
     def apply(self, update: GameUpdate) -> Outcome:
         (game_id, token_hash, time, owner_only), rule, max_area = update
@@ -170,8 +173,9 @@ class _Batch:
             self.entries += [rows.entry_columns(key, entry) for entry in entries]
             self.states[key] = state
             self._changed[game.id] = after
-            if after.status in OVER and game.status not in OVER:
-                self.finished.append(after)
+            is_late = game.challenge is not None and game.has_just_closed(self._locked_at)
+            if (after.status in OVER or is_late) and game.status not in OVER:
+                self.finished[game.id] = after
         return UpdateResult(game, after)
 
     def discard(self, game_id: str) -> None:

@@ -50,6 +50,13 @@ class League(IntEnum):
         return cls.BOTS if player.bot else cls.PEOPLE
 
 
+class PlayerFilter(NamedTuple):
+    """None means any."""
+
+    name_prefix: str | None
+    banned: bool | None
+
+
 class TokenRow(NamedTuple):
     hash: str
     # None for a token from before this was stored.
@@ -140,12 +147,14 @@ def remove(connection: Connection, player_id: str) -> bool:
 
 
 def page(
-    connection: Connection, name_prefix: str | None, before: tuple[int, str] | None, limit: int
+    connection: Connection, wanted: PlayerFilter, before: tuple[int, str] | None, limit: int
 ) -> list[PlayerRow]:
     """Newest first. `before` is a time of creation and an id."""
     query = _EXISTING.order_by(players.c.created_at.desc(), players.c.id.desc()).limit(limit)
-    if name_prefix is not None:
-        query = query.where(players.c.folded_name.startswith(folded(name_prefix), autoescape=True))
+    if (prefix := wanted.name_prefix) is not None:
+        query = query.where(players.c.folded_name.startswith(folded(prefix), autoescape=True))
+    if wanted.banned is not None:
+        query = query.where(players.c.banned == wanted.banned)
     if before is not None:
         query = query.where(tuple_(players.c.created_at, players.c.id) < before)
     return [PlayerRow._make(row) for row in connection.execute(query)]

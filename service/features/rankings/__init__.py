@@ -1,1 +1,1 @@
-"""Statistics and leaderboards."""
+"""Results and leaderboards."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 
+from service.db.ranks import RankedPage
 from service.db.tables import games, players, results
 from service.engine.options import FirstClick, Preset
 from service.features.players.repository import League
@@ -36,14 +37,6 @@ class SortKey(NamedTuple):
     ranked_ms: int
     finished_at: int
     result_key: int
-
-
-class PageRequest(NamedTuple):
-    limit: int
-    after: SortKey | None
-    player_id: str | None
-    # Without `after`: the page that holds the player, if any does.
-    around_player: bool
 
 
 class Place(NamedTuple):
@@ -80,22 +73,15 @@ def in_category(table: Table) -> ColumnElement[bool]:
     return and_(*(table.c[name] == bindparam(name) for name in Category._fields))
 
 
-def describe_page(
-    connection: Connection,
-    category: Category,
-    page: list[SortKey],
-    first_rank: int,
-    total: int,
-    mine: tuple[int, SortKey] | None,
-) -> Ranking:
-    """Adds names and games to the wins of a page. `mine` is the caller's rank and win."""
-    ranked = list(enumerate(page, first_rank))
+def describe_page(connection: Connection, category: Category, page: RankedPage[SortKey]) -> Ranking:
+    """Adds names and games to the wins of a page."""
+    ranked, mine = list(enumerate(page.keys, page.first_rank)), page.mine
     places = _places(connection, category, [*ranked, mine] if mine else ranked)
     return Ranking(
         items=[places[rank] for rank, _ in ranked if rank in places],
-        total=total,
+        total=page.total,
         me=places.get(mine[0]) if mine else None,
-        next_after=page[-1] if page and ranked[-1][0] < total else None,
+        next_after=page.next_after,
     )
 
 

@@ -14,11 +14,11 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from service.db.connections import read_snapshot
 from service.db.database import Database
+from service.db.ranks import PageRequest, RankedPage
 from service.db.tables import results
 from service.engine.state import MAX_CLOCK_SKEW_MS
 from service.features.rankings.leaderboards import (
     Category,
-    PageRequest,
     Ranking,
     SortKey,
     describe_page,
@@ -93,7 +93,9 @@ class PeriodLeaderboards:
         self._orders: dict[tuple[Category, int], _Order] = {}
         self._computing = SingleFlight[None]()
 
-    async def ranking(self, category: Category, days: int, request: PageRequest) -> Ranking:
+    async def ranking(
+        self, category: Category, days: int, request: PageRequest[SortKey]
+    ) -> Ranking:
         order = await self._current_order(category, days)
         return await self._database.read_slowly(_page, category, order, request)
 
@@ -147,7 +149,7 @@ def _read_order(connection: Connection, category: Category, days: int) -> _Order
 
 
 def _page(
-    connection: Connection, category: Category, order: _Order, request: PageRequest
+    connection: Connection, category: Category, order: _Order, request: PageRequest[SortKey]
 ) -> Ranking:
     mine, start = order.index_of(request.player_id), 0
     if request.after is not None:
@@ -156,4 +158,4 @@ def _page(
         start = mine // request.limit * request.limit
     page = [order[index] for index in range(start, min(start + request.limit, len(order)))]
     my_place = None if mine is None else (mine + 1, order[mine])
-    return describe_page(connection, category, page, start + 1, len(order), my_place)
+    return describe_page(connection, category, RankedPage(page, start + 1, len(order), my_place))

@@ -1,18 +1,17 @@
-"""Statistics and leaderboards."""
+"""Leaderboards."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 
+from service.db.ranks import PageRequest
 from service.engine.options import FirstClick, Preset
 from service.errors import Code
-from service.features.players.auth import CurrentCaller, OptionalToken
+from service.features.players.auth import OptionalToken
 from service.features.players.repository import League
-from service.features.players.routes import VISIBILITY_ERRORS, PlayerId, Players
-from service.features.rankings.leaderboards import Category, PageRequest, SortKey
-from service.features.rankings.schemas import Around, Leaderboard, Period, PresetStats, Stats
+from service.features.rankings.leaderboards import Category, SortKey
+from service.features.rankings.schemas import Around, Leaderboard, Period
 from service.features.rankings.service import RankingService
-from service.features.rankings.statistics import Totals
 from service.web.paging import BIGINT, CURSOR, CursorFormat, page_limit
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
@@ -24,44 +23,17 @@ Rankings = Annotated[RankingService, provide(RankingService)]
 _DAYS = {Period.ALL: None, Period.MONTH: 30, Period.WEEK: 7, Period.DAY: 1}
 _CURSORS = CursorFormat("r", SortKey, BIGINT, BIGINT, BIGINT)
 
-FirstClickFilter = Annotated[
-    FirstClick | None,
+PresetInPath = Annotated[
+    Preset,
     any_case,
-    Query(description="Only games with this rule, as a leaderboard has. Default: all."),
+    Path(description="The size.", openapi_examples={"Beginner": {"value": "beginner"}}),
 ]
-
-
-@router.get("/players/me/stats", operation_id="getMyStats", summary="Read your statistics")
-async def get_my_stats(
-    caller: CurrentCaller, rankings: Rankings, first_click: FirstClickFilter = None
-) -> Stats:
-    """Counts your games on the presets, leaving out those with a `seed`, a `layout`, a
-    `from_game`, a `difficulty` or a challenge. Resigning is a loss."""
-    return _stats(await rankings.statistics(caller.player.id, first_click))
-
-
-@router.get(
-    "/players/{id}/stats",
-    operation_id="getPlayerStats",
-    summary="Read a player's statistics",
-    responses=problems(*VISIBILITY_ERRORS),
-)
-async def get_player_stats(
-    player_id: PlayerId,
-    players: Players,
-    token: OptionalToken,
-    rankings: Rankings,
-    first_click: FirstClickFilter = None,
-) -> Stats:
-    """The same figures as your own, for a player who chose `public`."""
-    await players.require_visible(player_id, token)
-    return _stats(await rankings.statistics(player_id, first_click))
-
-
-def _stats(totals: list[Totals]) -> Stats:
-    return Stats(
-        items=[PresetStats(**each._asdict(), win_rate=each.won / each.played) for each in totals]
-    )
+BotsOnly = Annotated[bool, Query(description="True: bots only. Default: false, no bots.")]
+AroundMe = Annotated[
+    Around | None,
+    any_case,
+    Query(description="`me`: the page that holds the caller, if one does. `cursor` overrides it."),
+]
 
 
 @router.get(
@@ -73,13 +45,9 @@ def _stats(totals: list[Totals]) -> Stats:
 async def get_leaderboard(
     rankings: Rankings,
     token: OptionalToken,
-    preset: Annotated[
-        Preset,
-        any_case,
-        Path(description="The size.", openapi_examples={"Beginner": {"value": "beginner"}}),
-    ],
+    preset: PresetInPath,
     no_guess: Annotated[bool, Query(description="True: no-guess games. Default: false.")] = False,
-    bots: Annotated[bool, Query(description="True: bots only. Default: false, no bots.")] = False,
+    bots: BotsOnly = False,
     first_click: Annotated[
         FirstClick | None,
         any_case,
@@ -88,13 +56,7 @@ async def get_leaderboard(
     period: Annotated[Period, any_case, Query(description="Default: `all`.")] = Period.ALL,
     limit: Annotated[int, page_limit(20, maximum=100)] = 20,
     cursor: Annotated[str | None, CURSOR, _CURSORS.validator] = None,
-    around: Annotated[
-        Around | None,
-        any_case,
-        Query(
-            description="`me`: the page that holds the caller, if one does. `cursor` overrides it."
-        ),
-    ] = None,
+    around: AroundMe = None,
 ) -> Leaderboard:
     """Each named player's fastest ranked win. With a token, `me` is the caller's own place. A win
     shows at once, but a period with over 10,000 wins may be up to a minute old.

@@ -1,38 +1,9 @@
-"""Statistics and leaderboards, as replies show them."""
+"""Leaderboards, as replies show them."""
 
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Annotated
 
-from service.engine.options import Preset
-from service.web.schemas import Milliseconds, Reply, open_string
-
-
-class PresetStats(Reply):
-    """A player's finished games of one kind."""
-
-    preset: Annotated[str, open_string("The size.", Preset)]
-    no_guess: bool
-    played: int
-    won: int
-    win_rate: float
-    """`won` divided by `played`."""
-    best_ms: Milliseconds | None
-    """The fastest ranked win. Null without one."""
-    average_ms: Milliseconds | None
-    """The mean time of the ranked wins. Null without one."""
-    streak: int
-    """Wins since the last loss."""
-    best_streak: int
-    unfinished: int
-    """Games that were started and are not finished, deleted ones included. They are not in
-    `played`, so many of them can mean that the player walks away from losses."""
-
-
-class Stats(Reply):
-    """One item for each `preset` and `no_guess` that was played."""
-
-    items: list[PresetStats]
+from service.web.schemas import Milliseconds, Reply
 
 
 class Period(StrEnum):

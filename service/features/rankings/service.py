@@ -1,12 +1,11 @@
-"""Reads statistics and leaderboards."""
+"""Reads leaderboards."""
 
 from service.db.database import Database
-from service.engine.options import FirstClick
+from service.db.ranks import PageRequest
 from service.features.players.auth import find_player
-from service.features.rankings import all_time, statistics
-from service.features.rankings.leaderboards import Category, PageRequest, Ranking
+from service.features.rankings import all_time
+from service.features.rankings.leaderboards import Category, Ranking, SortKey
 from service.features.rankings.periods import PeriodLeaderboards
-from service.features.rankings.statistics import Totals
 
 
 class RankingService:
@@ -14,11 +13,12 @@ class RankingService:
         self._database = database
         self._periods = PeriodLeaderboards(database)
 
-    async def statistics(self, player_id: str, first_click: FirstClick | None) -> list[Totals]:
-        return await self._database.read_slowly(statistics.totals_of, player_id, first_click)
-
     async def leaderboard(
-        self, category: Category, days: int | None, page: PageRequest, token_hash: str | None
+        self,
+        category: Category,
+        days: int | None,
+        page: PageRequest[SortKey],
+        token_hash: str | None,
     ) -> Ranking:
         if player := await find_player(self._database, token_hash):
             page = page._replace(player_id=player.id)

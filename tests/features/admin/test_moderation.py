@@ -24,10 +24,13 @@ def test_every_admin_operation_needs_the_key(api, start_api):
     player = api.player()
     keyless = start_api(api.database_url, admin_key=None)
     admin = [each for each in operations(api) if each[1].startswith("/v1/admin")]
-    assert len(admin) == 5
+    assert len(admin) == 7
     for method, path, operation in admin:
         assert operation["security"] == [{"adminKey": []}]
-        url, body = path.format(id=player["id"], record_id="1-a"), first_example(operation)
+        url, body = (
+            path.format(id=player["id"], record_id="1-a", player_id="x"),
+            first_example(operation),
+        )
         for token in (None, "x", ADMIN_KEY[:-1], ADMIN_KEY + "x", player["token"]):
             refused(api.request(method, url, json=body, headers=bearer(token)), 401, "unauthorized")
         refused(

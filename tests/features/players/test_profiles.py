@@ -44,8 +44,9 @@ def test_no_route_but_a_leaderboard_gives_a_stranger_a_private_players_game(club
             url = path.format(id=player["id"], preset="beginner")
             for token in (None, stranger, ADMIN_KEY):
                 text = api.get(url, headers=bearer(token)).text
-                telling |= {path for game in games if game.id in text}
-    assert telling == {"/v1/leaderboards/{preset}"}
+                telling |= {(path, token) for game in games if game.id in text}
+    to_anyone = {("/v1/leaderboards/{preset}", token) for token in (None, stranger, ADMIN_KEY)}
+    assert telling == to_anyone | {("/v1/admin/players/{id}/games", ADMIN_KEY)}
 
 
 @pytest.mark.slow

@@ -1,0 +1,33 @@
+"""Finds a challenge by an id from a request."""
+
+from service.db.database import Database
+from service.engine.layout import Layout
+from service.engine.options import GameOptions
+from service.errors import Code, Refusal
+from service.features.challenges import repository
+from service.features.challenges.repository import ChallengeRow, challenge_not_found
+from service.runtime import clock, ids
+from service.wording import Message
+
+
+async def find(database: Database, challenge_id: str) -> ChallengeRow:
+    ids.checked_id(challenge_id, challenge_not_found)
+    found = await database.look_up(repository.by_ids, [challenge_id])
+    if challenge_id not in found:
+        raise challenge_not_found()
+    return found[challenge_id]
+
+
+def require_closed(challenge: ChallengeRow) -> None:
+    if not challenge.is_closed(clock.now_ms()):
+        raise Refusal(Code.CHALLENGE_OPEN, Message("This challenge has not closed yet."))
+
+
+async def closed_board(database: Database, challenge_id: str) -> tuple[GameOptions, Layout]:
+    """For `from_challenge`."""
+    challenge = await find(database, challenge_id)
+    require_closed(challenge)
+    layouts = await database.read(repository.layouts_of, [challenge_id])
+    if challenge_id not in layouts:
+        raise challenge_not_found()
+    return challenge.options, layouts[challenge_id]

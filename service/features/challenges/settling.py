@@ -1,0 +1,82 @@
+"""Settles matches that have closed: names the winner, and moves the ratings.
+
+It runs under the challenges' locks, in the transaction that clears their `stakes`. That makes it
+happen exactly once.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, select
+
+from service.db.tables import entrants, games, players
+from service.engine.match import Contender, is_rated, winner_of
+from service.features.challenges.repository import (
+    CHANGE_ENTRANT,
+    NO_TIME,
+    ChallengeRow,
+    Stakes,
+)
+from service.features.games.rows import unpack
+from service.features.ratings.repository import RatingKey, changing_skills
+from service.features.ratings.skill import after_match
+
+_CONTENDERS = (
+    select(
+        *entrants.c["challenge_key", "player_id", "time_ms", "safe_left", "fouls"],
+        *games.c["opened", "fouls"],
+    )
+    .join_from(entrants, players)
+    .outerjoin(games, (games.c.id == entrants.c.game_id) & entrants.c.outcome.is_(None))
+    .where(entrants.c.challenge_key.in_(bindparam("keys", expanding=True)))
+    .where(~players.c.banned, players.c.deleted_at.is_(None))
+)
+
+
+def settle(connection: Connection, matches: Sequence[ChallengeRow]) -> list[ChallengeRow]:
+    """Returns them as the caller must save them."""
+    contenders = _contenders(connection, matches)
+    settled, rated = [], []
+    # One player may be in several, and each starts from the rating that the last one left.
+    for match in sorted(matches, key=lambda each: (each.closes_at, each.key)):
+        winner = winner_of(contenders[match.key])
+        settled.append(match._replace(stakes=None, winner_id=winner.player_id if winner else None))
+        if match.stakes == Stakes.RATED and is_rated(contenders[match.key]):
+            winner_first = sorted(contenders[match.key], key=lambda each: each != winner)
+            preset = str(match.options.preset)
+            rated.append(
+                (settled[-1], [RatingKey(each.player_id, preset) for each in winner_first])
+            )
+    if rated:
+        _rate(connection, rated)
+    return settled
+
+
+def _contenders(
+    connection: Connection, matches: Sequence[ChallengeRow]
+) -> dict[int, list[Contender]]:
+    safe_cells = {match.key: match.safe_cells for match in matches}
+    found = defaultdict(list)
+    for row in connection.execute(_CONTENDERS, {"keys": list(safe_cells)}).all():
+        key, player_id, time_ms, safe_left, final_fouls, opened, fouls_so_far = row
+        # The entrant has the figures of a game that is over or deleted.
+        if safe_left is None:
+            safe_opened = unpack(opened or b"").bit_count()
+        else:
+            safe_opened = safe_cells[key] - safe_left
+        fouls = (final_fouls or fouls_so_far or "").split()
+        found[key].append(Contender(player_id, time_ms != NO_TIME, safe_opened, fouls))
+    return found
+
+
+def _rate(connection: Connection, matches: list[tuple[ChallengeRow, list[RatingKey]]]) -> None:
+    """Each match comes with its two ratings, the winner's first."""
+    changes = []
+    with changing_skills(connection, [key for _, keys in matches for key in keys]) as skills:
+        for match, keys in matches:
+            moved = after_match(skills[keys[0]], skills[keys[1]], is_draw=match.winner_id is None)
+            for key, new in zip(keys, moved, strict=True):
+                entrant = {"of_challenge": match.key, "of_player": key.player_id}
+                changes.append(entrant | {"rating_change": new.rating - skills[key].rating})
+                skills[key] = new
+    connection.execute(CHANGE_ENTRANT, changes)

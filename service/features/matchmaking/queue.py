@@ -1,0 +1,134 @@
+"""The group-commit command that serves the queue: lock it, answer each request, save it.
+
+Only a few tickets ever wait, since near ratings are paired at once. So a batch reads them all.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from service.features.matchmaking import repository
+from service.features.matchmaking.pairing import Ticket, opponent_for
+from service.features.matchmaking.repository import MatchKit, NewMatch
+from service.features.matchmaking.schemas import QueueStatus
+from service.features.players import repository as players
+from service.features.players.auth import Caller, refuse_if_banned, unauthorized
+from service.features.players.repository import PlayerRow
+from service.features.ratings import repository as ratings
+from service.features.ratings.repository import RatingKey
+from service.features.ratings.skill import Skill
+from service.runtime import clock
+
+REQUESTS_PER_BATCH = 128
+
+
+class Joining(NamedTuple):
+    caller: Caller
+    preset: str
+    protect_flags: bool
+    kit: MatchKit | None = None
+
+
+class Leaving(NamedTuple):
+    caller: Caller
+
+
+class NeedsBoard(Exception):
+    """There is an opponent, but the request has no `kit`. It has changed nothing."""
+
+
+def serve_all(
+    connection: Connection, requests: list[Joining | Leaving]
+) -> Sequence[QueueStatus | BaseException | None]:
+    queue = _Queue(connection, [request.caller for request in requests])
+    outcomes: list[QueueStatus | BaseException | None] = []
+    for request in requests:
+        try:
+            outcomes.append(queue.serve(request))
+        except Exception as error:
+            outcomes.append(error)
+    queue.save(connection)
+    return outcomes
+
+
+class _Queue:
+    """The locked queue, and what a batch has changed in it so far."""
+
+    def __init__(self, connection: Connection, callers: list[Caller]) -> None:
+        repository.lock_queue(connection)
+        self._now = clock.now_ms()
+        caller_ids = [caller.player.id for caller in callers]
+        waiting = repository.waiting(connection, self._now)
+        self._players = players.lock(
+            connection, {*caller_ids, *(row[0] for row in waiting)}, shared=True
+        )
+        if waiting:
+            # Again: one of them may have been banned or deleted before they were locked.
+            waiting = [
+                row for row in repository.waiting(connection, self._now) if row[0] in self._players
+            ]
+        self._callers = players.by_tokens(connection, [caller.token_hash for caller in callers])
+        self._skills = ratings.skills_of(connection, list(self._players))
+        self._matched = repository.running_matches(connection, caller_ids)
+        self._waiting = {row[0]: self._ticket(*row) for row in waiting}
+        self._changed: set[str] = set()
+        self._new_matches: list[NewMatch] = []
+
+    def serve(self, request: Joining | Leaving) -> QueueStatus | None:
+        if (player := self._callers.get(request.caller.token_hash)) is None:
+            raise unauthorized()
+        refuse_if_banned(player.banned)
+        if isinstance(request, Joining):
+            return self._matched.get(player.id) or self._join(player, request)
+        if self._waiting.pop(player.id, None):
+            self._changed.add(player.id)
+        return None
+
+    def save(self, connection: Connection) -> None:
+        kept: list[tuple[Ticket, str | None]] = [
+            (ticket, None) for ticket in self._waiting.values() if ticket.player_id in self._changed
+        ]
+        paired = [(each, kit.challenge_id) for kit, pair in self._new_matches for each in pair]
+        if self._changed:
+            repository.save_tickets(connection, self._changed, [*kept, *paired], self._now)
+        if paired:
+            repository.add_matches(connection, self._new_matches, self._players, self._now)
+            keys = [RatingKey(ticket.player_id, ticket.preset) for ticket, _ in paired]
+            ratings.add(connection, [key for key in keys if key not in self._skills], self._players)
+
+    def _join(self, player: PlayerRow, request: Joining) -> QueueStatus:
+        now, earlier = self._now, self._waiting.get(player.id)
+        joined_at = earlier.joined_at if earlier and earlier.preset == request.preset else now
+        ticket = self._ticket(player.id, request.preset, request.protect_flags, joined_at, now)
+        if (opponent := opponent_for(ticket, self._waiting.values(), now)) is None:
+            self._waiting[player.id] = ticket
+            self._changed.add(player.id)
+            return self._status(ticket, None)
+        if request.kit is None:
+            raise NeedsBoard
+        pair = (opponent._replace(seen_at=now), ticket)
+        self._new_matches.append(NewMatch(request.kit, pair))
+        for each in pair:
+            self._waiting.pop(each.player_id, None)
+            self._changed.add(each.player_id)
+            self._matched[each.player_id] = self._status(each, request.kit.challenge_id)
+        return self._matched[player.id]
+
+    def _ticket(
+        self, player_id: str, preset: str, protect_flags: bool, joined_at: int, seen_at: int
+    ) -> Ticket:
+        return Ticket(
+            player_id=player_id,
+            preset=preset,
+            protect_flags=protect_flags,
+            # Another node's clock may be ahead.
+            joined_at=min(joined_at, self._now),
+            seen_at=seen_at,
+            bot=self._players[player_id].bot,
+            rating=self._skills.get(RatingKey(player_id, preset), Skill()).rating,
+        )
+
+    def _status(self, ticket: Ticket, challenge_id: str | None) -> QueueStatus:
+        waited_ms = self._now - ticket.joined_at
+        return QueueStatus(preset=ticket.preset, challenge_id=challenge_id, waited_ms=waited_ms)

@@ -1,0 +1,132 @@
+"""Queries on tickets, and the rows of a new match."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
+
+from service.db.list_parameter import one_of
+from service.db.tables import challenges, entrants, players, tickets
+from service.engine.challenge import Schedule
+from service.engine.layout import Layout
+from service.engine.options import PRESETS, GameOptions, Preset
+from service.engine.state import Owner, new_game
+from service.features.challenges.entering import new_entrant
+from service.features.challenges.repository import Stakes, new_row
+from service.features.challenges.schemas import ChallengeKind, challenge_options
+from service.features.games import repository as games
+from service.features.matchmaking.pairing import TICKET_LIFE_MS, Ticket
+from service.features.matchmaking.schemas import QueueStatus
+from service.features.players.repository import PlayerRow
+from service.runtime import clock
+
+COUNTDOWN_MS = 5_000
+MATCH_MS = 600_000
+# Well past the close of any match that a ticket names.
+_KEEP_TICKETS_MS = 2 * MATCH_MS
+# Any number works, as long as every release uses the same.
+_ADVISORY_LOCK = 0x5155455545
+
+_TICKET_COLUMNS = ("player_id", "preset", "protect_flags", "joined_at", "seen_at")
+_WAITING = (
+    select(*tickets.c[_TICKET_COLUMNS])
+    .join(players)
+    .where(tickets.c.seen_at > bindparam("since"), tickets.c.challenge_id.is_(None))
+    .where(players.c.deleted_at.is_(None), ~players.c.banned)
+)
+_IN_MATCHES = (
+    select(*tickets.c["player_id", "preset", "challenge_id", "joined_at", "seen_at"])
+    .join_from(tickets, challenges, challenges.c.id == tickets.c.challenge_id)
+    .join(entrants, entrants.c.challenge_key == challenges.c.key)
+    .where(one_of(tickets.c.player_id, "ids"), entrants.c.player_id == tickets.c.player_id)
+    .where(entrants.c.outcome.is_(None))
+    .where(~challenges.c.closed_early, challenges.c.closes_at > bindparam("now"))
+)
+_REMOVE = delete(tickets).where(
+    one_of(tickets.c.player_id, "ids") | (tickets.c.seen_at < bindparam("stale"))
+)
+_ADD_MATCHES = insert(challenges).returning(challenges.c.id, challenges.c.key)
+
+
+class MatchKit(NamedTuple):
+    """What a request must bring to make a match, since the writer draws nothing at random."""
+
+    layout: Layout
+    challenge_id: str
+    game_ids: tuple[str, str]
+
+
+class NewMatch(NamedTuple):
+    kit: MatchKit
+    tickets: tuple[Ticket, Ticket]
+
+
+def match_options(preset: str) -> GameOptions:
+    return challenge_options(PRESETS[Preset(preset)], no_guess=True, difficulty=None)
+
+
+def lock_queue(connection: Connection) -> None:
+    """One node pairs at a time. Locks on rows would not show two newcomers to each other."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+
+
+def waiting(connection: Connection, now: int) -> list[tuple[str, str, bool, int, int]]:
+    """The first fields of each `Ticket` that has not lapsed."""
+    return list(connection.execute(_WAITING, {"since": now - TICKET_LIFE_MS}).all())
+
+
+def running_matches(connection: Connection, player_ids: list[str]) -> dict[str, QueueStatus]:
+    """Of those who have an unfinished game in a match that has not closed."""
+    found = connection.execute(_IN_MATCHES, {"ids": player_ids, "now": clock.now_ms()})
+    return {
+        player_id: QueueStatus(preset=preset, challenge_id=match_id, waited_ms=paired - joined)
+        for player_id, preset, match_id, joined, paired in found
+    }
+
+
+def save_tickets(
+    connection: Connection,
+    changed: Collection[str],
+    kept: Sequence[tuple[Ticket, str | None]],
+    now: int,
+) -> None:
+    """Replaces the tickets of the `changed` players. Each that is kept has its match's id."""
+    connection.execute(_REMOVE, {"ids": list(changed), "stale": now - _KEEP_TICKETS_MS})
+    if kept:
+        values = [
+            dict(zip(_TICKET_COLUMNS, ticket, strict=False), challenge_id=match_id)
+            for ticket, match_id in kept
+        ]
+        connection.execute(insert(tickets), values)
+
+
+def add_matches(
+    connection: Connection, new: Sequence[NewMatch], locked: Mapping[str, PlayerRow], now: int
+) -> None:
+    opens_at, closes_at = now + COUNTDOWN_MS, now + COUNTDOWN_MS + MATCH_MS
+    shared = {"duration_ms": MATCH_MS, "opens_at": opens_at, "closes_at": closes_at}
+    rows = [
+        new_row(ChallengeKind.MATCH, match_options(pair[0].preset), kit.layout)
+        | shared
+        | {"id": kit.challenge_id, "stakes": Stakes.RATED.value, "entrant_count": 2, "revision": 2}
+        for kit, pair in new
+    ]
+    keys: dict[str, int] = dict(connection.execute(_ADD_MATCHES, rows).all())
+    new_games, new_entrants = [], []
+    for kit, pair in new:
+        for sequence, (ticket, game_id) in enumerate(zip(pair, kit.game_ids, strict=True)):
+            player = locked[ticket.player_id]
+            game = new_game(
+                game_id,
+                match_options(ticket.preset)._replace(protect_flags=ticket.protect_flags),
+                now,
+                owner=Owner(player.id, player.bot),
+                layout=kit.layout,
+                challenge=Schedule(kit.challenge_id, opens_at, closes_at),
+            )
+            new_games.append(game)
+            entrant = new_entrant(keys[kit.challenge_id], player, game_id, sequence)
+            new_entrants.append(entrant | {"rating": ticket.rating})
+    games.add(connection, new_games)
+    connection.execute(insert(entrants), new_entrants)

@@ -1,0 +1,14 @@
+"""What deleting and pruning mean for the queue."""
+
+from sqlalchemy import ColumnElement, exists
+
+from service.db.tables import players, tickets
+from service.features.games.retention import RetentionRules
+
+
+def _was_active(since: int) -> ColumnElement[bool]:
+    return exists().where(tickets.c.player_id == players.c.id, tickets.c.seen_at >= since)
+
+
+# The one ticket goes with the player's row, and the queue pairs nobody who is being deleted.
+RULES = RetentionRules(erase_player=lambda _connection, _player_id: False, was_active=_was_active)

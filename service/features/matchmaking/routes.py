@@ -1,0 +1,63 @@
+"""The queue for a match."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+
+from service.engine.options import Preset
+from service.errors import Code
+from service.features.matchmaking.schemas import QueueEntry, QueueStatus
+from service.features.matchmaking.service import MatchmakingService
+from service.features.players.auth import CurrentCaller
+from service.web.fast_path import on_fast_path
+from service.web.rate_limits import Limiter
+from service.web.routing import JsonRoute, examples, problems, provide
+
+router = APIRouter(prefix="/v1/queue", tags=["Matches"], route_class=JsonRoute)
+
+Matchmaking = Annotated[MatchmakingService, provide(MatchmakingService)]
+
+_ENTRIES = examples(
+    {
+        "A beginner match": {"preset": "beginner"},
+        "An expert match, with protected flags": {"preset": "expert", "protect_flags": True},
+    }
+)
+
+
+@router.post(
+    "",
+    operation_id="joinQueue",
+    summary="Find an opponent",
+    responses=problems(Code.BANNED, Code.RATE_LIMITED),
+)
+@on_fast_path
+async def join_queue(
+    body: Annotated[QueueEntry, _ENTRIES],
+    caller: CurrentCaller,
+    matchmaking: Matchmaking,
+    limiter: Limiter,
+) -> QueueStatus:
+    """**Repeat it every second or two,** until it gives a `challenge_id`. Your ticket lapses 5
+    seconds after your last request. You meet the nearest rating: within 100 points, and 50 more
+    for each second of the longer wait. After 15 seconds anyone will do. Bots meet only bots.
+
+    A match is a challenge that both of you have entered. It opens 5 seconds after the pairing, and
+    the first ranked win takes it. While your game in it is unfinished, the answer is that match.
+    """
+    preset = body.preset or Preset.BEGINNER
+    return await matchmaking.join(preset, bool(body.protect_flags), caller, limiter)
+
+
+@router.delete(
+    "",
+    operation_id="leaveQueue",
+    summary="Leave the queue",
+    status_code=204,
+    response_class=Response,
+    responses=problems(Code.BANNED),
+)
+async def leave_queue(caller: CurrentCaller, matchmaking: Matchmaking) -> None:
+    """Also with no ticket. It does not undo a match that was just made: you would find that in
+    *List your challenges*."""
+    await matchmaking.leave(caller)

@@ -1,0 +1,1 @@
+"""What a player has achieved: statistics, streaks, past challenges and personal bests."""

@@ -1,0 +1,87 @@
+"""The challenges that a player has entered, each with their standing."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, case, func, select, tuple_
+
+from service.db.connections import read_snapshot
+from service.db.tables import challenges, entrants
+from service.engine.options import PRESETS, Preset
+from service.features.challenges import repository, standings
+from service.features.challenges.repository import NO_TIME, ChallengeRow
+from service.features.challenges.schemas import ChallengeKind
+from service.features.players.repository import League
+from service.features.progress.schemas import PlayedChallenge
+from service.runtime import clock
+
+
+class HistoryRequest(NamedTuple):
+    player_id: str
+    reader_id: str | None
+    limit: int
+    before: int | None = None
+    kind: ChallengeKind | None = None
+    preset: Preset | None = None
+
+
+_RIVALS = entrants.alias("rivals")
+_AHEAD_IN = {
+    division: select(func.count())
+    .where(
+        _RIVALS.c.challenge_key == entrants.c.challenge_key, _RIVALS.c.division == division.value
+    )
+    .where(tuple_(*_RIVALS.c[standings.StandingKey._fields]) <= tuple_(*standings.ORDER))
+    .scalar_subquery()
+    for division in standings.EVERYONE
+}
+_PEOPLE, _BOTS = _AHEAD_IN[League.PEOPLE], _AHEAD_IN[League.BOTS]
+# The rank in the list that `standings.divisions_with` names, or 0. Only one branch is counted.
+_RANK = case(
+    ((entrants.c.time_ms == NO_TIME) | (entrants.c.division == League.UNLISTED.value), 0),
+    (entrants.c.final_rank.is_not(None), entrants.c.final_rank),
+    (challenges.c.kind != ChallengeKind.DAILY.value, _PEOPLE + _BOTS),
+    (entrants.c.division == League.BOTS.value, _BOTS),
+    else_=_PEOPLE,
+)
+_STANDINGS = standings.ROWS.add_columns(entrants.c.challenge_key, _RANK.label("rank")).join(
+    challenges, challenges.c.key == entrants.c.challenge_key
+)
+
+
+def read_history(
+    connection: Connection, request: HistoryRequest
+) -> tuple[list[PlayedChallenge], int | None]:
+    """Newest first. Also returns the key that the next page starts before."""
+    now, reader_id = clock.now_ms(), request.reader_id
+    with read_snapshot(connection):
+        found = _challenges(connection, request, now)
+        page = found[: request.limit]
+        keys = [each.key for each in page]
+        theirs = _STANDINGS.where(repository.entries_of(request.player_id, keys))
+        rows = {row.challenge_key: row for row in connection.execute(theirs)}
+        game_ids = repository.game_ids(connection, [(key, reader_id) for key in keys if reader_id])
+    played = []
+    for challenge in page:
+        if reader_id != request.player_id:
+            # A stranger gets the id of no open challenge.
+            challenge = challenge._replace(next_id=None)
+        row, reader = rows[challenge.key], standings.StandingReader(challenge, reader_id, now)
+        shown = standings.describe(challenge, now, game_ids.get((challenge.key, reader_id or "")))
+        played.append(PlayedChallenge(challenge=shown, standing=reader.standing(row, row.rank)))
+    return played, keys[-1] if len(found) > len(page) else None
+
+
+def _challenges(connection: Connection, request: HistoryRequest, now: int) -> list[ChallengeRow]:
+    query = repository.CHALLENGES.join_from(entrants, challenges)
+    query = query.where(entrants.c.player_id == request.player_id)
+    if request.reader_id != request.player_id:
+        query = query.where(challenges.c.closed_early | (challenges.c.closes_at <= now))
+    if request.before is not None:
+        query = query.where(entrants.c.challenge_key < request.before)
+    if request.kind is not None:
+        query = query.where(challenges.c.kind == request.kind.value)
+    if request.preset is not None:
+        size = tuple_(*challenges.c["height", "width", "mines"])
+        query = query.where(size == tuple(PRESETS[request.preset]))
+    newest = query.order_by(entrants.c.challenge_key.desc()).limit(request.limit + 1)
+    return [ChallengeRow._make(row) for row in connection.execute(newest)]

@@ -1,0 +1,1 @@
+"""Ratings from matches, and their leaderboard."""

@@ -1,0 +1,88 @@
+"""Reads and writes players' ratings."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, tuple_, update
+
+from service.db.list_parameter import one_of
+from service.db.locks import locking
+from service.db.tables import ratings
+from service.engine.options import Preset
+from service.features.players.repository import League, PlayerRow
+from service.features.ratings.schemas import PresetRating
+from service.features.ratings.skill import Skill
+
+# No rating comes near it.
+_CEILING = 1_000_000
+
+
+class RatingKey(NamedTuple):
+    player_id: str
+    preset: str
+
+
+_KEY = ratings.c[RatingKey._fields]
+_SKILLS = select(*_KEY, *ratings.c[Skill._fields])
+_OF_PLAYERS = _SKILLS.where(one_of(ratings.c.player_id, "ids"))
+_SAVE = update(ratings).where(
+    ratings.c.player_id == bindparam("of_player"), ratings.c.preset == bindparam("of_preset")
+)
+
+
+def skills_of(connection: Connection, player_ids: list[str]) -> dict[RatingKey, Skill]:
+    found = connection.execute(_OF_PLAYERS, {"ids": player_ids})
+    return {RatingKey._make(row[:2]): Skill._make(row[2:]) for row in found}
+
+
+def shown_for(connection: Connection, player_id: str) -> list[PresetRating]:
+    skills = skills_of(connection, [player_id])
+    return [
+        PresetRating(**skill._asdict(), preset=preset, provisional=skill.is_provisional)
+        for preset in Preset
+        if (skill := skills.get(RatingKey(player_id, preset))) and skill.matches
+    ]
+
+
+def add(
+    connection: Connection, new: Collection[RatingKey], locked: Mapping[str, PlayerRow]
+) -> None:
+    """At the pairing. The settling could not: a new row locks its player, which comes too late."""
+    values = [
+        key._asdict() | Skill()._asdict() | {"league": _league(locked[key.player_id])}
+        for key in new
+    ]
+    if values:
+        connection.execute(insert(ratings), values)
+
+
+@contextmanager
+def changing_skills(
+    connection: Connection, keys: Collection[RatingKey]
+) -> Iterator[dict[RatingKey, Skill]]:
+    """Locks these ratings, and at the end of the block saves what the dictionary then holds."""
+    skills = _lock(connection, tuple_(*_KEY).in_(keys))
+    yield skills
+    values = [
+        skill._asdict()
+        | {"depth": None if skill.is_provisional else _CEILING - skill.rating}
+        | {"of_player": key.player_id, "of_preset": key.preset}
+        for key, skill in skills.items()
+    ]
+    connection.execute(_SAVE, values)
+
+
+def update_league(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
+    theirs = ratings.c.player_id == after.id
+    if _league(before) != _league(after) and _lock(connection, theirs):
+        connection.execute(update(ratings).where(theirs), {"league": _league(after)})
+
+
+def _lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[RatingKey, Skill]:
+    found = connection.execute(locking(_SKILLS.where(chosen), ratings))
+    return {RatingKey._make(row[:2]): Skill._make(row[2:]) for row in found}
+
+
+def _league(player: PlayerRow) -> int:
+    return League.of(player, lists_guests=False).value
