@@ -205,3 +205,50 @@ test("a pasted token loses its line break, and one that cannot be sent is refuse
   assert.equal(connect({ token: "mst_a\n" }).token, "mst_a");
   assert.throws(() => connect({ token: "\u201cmst_a\u201d" }), /plain ASCII/);
 });
+
+const WAITING = { preset: "expert", challenge_id: null, waited_ms: 40 };
+
+test("findMatch asks each second, through an outage, until it has the match", async () => {
+  const waits = [];
+  const found = connect().findMatch({ preset: "expert", onWait: (ms) => waits.push(ms) });
+  await settle();
+  await posts[0].answer(WAITING);
+  await wait(950);
+  assert.equal(posts.length, 1);
+  await wait(50);
+  await posts[1].cut();
+  await wait(100);
+  await posts[2].answer({ ...WAITING, challenge_id: "m" });
+  await reads[0].answer({ id: "m" });
+  assert.deepEqual([await found, waits, posts[2].preset], [{ id: "m" }, [40], "expert"]);
+  assert.match(reads[0].url, /challenges\/m$/);
+});
+
+for (const [status, own, isNew] of [["waiting", "ready", true], ["closed", "ready"], ["open", "lost"]]) {
+  test(`findMatch leaves after its last request, and its last match is ${status}`, async () => {
+    const leaving = new AbortController();
+    const found = connect().findMatch({ signal: leaving.signal });
+    const outcome = found.then(({ id }) => id, ({ name }) => name);
+    await settle();
+    leaving.abort();
+    await wait(500);
+    assert.deepEqual([posts[0].open, reads.length], [true, 0]);
+    await posts[0].answer(WAITING);
+    await wait(50);
+    assert.equal(reads[0].request.method, "DELETE");
+    await reads[0].answer({});
+    await reads[1].answer({ items: [{ challenge: { id: "m", status }, standing: { status: own } }] });
+    assert.deepEqual([await outcome, posts.length], [isNew ? "m" : "AbortError", 1]);
+  });
+}
+
+test("findMatch gives up on a silent service three seconds after its signal", async () => {
+  const leaving = new AbortController();
+  const refused = assert.rejects(connect().findMatch({ signal: leaving.signal }), /enough/);
+  await settle();
+  leaving.abort(new Error("enough"));
+  await wait(3050);
+  await refused;
+  await assert.rejects(connect().findMatch({ signal: leaving.signal }), /enough/);
+  assert.equal(posts.length, 1);
+});

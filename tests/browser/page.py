@@ -2,9 +2,16 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.node import TOOLS
+
 # Revealing the top left corner leaves the last column and both mines shut.
 LAYOUT = "0001/0000/0001"
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
+    ({ id, nodes }) => [id, nodes.map(({ html }) => html)]
+)"""
+# The board's colours change over a moment, and axe-core would measure those in between.
+STILL = {"reduced_motion": "reduce"}
 
 
 def cell(page, row, col):
@@ -35,6 +42,15 @@ def expect_reconnecting(page):
 
 def expect_no_message(page):
     expect(page.locator("#messages")).to_have_text("", use_inner_text=True)
+
+
+def expect_no_fault(page):
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=TOOLS / "axe-core/axe.min.js")
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        faults = page.evaluate(_FAULTS)
+        assert not faults, faults
 
 
 def stored_token(page, service):

@@ -3,22 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.node import TOOLS
-from tests.browser.page import LAYOUT, PHONE, cell, expect_status, press
-
-FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
-    ({ id, nodes }) => [id, nodes.map(({ html }) => html)]
-)"""
-# The board's colours change over a moment, and axe-core would measure those in between.
-STILL = {"reduced_motion": "reduce"}
-
-
-def expect_no_fault(page):
-    if not page.evaluate("'axe' in window"):
-        page.add_script_tag(path=TOOLS / "axe-core/axe.min.js")
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(FAULTS) == []
+from tests.browser.page import LAYOUT, PHONE, STILL, cell, expect_no_fault, expect_status, press
+from tests.support.arena import LAYING, lay_board
+from tests.support.server import wait_for
 
 
 def test_a_game_from_its_hint_to_its_end(service, visit):
@@ -105,6 +92,29 @@ def test_a_coop_game_with_lives(service, visit):
     press(page, "Invite friends")
     expect(page.get_by_label("Send this link")).to_be_focused()
     expect(page.get_by_role("button", name="Remove Guest")).to_be_visible()
+    expect_no_fault(page)
+
+
+def test_the_queue_a_match_and_the_profile(service, visit, monkeypatch):
+    monkeypatch.setattr("service.features.matchmaking.repository.COUNTDOWN_MS", 0)
+    for name in LAYING:
+        monkeypatch.setattr(name, lay_board)
+    own, rival = (service.player()["token"] for _ in range(2))
+    service.daily().enter(own).win_by_logic()
+    store = f"localStorage['token {service.base_url}'] = '{own}'"
+    page = visit(
+        service.game(LAYOUT).id, lambda page: page.add_init_script(store), **PHONE, **STILL
+    )
+    press(page, "Find an opponent")
+    expect_status(page, "Looking for an opponent…")
+    expect_no_fault(page)
+    wait_for(lambda: service.queue(rival)["challenge_id"])
+    expect_status(page, "Playing")
+    service.match(rival).game_of(rival).win_by_logic()
+    expect(page.locator("#rating-change")).to_contain_text("1394")
+    expect_no_fault(page)
+    press(page, "Profile")
+    expect(page.locator("#streak")).to_be_visible()
     expect_no_fault(page)
 
 

@@ -268,10 +268,10 @@ def test_after_the_time_is_up_a_game_goes_on_with_hints_and_a_latecomer_watches(
     press(page, "Hint")
     expect(page.locator("#explanation")).not_to_be_empty()
     open_cells(page, SAFE_ROWS)
-    expect_standings(page, "Won, no rank")
+    expect_standings(page, "Won too late")
 
     late = follow_link(race.id)
-    expect_standings(late, "Won, no rank")
+    expect_standings(late, "Won too late")
     expect(late.locator("#schedule")).to_contain_text("Closed")
     expect(late.get_by_role("grid")).to_be_hidden()
     expect_no_message(late)

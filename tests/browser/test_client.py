@@ -62,7 +62,7 @@ def test_the_surface_is_what_was_promised(site):
     assert node(site, "--eval", listed).split() == ["ApiError", "Connection", "isOver"]
     promised = {
         "connection": "constructor connected token ensurePlayer call pages follow followChallenge "
-        "setStreaming",
+        "findMatch setStreaming",
         "errors": "constructor code status errors game retryAfterMs",
         "live-game": "id game closed unconfirmed elapsedMs move settled control hint close",
         "live-challenge": "id challenge standings me status opensInMs closesInMs close",

@@ -1,6 +1,7 @@
 // The service, as one page or program sees it.
 
 import { ApiError } from "./errors.js";
+import { findMatch, type FindMatchOptions } from "./find-match.js";
 import { type ChallengeListener, LiveChallenge } from "./live-challenge.js";
 import { type GameListener, LiveGame } from "./live-game.js";
 import type { CallArguments, PagedRoute, Reply, Route } from "./routes.js";
@@ -121,6 +122,16 @@ export class Connection {
       if (!cursor) return;
       options = { ...options, query: { ...options.query, cursor } };
     }
+  }
+
+  /**
+   * Waits in the queue for an opponent, and gives the match. Its `game_id` is the player's game.
+   *
+   * After `signal` it leaves the queue and throws the signal's reason, within three seconds. If an
+   * opponent was found just before, it gives that match all the same: staying away would lose it.
+   */
+  findMatch(options: FindMatchOptions = {}): Promise<Challenge> {
+    return findMatch(this.transport, options);
   }
 
   /** Takes a game that you have, or only its id. `onChange` gets it at once, or when it comes. */

@@ -2,6 +2,7 @@
 
 export { Connection, type ConnectionOptions } from "./connection.js";
 export { ApiError } from "./errors.js";
+export type { FindMatchOptions } from "./find-match.js";
 export type { ChallengeListener, LiveChallenge } from "./live-challenge.js";
 export { type GameListener, isOver, type LiveGame } from "./live-game.js";
 export type { CallOptions, Reply, Route } from "./routes.js";

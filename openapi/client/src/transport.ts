@@ -177,7 +177,7 @@ export async function errorOf(response: Response) {
 }
 
 /** Ends early when the signal is aborted. */
-function pause(ms: number, signal?: AbortSignal) {
+export function pause(ms: number, signal?: AbortSignal) {
   return new Promise<void>((resume) => {
     const end = () => {
       clearTimeout(timer);

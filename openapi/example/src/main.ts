@@ -6,14 +6,18 @@ import { newGameAddress, showMenu, startNewGame } from "./menu";
 import { onClick, showError } from "./messages";
 import { showChallenge } from "./screens/challenge";
 import { showGame } from "./screens/game";
+import { showProfile } from "./screens/profile";
 import { showPuzzle } from "./screens/puzzle";
+import { showQueue } from "./screens/queue";
 import { showReview } from "./screens/review";
 import { service } from "./service";
 
 const SCREENS = {
   challenge: showChallenge,
   game: showGame,
+  profile: showProfile,
   puzzle: showPuzzle,
+  queue: showQueue,
   review: showReview,
 };
 
@@ -31,7 +35,7 @@ async function signUp() {
   // A game keeps the owner that it began with.
   if (!mayLeaveGame("Signing up starts a new game. Leave this one?")) return;
   await service.ensurePlayer({ replaceInvalid: true });
-  if (query.get("challenge")) location.reload();
+  if (["challenge", "profile", "queue"].some((name) => query.get(name))) location.reload();
   else await startNewGame();
 }
 

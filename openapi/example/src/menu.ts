@@ -11,7 +11,7 @@ const sizes = byId("size", HTMLSelectElement);
 const lives = byId("lives", HTMLSelectElement);
 const forgiving = byId("forgiving", HTMLInputElement);
 const coop = byId("coop", HTMLInputElement);
-const chosenPreset = () => PRESETS[sizes.selectedIndex] ?? "beginner";
+export const chosenPreset = () => PRESETS[sizes.selectedIndex] ?? "beginner";
 
 export function choosePreset(preset: string | null) {
   sizes.value = preset ?? "beginner";
@@ -43,12 +43,16 @@ export async function startPuzzle(body: NewPuzzle) {
   location.assign(addressOf("puzzle", (await service.call("POST /v1/puzzles", { body })).id));
 }
 
+export const findOpponent = () => location.assign(addressOf("queue", chosenPreset()));
+
 export function showMenu() {
   const visit = ({ id }: Challenge) => location.assign(addressOf("challenge", id));
   for (const preset of PRESETS) sizes.add(new Option(preset));
   for (const count of LIVES) lives.add(new Option(`${count}`));
   onClick(byId("new-game"), startNewGame);
   onClick(byId("train"), () => startPuzzle({}));
+  byId("match").onclick = findOpponent;
+  byId("profile").onclick = () => location.assign(addressOf("profile", "me"));
   onClick(byId("daily"), async () => {
     const path = { preset: chosenPreset() };
     visit(await service.call("GET /v1/challenges/daily/{preset}", { path }));

@@ -75,6 +75,8 @@ export function percentText(chance: number) {
   return `${chance > 0 && chance < 1 ? Math.min(Math.max(percent, 1), 99) : percent}%`;
 }
 
+export const signedText = (change: number) => `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
+
 /** A final time, which must read the same wherever it stands. */
 export const secondsText = (ms: number) => (ms / 1000).toFixed(2);
 

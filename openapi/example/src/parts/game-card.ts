@@ -36,8 +36,11 @@ export class GameCard {
   readonly tools = h("div", { class: "tools" });
   live: LiveGame;
   private hint?: Hint;
-  /** A cover's words hide the board, which then takes no input. A sealed game gets no help. */
-  private limits = { cover: "", isSealed: false };
+  /**
+   * A cover's words hide the board, which then takes no input. A sealed game gets no help. A
+   * headline replaces that of a game that goes on.
+   */
+  private limits = { cover: "", isSealed: false, headline: "" };
 
   private readonly board: Board;
   private readonly mines = h("span", { id: "mines-left" });
@@ -105,8 +108,8 @@ export class GameCard {
   }
 
   limit(next: GameCard["limits"]) {
-    const { cover, isSealed } = this.limits;
-    if (next.cover === cover && next.isSealed === isSealed) return;
+    const { cover, isSealed, headline } = this.limits;
+    if (next.cover === cover && next.isSealed === isSealed && next.headline === headline) return;
     this.limits = next;
     this.draw();
     // The player may have scrolled away, and must not miss the start.
@@ -195,6 +198,7 @@ export class GameCard {
     if (this.live.closed) return "Deleted";
     if (this.role === "watcher") return forWatcher;
     if (this.limits.cover) return "Get ready";
+    if (this.limits.headline && !isOver(this.game)) return this.limits.headline;
     return this.game.start && this.game.status === "ready" ? "Start at the ring" : forPlayer;
   }
 }

@@ -2,13 +2,20 @@
 
 import type { LiveChallenge, Standing, Status } from "minesweeper-client";
 import { h } from "../dom";
-import { nameText, secondsText } from "../words";
+import { nameText, secondsText, signedText } from "../words";
 
 const OUTCOMES: Partial<Record<Status, string>> = {
   ready: "Ready",
   won: "Won, no rank",
   lost: "Lost",
   resigned: "Gave up",
+};
+
+const NO_RANK: Record<string, string> = {
+  batched: "Won by a program",
+  late: "Won too late",
+  too_fast: "Won too fast",
+  voided: "Win removed",
 };
 
 export function standingRows({ challenge, standings, me }: LiveChallenge) {
@@ -23,14 +30,19 @@ export function standingRows({ challenge, standings, me }: LiveChallenge) {
       "li",
       isOwn(standing) ? { class: "own" } : {},
       h("span", {}, String(standing.rank ?? "")),
-      h("span", {}, isOwn(standing) ? `${name} (you)` : name),
+      h("span", {}, isOwn(standing) ? `${name} (you)` : name, ...ratingOf(standing)),
       h("span", {}, outcome(standing)),
       bar,
     );
   });
 }
 
-function outcome({ time_ms, status, safe_left }: Standing) {
+function ratingOf({ rating, rating_change }: Standing) {
+  const change = rating_change === null ? "" : ` ${signedText(rating_change)}`;
+  return rating === null ? [] : [" ", h("small", { class: "note" }, `${rating}${change}`)];
+}
+
+function outcome({ time_ms, status, safe_left, unranked_reason }: Standing) {
   if (time_ms !== null) return `${secondsText(time_ms)} s`;
-  return OUTCOMES[status] ?? `${safe_left} left`;
+  return NO_RANK[unranked_reason ?? ""] ?? OUTCOMES[status] ?? `${safe_left} left`;
 }

@@ -1,10 +1,11 @@
-// The daily or a race: the player's game, beside the countdown, the link and the standings.
+// The daily, a race or a match: the player's game, beside the countdown and the standings.
 
 import type { ApiError, Challenge, Game, LiveChallenge } from "minesweeper-client";
 import { showAccount } from "../account";
 import { h, setText } from "../dom";
 import { choosePreset } from "../menu";
 import { codeOf, onClick, showError } from "../messages";
+import { Aftermath } from "../parts/aftermath";
 import { GameCard } from "../parts/game-card";
 import { standingRows } from "../parts/standings";
 import { service } from "../service";
@@ -14,6 +15,7 @@ const NOT_ENTERED: Record<string, string> = {
   already_entered: "Your game was deleted, and there is no second try.",
   challenge_closed: "",
   challenge_full: "This race is full, but you can watch.",
+  forbidden: "A rematch is for those who played before, but you can watch.",
 };
 
 export async function showChallenge(screen: HTMLElement, id: string) {
@@ -31,7 +33,9 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   const invitation = h("label", { class: "note" }, invite, link);
 
   const [player, game] = await Promise.all([showAccount(), ownGame(first, notEntered)]);
-  const isRace = first.kind === "race";
+  // A match starts by itself, and is otherwise a race.
+  const isRace = first.kind === "race" || first.kind === "match";
+  const aftermath = new Aftermath(id);
   let hasSentStart = false;
 
   const live = service.followChallenge(first, { onChange: draw, onError: showError });
@@ -52,7 +56,8 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   function draw() {
     standings.replaceChildren(...standingRows(live));
     standings.hidden = !standings.firstChild;
-    invitation.hidden = !isRace || live.status !== "waiting";
+    aftermath.draw(live, Boolean(game || live.me));
+    invitation.hidden = first.kind !== "race" || live.status !== "waiting";
     start.hidden = !isUnstarted(live) || live.challenge.host_id !== player?.id;
     tick();
   }
@@ -68,7 +73,10 @@ export async function showChallenge(screen: HTMLElement, id: string) {
       hasSentStart = true;
       card.live.move("reveal", first.start);
     }
-    card.limit({ cover: awaitsStart ? countdown(live) : "", isSealed: live.status !== "closed" });
+    const isSealed = live.status !== "closed";
+    // On a phone the result is below the board, out of sight of a player who is still clicking.
+    const headline = first.kind === "match" && !isSealed ? "Match over" : "";
+    card.limit({ cover: awaitsStart ? countdown(live) : "", isSealed, headline });
   }
 
   onClick(start, () =>
@@ -79,15 +87,18 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   document.title = `${title} · Minesweeper`;
   const heading = h("div", {}, h("h2", {}, title), schedule, notEntered);
   const attributes = { class: "card challenge", "aria-label": title };
-  screen.append(h("section", attributes, heading, start, standings, invitation));
+  const side = h("section", attributes, heading, start, standings, invitation);
+  side.append(aftermath.element);
+  screen.append(side);
   card?.showIn(screen);
   draw();
   setInterval(tick, 100);
 }
 
 /** Undefined for a visitor who can only watch. `why` then says why. */
-async function ownGame({ id, game_id }: Challenge, why: HTMLElement) {
-  if (!service.token) return undefined;
+async function ownGame({ id, kind, game_id }: Challenge, why: HTMLElement) {
+  // Nobody enters a match: its two players are in it from the start.
+  if (!service.token || (kind === "match" && !game_id)) return undefined;
   const body = { protect_flags: true };
   // Entering again would give the same game, but counts in the rate limit.
   const game = game_id
@@ -106,7 +117,7 @@ const isUnstarted = (live: LiveChallenge) =>
 
 function titleOf({ kind, date }: Challenge) {
   if (kind === "daily") return `Daily ${date}`;
-  return kind === "race" ? "Race" : "Challenge";
+  return { race: "Race", match: "Match" }[kind] ?? "Challenge";
 }
 
 function countdown({ opensInMs }: LiveChallenge) {
@@ -115,7 +126,8 @@ function countdown({ opensInMs }: LiveChallenge) {
 
 function scheduleText(live: LiveChallenge, playerId?: string) {
   if (live.status === "closed") return "Closed. The ranks are final.";
-  if (live.status === "open") return `One try each. Closes in ${duration(live.closesInMs)}.`;
+  const rule = live.challenge.kind === "match" ? "First win takes it" : "One try each";
+  if (live.status === "open") return `${rule}. Closes in ${duration(live.closesInMs)}.`;
   if (!isUnstarted(live)) return `Starts in ${duration(live.opensInMs)}.`;
   if (live.challenge.host_id === null) return "The host has left, so this race cannot start.";
   if (live.challenge.host_id === playerId) return "Start it when everyone is here.";
