@@ -32,6 +32,9 @@ _JOBS_PER_BATCH = 32
 # or to catch up with a backlog, after a tenth of the time that its oldest job has waited.
 _JOBS_TIME_S = 0.01
 _CATCH_UP_SHARE = 0.1
+# A patient queue takes about a tenth of the writer's time, unless its batches are full.
+_REST_FACTOR = 9
+_MAX_REST_S = 0.5
 # PostgreSQL reports a lock's timeout as the first, or now and then as a cancelled query.
 _GAVE_UP_ON_LOCK = ("55P03", "57014")
 _EXPIRY_CHECK_S = 0.25
@@ -61,8 +64,15 @@ class WriteQueue(Generic[Item, Result]):
     """The waiting writes of one command. Get one from `Writer.queue_for`."""
 
     def __init__(
-        self, command: Command[Item, Result], batch_size: int, admit: Callable[[], None]
+        self,
+        command: Command[Item, Result],
+        batch_size: int,
+        admit: Callable[[], None],
+        *,
+        is_patient: bool,
     ) -> None:
+        self.is_resting = False
+        self._is_patient = is_patient
         self._loop = asyncio.get_running_loop()
         self._command = command
         self._batch_size = batch_size
@@ -74,6 +84,10 @@ class WriteQueue(Generic[Item, Result]):
     def __len__(self) -> int:
         return len(self._waiting) + len(self._running)
 
+    @property
+    def may_rest(self) -> bool:
+        return self._is_patient and len(self._waiting) < self._batch_size
+
     def submit(self, item: Item) -> asyncio.Future[Result]:
         self._admit()
         future = self._loop.create_future()
@@ -82,7 +96,7 @@ class WriteQueue(Generic[Item, Result]):
 
     def start_batch(self) -> int:
         """Takes the oldest writes that somebody still waits for, and returns how many."""
-        while self._waiting and len(self._running) < self._batch_size:
+        while self._waiting and len(self._running) < self._batch_size and not self.is_resting:
             write = self._waiting.popleft()
             if not write.future.done():
                 write.deadline = max(write.deadline, self._loop.time() + _TIME_TO_COMMIT_S)
@@ -148,9 +162,10 @@ class Writer:
         )
 
     def queue_for(
-        self, command: Command[Item, Result], batch_size: int
+        self, command: Command[Item, Result], batch_size: int, *, is_patient: bool = False
     ) -> WriteQueue[Item, Result]:
-        queue = WriteQueue(command, batch_size, self._admit)
+        """A patient queue rests after each batch, so that a trickle of writes gathers into few."""
+        queue = WriteQueue(command, batch_size, self._admit, is_patient=is_patient)
         self._queues.appendleft(queue)
         return queue
 
@@ -171,6 +186,9 @@ class Writer:
         """Makes sure that there is room for one more write, and that a batch will start."""
         if self._queued() >= MAX_WAITING:
             raise unavailable(Message("Too many writes are waiting."))
+        self._wake()
+
+    def _wake(self) -> None:
         if self._idle.is_set():
             self._idle.clear()
             # Not at once: other requests that are ready in this turn of the loop join the batch.
@@ -190,9 +208,17 @@ class Writer:
         metrics.writer_queue.set(self._queued())
 
     def _finish(self, committed: bool) -> None:
+        queue, took_s = self._queues[-1], self._loop.time() - self._batch_started_at
         self._batch_started_at = 0.0
-        self._queues[-1].finish_batch(committed)
+        queue.finish_batch(committed)
+        if queue.may_rest:
+            queue.is_resting = True
+            self._loop.call_later(min(_REST_FACTOR * took_s, _MAX_REST_S), self._end_rest, queue)
         self._start()
+
+    def _end_rest(self, queue: WriteQueue[Any, Any]) -> None:
+        queue.is_resting = False
+        self._wake()
 
     def _expire(self) -> None:
         self._expiry = self._loop.call_later(_EXPIRY_CHECK_S, self._expire)

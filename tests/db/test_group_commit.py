@@ -200,3 +200,21 @@ async def test_a_batch_of_jobs_ends_on_time_and_the_rest_follow_in_order(databas
     event.listen(database.engine, "commit", lambda _: happened.append("commit"))
     await asyncio.gather(*(database.write(lambda _, n=n: happened.append(n)) for n in range(3)))
     assert happened == [0, "commit", 1, "commit", 2, "commit"]
+
+
+async def test_a_patient_queue_rests_while_others_go_on_but_not_with_a_full_batch(
+    database, monkeypatch
+):
+    monkeypatch.setattr(group_commit, "_REST_FACTOR", 10**9)
+    monkeypatch.setattr(group_commit, "_MAX_REST_S", 2)
+    batches = []
+    patient = database.writer.queue_for(
+        lambda _, items: batches.append(items) or items, 3, is_patient=True
+    )
+    await asyncio.gather(*map(patient.submit, "abcdef"))
+    gathering = []
+    for item in "gh":
+        gathering.append(patient.submit(item))
+        await database.write(lambda _: None)
+    await asyncio.gather(*gathering)
+    assert ["".join(batch) for batch in batches] == ["abc", "def", "gh"]

@@ -13,7 +13,7 @@ from service.features.matchmaking.pairing import Ticket, opponent_for
 from service.features.matchmaking.repository import MatchKit, NewMatch
 from service.features.matchmaking.schemas import QueueStatus
 from service.features.players import repository as players
-from service.features.players.auth import Caller, refuse_if_banned, unauthorized
+from service.features.players.auth import refuse_if_banned, unauthorized
 from service.features.players.repository import PlayerRow
 from service.features.ratings import repository as ratings
 from service.features.ratings.repository import RatingKey
@@ -24,24 +24,24 @@ REQUESTS_PER_BATCH = 128
 
 
 class Joining(NamedTuple):
-    caller: Caller
+    token_hash: str
     preset: str
     protect_flags: bool
     kit: MatchKit | None = None
 
 
 class Leaving(NamedTuple):
-    caller: Caller
+    token_hash: str
 
 
 class NeedsBoard(Exception):
-    """There is an opponent, but the request has no `kit`. It has changed nothing."""
+    """There is an opponent, but the request has no `kit`. It has made no ticket."""
 
 
 def serve_all(
     connection: Connection, requests: list[Joining | Leaving]
 ) -> Sequence[QueueStatus | BaseException | None]:
-    queue = _Queue(connection, [request.caller for request in requests])
+    queue = _Queue(connection, [request.token_hash for request in requests])
     outcomes: list[QueueStatus | BaseException | None] = []
     for request in requests:
         try:
@@ -55,34 +55,26 @@ def serve_all(
 class _Queue:
     """The locked queue, and what a batch has changed in it so far."""
 
-    def __init__(self, connection: Connection, callers: list[Caller]) -> None:
+    def __init__(self, connection: Connection, token_hashes: list[str]) -> None:
         repository.lock_queue(connection)
         self._now = clock.now_ms()
-        caller_ids = [caller.player.id for caller in callers]
+        # Read after their locks, for which a ban or a deletion may have made us wait.
+        self._players = repository.lock_players(connection, token_hashes, self._now)
+        self._callers = players.by_tokens(connection, token_hashes)
         waiting = repository.waiting(connection, self._now)
-        self._players = players.lock(
-            connection, {*caller_ids, *(row[0] for row in waiting)}, shared=True
-        )
-        if waiting:
-            # Again: one of them may have been banned or deleted before they were locked.
-            waiting = [
-                row for row in repository.waiting(connection, self._now) if row[0] in self._players
-            ]
-        self._callers = players.by_tokens(connection, [caller.token_hash for caller in callers])
         self._skills = ratings.skills_of(connection, list(self._players))
-        self._matched = repository.running_matches(connection, caller_ids)
+        self._matched = repository.running_matches(connection, list(self._players), self._now)
         self._waiting = {row[0]: self._ticket(*row) for row in waiting}
         self._changed: set[str] = set()
         self._new_matches: list[NewMatch] = []
 
     def serve(self, request: Joining | Leaving) -> QueueStatus | None:
-        if (player := self._callers.get(request.caller.token_hash)) is None:
+        if (player := self._callers.get(request.token_hash)) is None:
             raise unauthorized()
         refuse_if_banned(player.banned)
         if isinstance(request, Joining):
             return self._matched.get(player.id) or self._join(player, request)
-        if self._waiting.pop(player.id, None):
-            self._changed.add(player.id)
+        self._remove(player.id)
         return None
 
     def save(self, connection: Connection) -> None:
@@ -99,7 +91,10 @@ class _Queue:
 
     def _join(self, player: PlayerRow, request: Joining) -> QueueStatus:
         now, earlier = self._now, self._waiting.get(player.id)
-        joined_at = earlier.joined_at if earlier and earlier.preset == request.preset else now
+        if earlier and earlier.preset != request.preset:
+            # Even if this request then fails: the player no longer wants that size.
+            self._remove(player.id)
+        joined_at = self._waiting[player.id].joined_at if player.id in self._waiting else now
         ticket = self._ticket(player.id, request.preset, request.protect_flags, joined_at, now)
         if (opponent := opponent_for(ticket, self._waiting.values(), now)) is None:
             self._waiting[player.id] = ticket
@@ -114,6 +109,10 @@ class _Queue:
             self._changed.add(each.player_id)
             self._matched[each.player_id] = self._status(each, request.kit.challenge_id)
         return self._matched[player.id]
+
+    def _remove(self, player_id: str) -> None:
+        if self._waiting.pop(player_id, None):
+            self._changed.add(player_id)
 
     def _ticket(
         self, player_id: str, preset: str, protect_flags: bool, joined_at: int, seen_at: int

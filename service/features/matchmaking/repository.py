@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, union
 
 from service.db.list_parameter import one_of
-from service.db.tables import challenges, entrants, players, tickets
+from service.db.locks import locking
+from service.db.tables import challenges, entrants, players, tickets, tokens
 from service.engine.challenge import Schedule
 from service.engine.layout import Layout
 from service.engine.options import PRESETS, GameOptions, Preset
@@ -17,8 +18,7 @@ from service.features.challenges.schemas import ChallengeKind, challenge_options
 from service.features.games import repository as games
 from service.features.matchmaking.pairing import TICKET_LIFE_MS, Ticket
 from service.features.matchmaking.schemas import QueueStatus
-from service.features.players.repository import PlayerRow
-from service.runtime import clock
+from service.features.players.repository import PLAYERS, PlayerRow
 
 COUNTDOWN_MS = 5_000
 MATCH_MS = 600_000
@@ -28,11 +28,16 @@ _KEEP_TICKETS_MS = 2 * MATCH_MS
 _ADVISORY_LOCK = 0x5155455545
 
 _TICKET_COLUMNS = ("player_id", "preset", "protect_flags", "joined_at", "seen_at")
+_IS_WAITING = (tickets.c.seen_at > bindparam("since")) & tickets.c.challenge_id.is_(None)
+_INVOLVED = union(
+    select(tokens.c.player_id).where(one_of(tokens.c.hash, "hashes")),
+    select(tickets.c.player_id).where(_IS_WAITING),
+)
+_LOCK_PLAYERS = locking(PLAYERS.where(players.c.id.in_(_INVOLVED)), players, shared=True)
 _WAITING = (
     select(*tickets.c[_TICKET_COLUMNS])
     .join(players)
-    .where(tickets.c.seen_at > bindparam("since"), tickets.c.challenge_id.is_(None))
-    .where(players.c.deleted_at.is_(None), ~players.c.banned)
+    .where(_IS_WAITING, players.c.deleted_at.is_(None), ~players.c.banned)
 )
 _IN_MATCHES = (
     select(*tickets.c["player_id", "preset", "challenge_id", "joined_at", "seen_at"])
@@ -71,14 +76,24 @@ def lock_queue(connection: Connection) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
 
 
+def lock_players(connection: Connection, token_hashes: list[str], now: int) -> dict[str, PlayerRow]:
+    """The callers, and all who wait."""
+    found = connection.execute(
+        _LOCK_PLAYERS, {"hashes": token_hashes, "since": now - TICKET_LIFE_MS}
+    )
+    return {row.id: PlayerRow._make(row) for row in found}
+
+
 def waiting(connection: Connection, now: int) -> list[tuple[str, str, bool, int, int]]:
     """The first fields of each `Ticket` that has not lapsed."""
     return list(connection.execute(_WAITING, {"since": now - TICKET_LIFE_MS}).all())
 
 
-def running_matches(connection: Connection, player_ids: list[str]) -> dict[str, QueueStatus]:
+def running_matches(
+    connection: Connection, player_ids: list[str], now: int
+) -> dict[str, QueueStatus]:
     """Of those who have an unfinished game in a match that has not closed."""
-    found = connection.execute(_IN_MATCHES, {"ids": player_ids, "now": clock.now_ms()})
+    found = connection.execute(_IN_MATCHES, {"ids": player_ids, "now": now})
     return {
         player_id: QueueStatus(preset=preset, challenge_id=match_id, waited_ms=paired - joined)
         for player_id, preset, match_id, joined, paired in found

@@ -8,7 +8,7 @@ from service.engine.options import Preset
 from service.errors import Code
 from service.features.matchmaking.schemas import QueueEntry, QueueStatus
 from service.features.matchmaking.service import MatchmakingService
-from service.features.players.auth import CurrentCaller
+from service.features.players.auth import RequiredToken
 from service.web.fast_path import on_fast_path
 from service.web.rate_limits import Limiter
 from service.web.routing import JsonRoute, examples, problems, provide
@@ -34,7 +34,7 @@ _ENTRIES = examples(
 @on_fast_path
 async def join_queue(
     body: Annotated[QueueEntry, _ENTRIES],
-    caller: CurrentCaller,
+    token: RequiredToken,
     matchmaking: Matchmaking,
     limiter: Limiter,
 ) -> QueueStatus:
@@ -46,7 +46,7 @@ async def join_queue(
     the first ranked win takes it. While your game in it is unfinished, the answer is that match.
     """
     preset = body.preset or Preset.BEGINNER
-    return await matchmaking.join(preset, bool(body.protect_flags), caller, limiter)
+    return await matchmaking.join(preset, bool(body.protect_flags), token, limiter)
 
 
 @router.delete(
@@ -57,7 +57,7 @@ async def join_queue(
     response_class=Response,
     responses=problems(Code.BANNED),
 )
-async def leave_queue(caller: CurrentCaller, matchmaking: Matchmaking) -> None:
+async def leave_queue(token: RequiredToken, matchmaking: Matchmaking) -> None:
     """Also with no ticket. It does not undo a match that was just made: you would find that in
     *List your challenges*."""
-    await matchmaking.leave(caller)
+    await matchmaking.leave(token)

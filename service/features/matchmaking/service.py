@@ -13,7 +13,6 @@ from service.features.matchmaking.queue import (
 )
 from service.features.matchmaking.repository import MatchKit
 from service.features.matchmaking.schemas import QueueStatus
-from service.features.players.auth import Caller, refuse_if_banned
 from service.runtime import ids, metrics
 from service.runtime.process_pool import ProcessPool
 from service.web.rate_limits import RateLimit, RateLimiter
@@ -21,19 +20,15 @@ from service.web.rate_limits import RateLimit, RateLimiter
 
 class MatchmakingService:
     def __init__(self, database: Database, pool: ProcessPool) -> None:
-        self._database = database
         self._pool = pool
-        self._requests = database.writer.queue_for(serve_all, REQUESTS_PER_BATCH)
+        # Every waiting player asks each second, and none minds a short delay as a move would.
+        self._requests = database.writer.queue_for(serve_all, REQUESTS_PER_BATCH, is_patient=True)
 
     async def join(
-        self, preset: Preset, protect_flags: bool, caller: Caller, limiter: RateLimiter
+        self, preset: Preset, protect_flags: bool, token_hash: str, limiter: RateLimiter
     ) -> QueueStatus:
         """A board is laid only once there is an opponent, so waiting takes no solver."""
-        refuse_if_banned(caller.player.banned)
-        matched = await self._database.look_up(repository.running_matches, [caller.player.id])
-        if caller.player.id in matched:
-            return matched[caller.player.id]
-        request = Joining(caller, preset.value, protect_flags)
+        request = Joining(token_hash, preset.value, protect_flags)
         try:
             return await self._submit(request)
         except NeedsBoard:
@@ -46,8 +41,8 @@ class MatchmakingService:
             metrics.games_created.inc(len(kit.game_ids))
         return status
 
-    async def leave(self, caller: Caller) -> None:
-        await self._requests.submit(Leaving(caller))
+    async def leave(self, token_hash: str) -> None:
+        await self._requests.submit(Leaving(token_hash))
 
     async def _submit(self, request: Joining) -> QueueStatus:
         status = await self._requests.submit(request)

@@ -1,6 +1,6 @@
 """Authentication: where a request's token is read and checked.
 
-Moves check their tokens in one query for a whole batch, in `features/games/updates.py`.
+Moves and the queue for matches check their tokens in the writer, in one query for a whole batch.
 """
 
 import re
@@ -64,6 +64,8 @@ CurrentCaller = Annotated[Caller, Depends(_CallerHeader(scheme_name="bearer", de
 OptionalToken = Annotated[
     str | None, Depends(_TokenHeader(scheme_name="bearer", description=_ABOUT, auto_error=False))
 ]
+# The same, for a route that needs one. Without any it answers 401.
+RequiredToken = Annotated[str, Depends(_TokenHeader(scheme_name="bearer", description=_ABOUT))]
 
 
 async def find_player(database: Database, token_hash: str | None) -> PlayerRow | None:
