@@ -146,8 +146,8 @@ async def _open_services(settings: Settings) -> AsyncIterator[list[object]]:
         player_service = PlayerService(
             database,
             BlockedNames(settings.blocked_name_patterns()),
-            change_listeners=[results.update_league, rating_repository.update_league],
-            follow_ups=[entrants.REFRESHING, listing.RELISTING],
+            change_listeners=[results.update_league],
+            follow_ups=[rating_repository.LEAGUE_UPDATE, entrants.REFRESHING, listing.RELISTING],
         )
         deleter = PlayerDeleter(database, [rules.erase_player for rules in RETENTION])
         computing = HeavyComputing(slots=2)

@@ -18,8 +18,11 @@ def upgrade() -> None:
     for name in ("stakes", "winner_id", "next_id", "ranked_to"):
         op.add_column("challenges", sa.Column(name, sa.Text))
     op.add_column("challenges", sa.Column("previous_key", sa.BigInteger))
-    # Housekeeping then stores the ranks of the large ones.
-    op.execute("UPDATE challenges SET ranked_to = '' WHERE kind <> 'race'")
+    # Housekeeping then stores the ranks of those that are large, or are open and may become so.
+    op.execute(
+        "UPDATE challenges SET ranked_to = ''"
+        " WHERE kind <> 'race' AND (entrant_count > 1000 OR listed_to IS NOT NULL)"
+    )
     op.create_index("ix_challenges_unsettled", "challenges", ["closes_at"], **_only_with("stakes"))
     op.create_index(
         "ix_challenges_unranked", "challenges", ["closes_at"], **_only_with("ranked_to")

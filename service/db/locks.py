@@ -5,6 +5,10 @@ puzzles. It locks all that it needs of a table in one statement, made by `lockin
 stands for their tokens, results and training too, a game's for its log and its seats, and a
 challenge's for its entrants.
 
+One lock comes out of order. When a transaction updates a row for the second time, as settling does
+to an entrant, PostgreSQL checks its foreign keys again, and locks its player weakly. Only a rename
+and the removal of a player's row conflict with that, so those two must wait for nothing later.
+
 In a batch of unrelated writes only the first may wait: see `_run_jobs` in `group_commit`.
 """
 

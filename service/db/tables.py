@@ -276,7 +276,7 @@ entrants = Table(
     Column("fouls", Text),
     # Stored after the close, where counting it would take long.
     Column("final_rank", Integer),
-    # In a match: the player's rating at the pairing, and what the settling did to it.
+    # In a match: the player's rating before it, and what the settling did to it.
     Column("rating", Integer),
     Column("rating_change", Integer),
     Index("ix_entrants_player", "player_id", "challenge_key"),

@@ -252,3 +252,12 @@ test("findMatch gives up on a silent service three seconds after its signal", as
   await assert.rejects(connect().findMatch({ signal: leaving.signal }), /enough/);
   assert.equal(posts.length, 1);
 });
+
+test("findMatch leaves the queue after a refusal too", async () => {
+  const refused = assert.rejects(connect().findMatch(), { code: "rate_limited" });
+  await settle();
+  await posts[0].answer({ code: "rate_limited" }, 429);
+  await refused;
+  await settle();
+  assert.equal(reads[0].request.method, "DELETE");
+});

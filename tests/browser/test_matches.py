@@ -32,6 +32,11 @@ def clear_board(page):
         cell(page, *place).click()
 
 
+def leavings(service):
+    lines = service.get("/metrics").text.splitlines()
+    return [line for line in lines if 'route="/v1/queue",status="204"' in line and "DELETE" in line]
+
+
 def expect_result(page, result, rating):
     expect(page.locator("#result")).to_have_text(result)
     expect(page.locator("#rating-change")).to_have_text(rating)
@@ -88,6 +93,13 @@ def test_cancel_leaves_the_queue_and_a_loser_need_not_wait_for_the_other(
     press(page, "Cancel")
     expect_status(page, "Pick a cell")
     assert service.queue(rival)["challenge_id"] is None
+    service.queue(rival, preset="expert")
+    # So does going elsewhere.
+    press(page, "Find an opponent")
+    expect(page.get_by_role("timer")).to_have_text(re.compile("^[1-9][0-9]* s$"))
+    left = leavings(service)
+    press(page, "Profile")
+    wait_for(lambda: leavings(service) != left)
 
     press(page, "Find an opponent")
     wait_for(lambda: service.queue(rival)["challenge_id"])
@@ -97,6 +109,8 @@ def test_cancel_leaves_the_queue_and_a_loser_need_not_wait_for_the_other(
     expect(page.locator("#result")).to_be_empty()
     lose(service.match(rival).game_of(rival))
     expect_result(page, "A draw", "Your rating: 1500 → 1500 (+0)")
+    service.moderate(service.read("/v1/players/me", rival), banned=True)
+    expect(page.locator("#result")).to_have_text("The opponent has left")
 
 
 def test_the_profile_takes_three_requests_and_leads_to_a_missed_daily(service, visit, monkeypatch):

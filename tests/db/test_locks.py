@@ -132,3 +132,17 @@ def test_a_deadlock_with_another_program_is_logged_counted_and_tried_again(postg
         assert [line["event"] for line in server.log()].count("database_deadlock") == 1
         assert "minesweeper_deadlocks_total 1.0" in server.api.get("/metrics").text
     assert count_deadlocks(url) == 1
+
+
+def test_a_rename_does_not_wait_for_a_rating_that_a_settling_holds(postgres, start_api):
+    url = postgres.new_database()
+    api = start_api(url)
+    guest = api.player()
+    api.match(guest["token"], api.player()["token"])
+    with ThreadPoolExecutor(1) as thread, rival_on(url) as rival:
+        rival.connection.execute("SELECT 1 FROM ratings FOR NO KEY UPDATE")
+        renaming = thread.submit(api.change, guest, name="Ada")
+        rival.wait_until_it_blocks_somebody()
+        # What the check of an entrant's foreign key does.
+        rival.connection.execute("SELECT 1 FROM players FOR KEY SHARE NOWAIT")
+    assert renaming.result()["name"] == "Ada"

@@ -35,12 +35,16 @@ export async function findMatch(transport: Transport, options: FindMatchOptions)
       await pause(ASK_EVERY_MS, signal);
     }
     const match = await leave(transport, giveUp.signal);
-    if (!match) throw signal.reason;
-    return match;
+    if (match) return match;
+  } catch (error) {
+    // Once, and without waiting: the ticket lapses soon in any case.
+    void transport.attempt(LEAVE_WITHIN_MS, "DELETE /v1/queue", {});
+    throw error;
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", startLeaving);
   }
+  throw signal.reason;
 }
 
 /** Gives the match that was made since the last request, if any. Staying away would lose it. */

@@ -3041,7 +3041,7 @@ export interface components {
             game_id: string | null;
             /** @description Why a won game has no `rank`, if that is known. `late` is a win after the close. One of `batched`, `clock_error`, `too_fast`, `voided`, `late`. Later releases may add more. */
             unranked_reason: string | null;
-            /** @description Their rating before a match. Null in the other kinds. */
+            /** @description Their rating before a match, to which `rating_change` adds. Null in the other kinds. */
             rating: number | null;
             /** @description What the match added to it, or took. Null unless it is settled and was rated. */
             rating_change: number | null;

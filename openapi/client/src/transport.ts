@@ -157,7 +157,9 @@ export class Transport {
     const headers = new Headers({ ...this.headers, ...options.headers });
     if (token) headers.set("Authorization", `Bearer ${token}`);
     if (body) headers.set("Content-Type", "application/json");
-    return new Request(this.urlOf(template, options), { method, headers, body, signal });
+    // It must outlive a page that is being closed, or its player could lose a match unseen.
+    const keepalive = route === "DELETE /v1/queue";
+    return new Request(this.urlOf(template, options), { method, headers, body, signal, keepalive });
   }
 }
 

@@ -9,6 +9,7 @@ from service.engine.challenge import ChallengeStatus
 from service.engine.state import GameState
 from service.engine.status import OVER, Status
 from service.errors import Code, Refusal
+from service.features.challenges import final_ranks
 from service.features.challenges.locked import LockedChallenges, changing
 from service.features.challenges.repository import (
     CHANGE_ENTRANT,
@@ -99,9 +100,7 @@ def void_standing(challenge_id: str, player_id: str, connection: Connection) -> 
         voiding = CHANGE_ENTRANT.where(entrants.c.time_ms != NO_TIME)
         if not connection.execute(voiding, entrant | voided).rowcount:
             raise no_ranked_win()
-        # Everyone behind moves up, so the final ranks are stored again.
-        of_challenge = update(challenges).where(challenges.c.key == challenge.key)
-        connection.execute(of_challenge, {"ranked_to": ""})
+        final_ranks.start_over(connection, challenge)
         locked.change(challenge)
 
 

@@ -45,6 +45,13 @@ async def store_final_ranks(database: Database) -> None:
             await database.write_slowly(partial(_save, step))
 
 
+def start_over(connection: Connection, locked: ChallengeRow) -> None:
+    """After a void, since everyone behind it moves up."""
+    # Before every winner, and unlike any earlier start, so that a step under way is not saved.
+    start = CURSORS.encode(StandingKey(time_ms=0, sequence=locked.revision))
+    connection.execute(update(challenges).filter_by(key=locked.key), {"ranked_to": start})
+
+
 def _next_challenge(connection: Connection) -> tuple[ChallengeRow, str] | None:
     row = connection.execute(_NEXT, {"now": clock.now_ms()}).first()
     return None if row is None else (ChallengeRow._make(row[:-1]), row[-1])

@@ -165,7 +165,7 @@ class Standing(Reply):
         ),
     ]
     rating: int | None
-    """Their rating before a match. Null in the other kinds."""
+    """Their rating before a match, to which `rating_change` adds. Null in the other kinds."""
     rating_change: int | None
     """What the match added to it, or took. Null unless it is settled and was rated."""
 

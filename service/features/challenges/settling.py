@@ -77,6 +77,8 @@ def _rate(connection: Connection, matches: list[tuple[ChallengeRow, list[RatingK
             moved = after_match(skills[keys[0]], skills[keys[1]], is_draw=match.winner_id is None)
             for key, new in zip(keys, moved, strict=True):
                 entrant = {"of_challenge": match.key, "of_player": key.player_id}
-                changes.append(entrant | {"rating_change": new.rating - skills[key].rating})
+                # Not the one at the pairing: an earlier match may have been settled since.
+                before = skills[key].rating
+                changes.append(entrant | {"rating": before, "rating_change": new.rating - before})
                 skills[key] = new
     connection.execute(CHANGE_ENTRANT, changes)

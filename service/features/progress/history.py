@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, case, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, tuple_
 
 from service.db.connections import read_snapshot
 from service.db.tables import challenges, entrants
 from service.engine.options import PRESETS, Preset
-from service.features.challenges import repository, standings
+from service.features.challenges import final_ranks, repository, standings
 from service.features.challenges.repository import NO_TIME, ChallengeRow
 from service.features.challenges.schemas import ChallengeKind
 from service.features.players.repository import League
@@ -24,21 +24,27 @@ class HistoryRequest(NamedTuple):
     preset: Preset | None = None
 
 
-_RIVALS = entrants.alias("rivals")
-_AHEAD_IN = {
-    division: select(func.count())
-    .where(
-        _RIVALS.c.challenge_key == entrants.c.challenge_key, _RIVALS.c.division == division.value
+def _rank_among(division: League) -> ColumnElement[int]:
+    """SQL about a row of `entrants`. As in `RankCounter`, counting ties apart is faster."""
+    rivals = entrants.alias()
+    count = select(func.count()).where(
+        rivals.c.challenge_key == entrants.c.challenge_key, rivals.c.division == division.value
     )
-    .where(tuple_(*_RIVALS.c[standings.StandingKey._fields]) <= tuple_(*standings.ORDER))
-    .scalar_subquery()
-    for division in standings.EVERYONE
-}
-_PEOPLE, _BOTS = _AHEAD_IN[League.PEOPLE], _AHEAD_IN[League.BOTS]
+    faster = count.where(rivals.c.time_ms < entrants.c.time_ms)
+    tied = count.where(
+        rivals.c.time_ms == entrants.c.time_ms, rivals.c.sequence <= entrants.c.sequence
+    )
+    return faster.scalar_subquery() + tied.scalar_subquery()
+
+
+_PEOPLE, _BOTS = _rank_among(League.PEOPLE), _rank_among(League.BOTS)
+_IS_STORED = entrants.c.final_rank.is_not(None) & (
+    challenges.c.entrant_count > bindparam("most_counted")
+)
 # The rank in the list that `standings.divisions_with` names, or 0. Only one branch is counted.
 _RANK = case(
     ((entrants.c.time_ms == NO_TIME) | (entrants.c.division == League.UNLISTED.value), 0),
-    (entrants.c.final_rank.is_not(None), entrants.c.final_rank),
+    (_IS_STORED, entrants.c.final_rank),
     (challenges.c.kind != ChallengeKind.DAILY.value, _PEOPLE + _BOTS),
     (entrants.c.division == League.BOTS.value, _BOTS),
     else_=_PEOPLE,
@@ -58,12 +64,13 @@ def read_history(
         page = found[: request.limit]
         keys = [each.key for each in page]
         theirs = _STANDINGS.where(repository.entries_of(request.player_id, keys))
-        rows = {row.challenge_key: row for row in connection.execute(theirs)}
+        ranked = connection.execute(theirs, {"most_counted": final_ranks.MAX_COUNTED_ENTRANTS})
+        rows = {row.challenge_key: row for row in ranked}
         game_ids = repository.game_ids(connection, [(key, reader_id) for key in keys if reader_id])
     played = []
     for challenge in page:
         if reader_id != request.player_id:
-            # A stranger gets the id of no open challenge.
+            # The rematch may be open, and a history names no open challenge to a stranger.
             challenge = challenge._replace(next_id=None)
         row, reader = rows[challenge.key], standings.StandingReader(challenge, reader_id, now)
         shown = standings.describe(challenge, now, game_ids.get((challenge.key, reader_id or "")))

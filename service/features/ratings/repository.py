@@ -10,7 +10,9 @@ from service.db.list_parameter import one_of
 from service.db.locks import locking
 from service.db.tables import ratings
 from service.engine.options import Preset
+from service.features.players import repository as players
 from service.features.players.repository import League, PlayerRow
+from service.features.players.service import FollowUp
 from service.features.ratings.schemas import PresetRating
 from service.features.ratings.skill import Skill
 
@@ -73,10 +75,15 @@ def changing_skills(
     connection.execute(_SAVE, values)
 
 
-def update_league(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
-    theirs = ratings.c.player_id == after.id
-    if _league(before) != _league(after) and _lock(connection, theirs):
-        connection.execute(update(ratings).where(theirs), {"league": _league(after)})
+def _update_league(player_id: str, connection: Connection, _position: int | None) -> None:
+    """Not within the player's change: a rename must wait for no rating. See `db/locks.py`."""
+    player = players.lock(connection, [player_id], shared=True).get(player_id)
+    theirs = ratings.c.player_id == player_id
+    if player and _lock(connection, theirs):
+        connection.execute(update(ratings).where(theirs), {"league": _league(player)})
+
+
+LEAGUE_UPDATE = FollowUp({"name", "bot", "banned"}, _update_league)
 
 
 def _lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[RatingKey, Skill]:

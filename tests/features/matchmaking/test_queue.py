@@ -143,7 +143,9 @@ def test_a_busy_solver_makes_no_match_and_keeps_the_other_waiting(arena, monkeyp
     with monkeypatch.context() as patched:
         patched.setattr(LAYING[1], refuse)
         api.queue(ada["token"])
+        api.queue(bob["token"], preset="expert")
         refused(join(api, bob), 503, "unavailable")
+        assert api.queue(eve["token"], preset="expert")["challenge_id"] is None
         assert api.queue(ada["token"])["challenge_id"] is None
     assert api.match(eve["token"]).table("name") == [("Ada",), ("Eve",)]
 

@@ -249,3 +249,4 @@ def test_matches_that_are_settled_together_each_start_from_the_last_ones_rating(
     changes = [match.table("rating_change")[0][0] for match in matches]
     assert changes[0] == 106 > changes[1] > changes[2] > 0
     assert arena.rating(ada) == (1500 + sum(changes), 3)
+    assert matches[2].table("rating")[0] == (1500 + sum(changes[:2]),)

@@ -138,6 +138,27 @@ def test_a_large_challenges_ranks_are_stored_after_its_close_and_again_after_a_v
     wait_for(lambda: [ranks[0] for ranks in stored()] == [3, 1, None, 2, 1, 2])
 
 
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+def test_a_void_amid_the_storing_of_ranks_is_not_lost(arena, monkeypatch):
+    api, daily, players = arena.api, arena.api.daily(), arena.players(*"abc")
+    for player in players:
+        arena.win_alone(daily, player)
+    read_step, steps = final_ranks._next_step, []
+
+    def read_and_void(connection):
+        steps.append(read_step(connection))
+        if len(steps) < 3:
+            api.admin("DELETE", f"/challenges/{daily.id}/standings/{players[len(steps) - 1]['id']}")
+        return steps[-1]
+
+    monkeypatch.setattr(final_ranks, "MAX_COUNTED_ENTRANTS", 0)
+    monkeypatch.setattr(final_ranks, "_next_step", read_and_void)
+    arena.club.now += DAY_MS
+    wait_for(lambda: len(steps) == 3)
+    assert [step.ranks[players[2]["id"]] for step in steps] == [3, 2, 1]
+
+
 def test_the_export_has_each_challenge_and_rating(arena, monkeypatch):
     monkeypatch.setattr("service.features.export.service._GAMES_PER_STEP", 2)
     ada, bob = arena.players("Ada", "Bob")

@@ -51,6 +51,8 @@ function resultText({ challenge, standings, me }: LiveChallenge) {
   const winner = standings.find(({ player_id }) => player_id === challenge.winner_id);
   if (winner && winner.player_id === me?.player_id) return "You won the match";
   if (winner) return `${nameText(winner.player_id, winner.name)} won the match`;
+  // One who was banned or deleted is in no standings.
+  if (standings.length === 1) return "The opponent has left";
   if (standings.some(({ rating_change }) => rating_change !== null)) return "A draw";
   const safeCells = challenge.rows * challenge.cols - challenge.mines;
   const isUnplayed = standings.every(({ safe_left }) => safe_left === safeCells);

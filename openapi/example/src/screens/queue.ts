@@ -36,7 +36,7 @@ export async function showQueue(screen: HTMLElement, preset: string) {
   document.title = "Looking for an opponent · Minesweeper";
 
   const leaving = new AbortController();
-  cancel.onclick = () => leaving.abort();
+  cancel.onclick = window.onpagehide = () => leaving.abort();
   function onWait(ms: number) {
     setText(waited, `${Math.round(ms / 1000)} s`);
     if (ms > ALONE_AFTER_MS) setText(note, ALONE);
