@@ -98,7 +98,8 @@ def queueing(server, tokens):
 
         with meanwhile(ask_and_read):
             yield
-    assert counts["answered"] > 0.9 * counts["sent"], counts
+    # Nobody is more than one request behind.
+    assert counts["answered"] >= counts["sent"] - len(tokens), counts
 
 
 def moves(name, database_url, *, are_new=False, command=None):
