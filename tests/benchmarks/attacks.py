@@ -186,16 +186,16 @@ def pairings(stock):
 
 def rematches(stock):
     [token] = stock.players("avenger", 1)
-    race = stock.large_race(token)
+    race, prefix = stock.large_race(token), f"for-{token[:12]}"
     same = ", ".join(c.name for c in challenges.columns if c.name not in ("key", "id", "closes_at"))
     stock.sql(
         f"{NUMBERS.format(3_000)} INSERT INTO challenges (id, closes_at, {same})"
-        f" SELECT {id_sql('lost')}, 0, {same} FROM numbers, challenges WHERE id = '{race.id}'",
+        f" SELECT {id_sql(prefix)}, 0, {same} FROM numbers, challenges WHERE id = '{race.id}'",
         f"UPDATE challenges SET listed_to = NULL WHERE host_id = '{token}'",
         "INSERT INTO entrants (challenge_key, player_id, division, time_ms, sequence)"
         f" SELECT key, host_id, 0, 1, 0 FROM challenges WHERE host_id = '{token}'",
     )
-    paths = [f"/v1/challenges/{'lost':_<16}{100000 + n}" for n in range(1, 3_001)]
+    paths = [f"/v1/challenges/{prefix}{100000 + n}" for n in range(1, 3_001)]
     return each("POST", paths, "/rematch", token=token)
 
 

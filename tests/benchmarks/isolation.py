@@ -34,14 +34,14 @@ BOUND = 3
 CLOSE_TO_BOUND = 2
 CLOSE_ROUNDS = 3
 PROXY = "127.0.0.3"
-# Code that leaves one mechanism out of the server, to show that the bound needs it.
+# What to replace, and by what, to leave one mechanism out and show that the bound needs it.
 MECHANISMS = {
-    "pacing": "import service.web.admission as a; a._STARTS_PER_CLIENT = 10**6",
-    "pause": "import service.web.admission as a; a._let_threads_run = lambda: None",
-    "rest": "import service.runtime.fair_queue as q; q._REST_FACTOR = 0",
-    "large_boards": "import service.features.games.service as s; s._MAX_LIGHT_AREA = 10**6",
-    "mark": "import service.features.games.service as s; s._MAX_LIGHT_CHANGES = 10**6",
-    "parsing_turns": "import service.web.protocol as p; p._MAX_LIGHT_BACKLOG_BYTES = 10**9",
+    "pacing": ("web.admission._STARTS_PER_CLIENT", "10**6"),
+    "pause": ("web.admission._let_threads_run", "lambda: None"),
+    "rest": ("runtime.fair_queue._REST_FACTOR", "0"),
+    "large_boards": ("features.games.service.MAX_LIGHT_AREA", "10**6"),
+    "mark": ("features.games.service._MAX_LIGHT_CHANGES", "10**6"),
+    "parsing_turns": ("web.protocol._MAX_LIGHT_BACKLOG_BYTES", "10**9"),
 }
 
 
@@ -152,7 +152,9 @@ def main(database_url, wanted, without):
     }
     settings = {"rate_limits": False, "trusted_proxies": PROXY, "admin_key": ADMIN_KEY}
     if without:
-        settings["command"] = patched_command(MECHANISMS[without])
+        # `patch` fails if the name is gone. An assignment would quietly change nothing.
+        code = "from unittest.mock import patch; patch('service.{}', {}).start()"
+        settings["command"] = patched_command(code.format(*MECHANISMS[without]))
     with (
         running_provider() as provider,
         Server(database_url, **settings, **provider.settings) as server,

@@ -11,7 +11,7 @@ import pytest
 from tests.support.api import refused
 from tests.support.load import Load
 from tests.support.postgres import running_cluster
-from tests.support.server import Server, wait_for
+from tests.support.server import Server, descendants, wait_for
 
 pytestmark = pytest.mark.process
 
@@ -34,11 +34,12 @@ def frozen(cluster):
     """Connections stay open and nothing answers, as when a network drops packets."""
 
     def signal_all(number):
-        for pid in pids:
+        # First, so that it starts no process after they were listed.
+        os.kill(cluster.postmaster_id, number)
+        for pid in descendants(cluster.postmaster_id):
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
 
-    pids = cluster.process_ids()
     signal_all(signal.SIGSTOP)
     try:
         yield

@@ -70,13 +70,9 @@ class Cluster:
     def promote(self):
         self._run("pg_ctl", "-D", "data", "promote")
 
-    def process_ids(self):
-        postmaster = int((self.folder / "data/postmaster.pid").read_text().split()[0])
-        with psycopg.connect(self.url("postgres")) as connection:
-            rows = connection.execute(
-                "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
-            )
-            return [postmaster, *(pid for (pid,) in rows)]
+    @property
+    def postmaster_id(self):
+        return int((self.folder / "data/postmaster.pid").read_text().split()[0])
 
     def url(self, database):
         return f"postgresql://test@127.0.0.1:{self.port}/{database}"
