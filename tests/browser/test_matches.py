@@ -66,7 +66,7 @@ def test_two_windows_find_each_other_see_their_ratings_change_and_play_again(ser
         assert bob.evaluate("document.documentElement.scrollWidth") == 320
 
         press(ada, "Rematch")
-        expect(ada.get_by_role("button", name="Start the race")).to_be_visible()
+        expect(ada.get_by_role("button", name="Start the race")).to_be_disabled()
         press(bob, "Join the rematch")
         expect(ada.get_by_role("listitem")).to_have_count(2)
         press(ada, "Start the race")

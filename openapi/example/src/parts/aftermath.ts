@@ -8,6 +8,9 @@ import { onClick } from "../messages";
 import { service } from "../service";
 import { nameText, signedText } from "../words";
 
+/** Ends the address of a rematch, which the service shows as any other race. */
+export const REMATCH = "#rematch";
+
 export class Aftermath {
   private readonly result = h("p", { id: "result", class: "result", "aria-live": "polite" });
   private readonly rating = h("p", { id: "rating-change", "aria-live": "polite" });
@@ -21,7 +24,7 @@ export class Aftermath {
     this.another.onclick = findOpponent;
     onClick(this.rematch, async () => {
       const race = await service.call("POST /v1/challenges/{id}/rematch", { path: { id } });
-      location.assign(addressOf("challenge", race.id));
+      location.assign(addressOf("challenge", race.id) + REMATCH);
     });
     onClick(this.practise, async () => {
       const body = { from_challenge: id, protect_flags: true };

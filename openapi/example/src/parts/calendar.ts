@@ -23,6 +23,7 @@ export function calendar(dailies: PlayedChallenge[]) {
   return h(
     "div",
     { class: "calendar", role: "group", "aria-label": "Dailies" },
+    h("p", { class: "note" }, dayText.formatRange(days[0] ?? now, now)),
     ...weekdays,
     ...buttons,
   );

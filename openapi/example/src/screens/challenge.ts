@@ -5,7 +5,7 @@ import { showAccount } from "../account";
 import { h, setText } from "../dom";
 import { choosePreset } from "../menu";
 import { codeOf, onClick, showError } from "../messages";
-import { Aftermath } from "../parts/aftermath";
+import { Aftermath, REMATCH } from "../parts/aftermath";
 import { GameCard } from "../parts/game-card";
 import { standingRows } from "../parts/standings";
 import { service } from "../service";
@@ -35,6 +35,7 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   const [player, game] = await Promise.all([showAccount(), ownGame(first, notEntered)]);
   // A match starts by itself, and is otherwise a race.
   const isRace = first.kind === "race" || first.kind === "match";
+  const isRematch = location.hash === REMATCH;
   const aftermath = new Aftermath(id);
   let hasSentStart = false;
 
@@ -57,8 +58,10 @@ export async function showChallenge(screen: HTMLElement, id: string) {
     standings.replaceChildren(...standingRows(live));
     standings.hidden = !standings.firstChild;
     aftermath.draw(live, Boolean(game || live.me));
-    invitation.hidden = first.kind !== "race" || live.status !== "waiting";
+    invitation.hidden = first.kind !== "race" || isRematch || live.status !== "waiting";
     start.hidden = !isUnstarted(live) || live.challenge.host_id !== player?.id;
+    // A host who started alone could close it before the others have come.
+    start.disabled = isRematch && live.challenge.entrants < 2;
     tick();
   }
 
@@ -83,7 +86,7 @@ export async function showChallenge(screen: HTMLElement, id: string) {
     service.call("POST /v1/challenges/{id}/start", { path, body: { countdown_s: 5 } }),
   );
   link.onfocus = () => link.select();
-  const title = titleOf(first);
+  const title = isRematch ? "Rematch, unrated" : titleOf(first);
   document.title = `${title} · Minesweeper`;
   const heading = h("div", {}, h("h2", {}, title), schedule, notEntered);
   const attributes = { class: "card challenge", "aria-label": title };

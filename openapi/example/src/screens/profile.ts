@@ -23,7 +23,7 @@ export async function showProfile(screen: HTMLElement) {
     card("Ratings", ...orElse(stats.ratings.map(ratingRow), "Find an opponent to earn a rating.")),
     card(
       "Personal bests",
-      ...orElse(records.items.map(bestTimes), "Win a ranked game to set one."),
+      ...orElse(records.items.map(bestTimes), "Win a new game, without a hint, to set one."),
     ),
   );
 }
