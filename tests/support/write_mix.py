@@ -8,18 +8,19 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 
 from tests.support.api import ADMIN_KEY, Api, bearer
+from tests.support.arena import BOARD
 from tests.support.server import Server, patched_command, wait_for
 
-# Every random board is the same, so that two known clicks win it and the win ranks.
-_KNOWN_BOARDS = """
+# Every board is known, so that its `start`, if any, and two more clicks win it and the win ranks.
+_KNOWN_BOARDS = f"""
 import service.engine.moves, service.features.challenges.service
 from service.features.matchmaking import repository, service as queue
 from service.engine.layout import Layout
 layout = Layout.of(["000010000"] * 8 + ["000011000"])
 service.engine.moves.place_mines = lambda *_: layout
-async def lay_board(*_): return layout
+async def lay_board(*_): return Layout.of({BOARD})
 service.features.challenges.service.lay_board = queue.lay_board = lay_board
-repository.COUNTDOWN_MS, repository.MATCH_MS = 0, 500
+repository.COUNTDOWN_MS, repository.MATCH_MS = 0, 2_000
 service.features.matchmaking.pairing._ANYONE_AFTER_S = 0
 """
 _PLAYERS, _CHALLENGES, _CLIENTS = 8, 4, 16
