@@ -169,6 +169,11 @@ def game_ids(
     return {(key, player): game_id or None for key, player, game_id in found if game_id is not None}
 
 
+def has_closed(now: int | ColumnElement[int]) -> ColumnElement[bool]:
+    """`ChallengeRow.is_closed`, as SQL about a row of `challenges`."""
+    return challenges.c.closed_early | (challenges.c.closes_at <= now)
+
+
 def entries_of(player_id: str, challenge_keys: Sequence[int]) -> ColumnElement[bool]:
     # With the list alone, PostgreSQL may read all of the player's entries.
     key = entrants.c.challenge_key

@@ -8,7 +8,15 @@ from pydantic import Field, StrictBool, StrictInt
 
 from service.engine.challenge import ChallengeStatus
 from service.engine.grid import grid_of
-from service.engine.options import BoardSource, Difficulty, FirstClick, GameOptions, Preset, Size
+from service.engine.options import (
+    PRESETS,
+    BoardSource,
+    Difficulty,
+    FirstClick,
+    GameOptions,
+    Preset,
+    Size,
+)
 from service.engine.status import Status
 from service.features.games.creation_schemas import BoardSize, middle_of, require_no_guess_for
 from service.features.games.fields import Cell
@@ -56,6 +64,11 @@ def challenge_options(size: Size, no_guess: bool, difficulty: Difficulty | None)
         source=BoardSource.CHALLENGE,
         difficulty=difficulty,
     )
+
+
+def preset_options(preset: str) -> GameOptions:
+    """Of a board that the server chooses: a daily's or a match's."""
+    return challenge_options(PRESETS[Preset(preset)], no_guess=True, difficulty=None)
 
 
 class NewChallenge(BoardSize):

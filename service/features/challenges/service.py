@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from service.db.database import Database
 from service.db.tables import challenges
-from service.engine.options import PRESETS, GameOptions, Preset
+from service.engine.options import GameOptions, Preset
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
 from service.features.challenges import entering, lookups, repository, standings
@@ -19,7 +19,7 @@ from service.features.challenges.schemas import (
     Challenge,
     ChallengeKind,
     Standings,
-    challenge_options,
+    preset_options,
 )
 from service.features.games.creation import lay_board
 from service.features.games.store import GameStore
@@ -175,7 +175,7 @@ class ChallengeService:
         return standings.describe(challenge, clock.now_ms(), own_game_id)
 
     async def _add_daily(self, preset: Preset, date: dt.date) -> None:
-        options = challenge_options(PRESETS[preset], no_guess=True, difficulty=None)
+        options = preset_options(preset)
         async with self._pool.turn():
             layout = await lay_board(self._pool, options)
         midnight = (date - clock.EPOCH).days * _DAY_MS

@@ -10,11 +10,10 @@ from service.db.locks import locking
 from service.db.tables import challenges, entrants, players, tickets, tokens
 from service.engine.challenge import Schedule
 from service.engine.layout import Layout
-from service.engine.options import PRESETS, GameOptions, Preset
 from service.engine.state import Owner, new_game
 from service.features.challenges.entering import new_entrant
-from service.features.challenges.repository import Stakes, new_row
-from service.features.challenges.schemas import ChallengeKind, challenge_options
+from service.features.challenges.repository import Stakes, has_closed, new_row
+from service.features.challenges.schemas import ChallengeKind, preset_options
 from service.features.games import repository as games
 from service.features.matchmaking.pairing import TICKET_LIFE_MS, Ticket
 from service.features.matchmaking.schemas import QueueStatus
@@ -45,7 +44,7 @@ _IN_MATCHES = (
     .join(entrants, entrants.c.challenge_key == challenges.c.key)
     .where(one_of(tickets.c.player_id, "ids"), entrants.c.player_id == tickets.c.player_id)
     .where(entrants.c.outcome.is_(None))
-    .where(~challenges.c.closed_early, challenges.c.closes_at > bindparam("now"))
+    .where(~has_closed(bindparam("now")))
 )
 _REMOVE = delete(tickets).where(
     one_of(tickets.c.player_id, "ids") | (tickets.c.seen_at < bindparam("stale"))
@@ -64,10 +63,6 @@ class MatchKit(NamedTuple):
 class NewMatch(NamedTuple):
     kit: MatchKit
     tickets: tuple[Ticket, Ticket]
-
-
-def match_options(preset: str) -> GameOptions:
-    return challenge_options(PRESETS[Preset(preset)], no_guess=True, difficulty=None)
 
 
 def lock_queue(connection: Connection) -> None:
@@ -122,7 +117,7 @@ def add_matches(
     opens_at, closes_at = now + COUNTDOWN_MS, now + COUNTDOWN_MS + MATCH_MS
     shared = {"duration_ms": MATCH_MS, "opens_at": opens_at, "closes_at": closes_at}
     rows = [
-        new_row(ChallengeKind.MATCH, match_options(pair[0].preset), kit.layout)
+        new_row(ChallengeKind.MATCH, preset_options(pair[0].preset), kit.layout)
         | shared
         | {"id": kit.challenge_id, "stakes": Stakes.RATED.value, "entrant_count": 2, "revision": 2}
         for kit, pair in new
@@ -134,7 +129,7 @@ def add_matches(
             player = locked[ticket.player_id]
             game = new_game(
                 game_id,
-                match_options(ticket.preset)._replace(protect_flags=ticket.protect_flags),
+                preset_options(ticket.preset)._replace(protect_flags=ticket.protect_flags),
                 now,
                 owner=Owner(player.id, player.bot),
                 layout=kit.layout,

@@ -2,8 +2,8 @@
 
 from service.db.database import Database
 from service.engine.options import Preset
+from service.features.challenges.schemas import preset_options
 from service.features.games.creation import lay_board
-from service.features.matchmaking import repository
 from service.features.matchmaking.queue import (
     REQUESTS_PER_BATCH,
     Joining,
@@ -34,7 +34,7 @@ class MatchmakingService:
         except NeedsBoard:
             limiter.hit(RateLimit.GAMES)
         async with self._pool.turn():
-            layout = await lay_board(self._pool, repository.match_options(preset))
+            layout = await lay_board(self._pool, preset_options(preset))
         kit = MatchKit(layout, ids.new_id(), (ids.new_id(), ids.new_id()))
         status = await self._submit(request._replace(kit=kit))
         if status.challenge_id == kit.challenge_id:

@@ -82,7 +82,7 @@ def _challenges(connection: Connection, request: HistoryRequest, now: int) -> li
     query = repository.CHALLENGES.join_from(entrants, challenges)
     query = query.where(entrants.c.player_id == request.player_id)
     if request.reader_id != request.player_id:
-        query = query.where(challenges.c.closed_early | (challenges.c.closes_at <= now))
+        query = query.where(repository.has_closed(now))
     if request.before is not None:
         query = query.where(entrants.c.challenge_key < request.before)
     if request.kind is not None:

@@ -14,25 +14,25 @@ from service.features.players.repository import League
 from service.features.progress.schemas import PersonalBest, PersonalRecord
 from service.features.rankings.all_time import BESTS
 from service.features.rankings.leaderboards import Category, SortKey
+from service.features.rankings.results import CATEGORY
 
 MAX_HISTORY = 100
 
-_CATEGORY = ("preset", "no_guess", "first_click")
 _BEST_BEFORE = func.min(results.c.ranked_ms).over(
-    partition_by=list(results.c[_CATEGORY]),
+    partition_by=list(results.c[CATEGORY]),
     order_by=list(results.c["finished_at", "key"]),
     rows=(None, -1),
 )
 _WINS = (
     select(
-        *results.c[(*_CATEGORY, "ranked_ms", "finished_at", "key", "game_id")],
+        *results.c[(*CATEGORY, "ranked_ms", "finished_at", "key", "game_id")],
         _BEST_BEFORE.label("best_before"),
     )
     .where(results.c.player_id == bindparam("player_id"), results.c.ranked_ms.is_not(None))
     .subquery()
 )
 _PERSONAL_BESTS = (
-    select(*_WINS.c[(*_CATEGORY, "ranked_ms", "finished_at", "key")], games.c.id)
+    select(*_WINS.c[(*CATEGORY, "ranked_ms", "finished_at", "key")], games.c.id)
     .outerjoin(games, games.c.id == _WINS.c.game_id)
     .where(_WINS.c.best_before.is_(None) | (_WINS.c.ranked_ms < _WINS.c.best_before))
     .order_by(_WINS.c.ranked_ms)
@@ -49,7 +49,7 @@ def records_of(connection: Connection, player_id: str) -> list[PersonalRecord]:
         # Fastest first, which is newest first.
         histories: dict[tuple[Any, ...], list[Row[*tuple[Any, ...]]]] = defaultdict(list)
         for row in connection.execute(_PERSONAL_BESTS, {"player_id": player_id}):
-            histories[row[: len(_CATEGORY)]].append(row)
+            histories[row[: len(CATEGORY)]].append(row)
         for board in product(Preset, (False, True), FirstClick):
             if wins := histories[board][:MAX_HISTORY]:
                 category = Category(*board, league)

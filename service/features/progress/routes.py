@@ -76,8 +76,9 @@ async def list_my_challenges(
     """Those that you have entered, newest first, each with your standing. `kind=daily` gives a
     calendar. A daily ranks people and bots apart. In a closed challenge of over 1,000 entrants,
     `rank` may be the one at its close."""
-    request = HistoryRequest(caller.player.id, None, limit, _CURSORS.decode(cursor), kind, preset)
-    return await _history(progress, request, caller.token_hash)
+    own_id = caller.player.id
+    request = HistoryRequest(own_id, own_id, limit, _CURSORS.decode(cursor), kind, preset)
+    return await _history(progress, request, token_hash=None)
 
 
 @router.get(

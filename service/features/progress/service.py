@@ -24,7 +24,7 @@ class ProgressService:
     async def history(
         self, request: HistoryRequest, token_hash: str | None
     ) -> tuple[list[PlayedChallenge], int | None]:
-        """Also returns the key that the next page starts before."""
+        """A token sets the request's reader. Also returns the key that the next page is before."""
         if reader := await find_player(self._database, token_hash):
             request = request._replace(reader_id=reader.id)
         return await self._database.read_slowly(read_history, request)

@@ -19,9 +19,9 @@ from service.features.players.repository import League, PlayerRow
 from service.wording import Message
 
 _RECORD_ID = re.compile(r"([0-9]{1,18})-[0-9a-f]+")
-_CATEGORY = ("preset", "no_guess", "first_click")
+CATEGORY = ("preset", "no_guess", "first_click")
 _ADD_RESULTS = insert(results).returning(
-    *results.c[("player_id", *_CATEGORY, "league", "ranked_ms", "finished_at")],
+    *results.c[("player_id", *CATEGORY, "league", "ranked_ms", "finished_at")],
     results.c.key.label("result_key"),
 )
 
@@ -50,12 +50,12 @@ def record_deletions(connection: Connection, games: Sequence[GameState]) -> None
 
 
 def update_league(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
-    if _league(before) != _league(after):
+    if league_of(before) != league_of(after):
         for table in (results, bests):
             wins = update(table).where(
                 table.c.player_id == after.id, table.c.ranked_ms.is_not(None)
             )
-            connection.execute(wins, {"league": _league(after)})
+            connection.execute(wins, {"league": league_of(after)})
 
 
 def record_id(result_key: int, game_id: str) -> str:
@@ -77,7 +77,7 @@ def void_record(wanted_id: str, connection: Connection) -> tuple[str, str]:
     players.lock(connection, [win.player_id])
     if not connection.execute(update(results).where(is_the_win), {"ranked_ms": None}).rowcount:
         raise not_found
-    category = {name: win._mapping[name] for name in ("player_id", *_CATEGORY)}
+    category = {name: win._mapping[name] for name in ("player_id", *CATEGORY)}
     connection.execute(delete(bests).filter_by(**category))
     order = results.c["ranked_ms", "finished_at", "key"]
     next_best = (
@@ -105,7 +105,7 @@ def _counted_category(game: GameState) -> dict[str, Any] | None:
     }
 
 
-def _league(player: PlayerRow) -> int:
+def league_of(player: PlayerRow) -> int:
     return League.of(player, lists_guests=False).value
 
 
@@ -118,7 +118,7 @@ def _result(game: GameState, owner: PlayerRow) -> dict[str, object]:
         "ranked_ms": game.elapsed_ms if won and game.unranked_reason is None else None,
         "bbbv": game.score.value.bbbv,
         "finished_at": game.finished_at,
-        "league": _league(owner),
+        "league": league_of(owner),
     }
 
 

@@ -11,8 +11,9 @@ from service.db.locks import locking
 from service.db.tables import ratings
 from service.engine.options import Preset
 from service.features.players import repository as players
-from service.features.players.repository import League, PlayerRow
+from service.features.players.repository import PlayerRow
 from service.features.players.service import FollowUp
+from service.features.rankings.results import league_of
 from service.features.ratings.schemas import PresetRating
 from service.features.ratings.skill import Skill
 
@@ -52,7 +53,7 @@ def add(
 ) -> None:
     """At the pairing. The settling could not: a new row locks its player, which comes too late."""
     values = [
-        key._asdict() | Skill()._asdict() | {"league": _league(locked[key.player_id])}
+        key._asdict() | Skill()._asdict() | {"league": league_of(locked[key.player_id])}
         for key in new
     ]
     if values:
@@ -80,7 +81,7 @@ def _update_league(player_id: str, connection: Connection, _position: int | None
     player = players.lock(connection, [player_id], shared=True).get(player_id)
     theirs = ratings.c.player_id == player_id
     if player and _lock(connection, theirs):
-        connection.execute(update(ratings).where(theirs), {"league": _league(player)})
+        connection.execute(update(ratings).where(theirs), {"league": league_of(player)})
 
 
 LEAGUE_UPDATE = FollowUp({"name", "bot", "banned"}, _update_league)
@@ -89,7 +90,3 @@ LEAGUE_UPDATE = FollowUp({"name", "bot", "banned"}, _update_league)
 def _lock(connection: Connection, chosen: ColumnElement[bool]) -> dict[RatingKey, Skill]:
     found = connection.execute(locking(_SKILLS.where(chosen), ratings))
     return {RatingKey._make(row[:2]): Skill._make(row[2:]) for row in found}
-
-
-def _league(player: PlayerRow) -> int:
-    return League.of(player, lists_guests=False).value
