@@ -146,7 +146,9 @@ class Feed:
         if self._is_waking:
             for _ in range(min(_EVENTS_AT_ONCE, len(self._ready))):
                 self._ready.popitem(last=False)[0].wake_up.set()
-            asyncio.get_running_loop().call_later(YIELD_S, self._wake_some)
+            # The pause starts once they have sent. Large events would otherwise use it all up.
+            loop = asyncio.get_running_loop()
+            loop.call_soon(loop.call_later, YIELD_S, self._wake_some)
 
     def _subscribe(self, first: Sequence[Change]) -> _Subscription:
         subscription = _Subscription(first)
