@@ -82,7 +82,7 @@ def test_two_windows_find_each_other_see_their_ratings_change_and_play_again(ser
         expect(ada.get_by_label("Ratings")).to_contain_text("beginner13941 match, provisional")
 
 
-def test_cancel_leaves_the_queue_and_a_loser_need_not_wait_for_the_other(
+def test_cancel_leaves_the_queue_and_one_who_gives_up_need_not_wait_for_the_other(
     service, visit, monkeypatch
 ):
     monkeypatch.setattr("service.features.matchmaking.repository.COUNTDOWN_MS", 0)
@@ -104,7 +104,9 @@ def test_cancel_leaves_the_queue_and_a_loser_need_not_wait_for_the_other(
     press(page, "Find an opponent")
     wait_for(lambda: service.queue(rival)["challenge_id"])
     expect_status(page, "Playing")
-    cell(page, *MINE).click()
+    press(page, "Give up")
+    expect_status(page, "Resigned")
+    expect(page.get_by_role("button", name="Give up")).to_be_hidden()
     expect(page.get_by_role("button", name="New opponent")).to_be_visible()
     expect(page.locator("#result")).to_be_empty()
     lose(service.match(rival).game_of(rival))

@@ -27,6 +27,8 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   const schedule = h("p", { id: "schedule", class: "note" });
   const notEntered = h("p", { id: "not-entered" });
   const start = h("button", { class: "primary" }, "Start the race");
+  // The queue gives no new opponent while this game goes on.
+  const giveUp = h("button", { hidden: "" }, "Give up");
   const standings = h("ol", { class: "standings", "aria-label": "Standings", tabindex: "0" });
   const link = h("input", { readonly: "", value: location.href });
   const invite = "Send this link to your rivals, or open it in a private window.";
@@ -80,18 +82,20 @@ export async function showChallenge(screen: HTMLElement, id: string) {
     // On a phone the result is below the board, out of sight of a player who is still clicking.
     const headline = first.kind === "match" && !isSealed ? "Match over" : "";
     card.limit({ cover: awaitsStart ? countdown(live) : "", isSealed, headline });
+    giveUp.hidden = first.kind !== "match" || !isSealed || isReady || card.hasEnded;
   }
 
   onClick(start, () =>
     service.call("POST /v1/challenges/{id}/start", { path, body: { countdown_s: 5 } }),
   );
+  if (card) onClick(giveUp, () => card.live.control("resign"));
   link.onfocus = () => link.select();
   const title = isRematch ? "Rematch, unrated" : titleOf(first);
   document.title = `${title} · Minesweeper`;
   const heading = h("div", {}, h("h2", {}, title), schedule, notEntered);
   const attributes = { class: "card challenge", "aria-label": title };
   const side = h("section", attributes, heading, start, standings, invitation);
-  side.append(aftermath.element);
+  side.append(giveUp, aftermath.element);
   screen.append(side);
   card?.showIn(screen);
   draw();
