@@ -14,7 +14,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from service.errors import Code, Refusal
 from service.runtime import clock
 from service.web.connection_limit import ConnectionLimit
-from service.web.transports import HoldableFlow, JoiningTransport, LingeringTransport
+from service.web.transports import HoldableFlow, LingeringTransport
 from service.wording import Message
 
 MAX_HEAD_BYTES = 64 * 1024
@@ -155,8 +155,6 @@ class HttpProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._running = cycle
-        if cycle.scope["method"] != "HEAD":
-            cycle.transport = cast(asyncio.Transport, JoiningTransport(cycle.transport))
         super()._start_asgi_task(cycle, app)
 
     def on_response_complete(self) -> None:

@@ -24,27 +24,6 @@ class HoldableFlow(FlowControl):
             super().resume_reading()
 
 
-class JoiningTransport:
-    """Sends a reply's head and body in one system call, and so in one packet. uvicorn takes two."""
-
-    __slots__ = ("_head", "_transport", "close", "is_closing")
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._head: bytes | None = None
-        self.close = transport.close
-        self.is_closing = transport.is_closing
-
-    def write(self, data: bytes) -> None:
-        if self._head is not None:
-            self._transport.write(self._head + data)
-            self._head = b""
-        elif data.startswith(b"HTTP/1.1 100"):
-            self._transport.write(data)
-        else:
-            self._head = data
-
-
 class LingeringTransport:
     """Closing with unread input resets the connection, and the client would lose our reply."""
 

@@ -14,7 +14,6 @@ from service.cli import main as cli
 from service.cli import worker
 from service.db.tables import games, moves
 from service.features.games import rows, update_sql
-from service.web import protocol
 from tests.benchmarks.harness import Table, databases, report, speed_ratios
 from tests.support.server import Server
 
@@ -42,13 +41,7 @@ def garbage_collector():
     worker._tune_garbage_collector = lambda: None
 
 
-def one_write():
-    protocol.JoiningTransport = lambda transport: transport
-
-
-DEPARTURES = {
-    undo.__name__: undo for undo in (fast_path, driver_statements, garbage_collector, one_write)
-}
+DEPARTURES = {undo.__name__: undo for undo in (fast_path, driver_statements, garbage_collector)}
 
 
 def serve_without(name):
