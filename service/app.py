@@ -31,6 +31,7 @@ from service.features.rankings import feature as rankings
 from service.features.ratings import feature as ratings
 from service.features.server import feature as server
 from service.features.sign_in import feature as sign_in
+from service.features.tournaments import feature as tournaments
 from service.features.wiring import AllFeatures, build_services
 from service.runtime.logs import flush_logs
 from service.runtime.process_pool import ProcessPool
@@ -59,6 +60,7 @@ FEATURES = AllFeatures.of(
         challenges.FEATURE,
         matchmaking.FEATURE,
         ratings.FEATURE,
+        tournaments.FEATURE,
         puzzles.FEATURE,
         export.FEATURE,
         admin.FEATURE,
@@ -76,6 +78,7 @@ _TAGS = {
     "Live games": "Follow games and challenges as they happen, through server-sent events.",
     "Challenges": "Compete with others on the same hidden board, in a daily, a trial or a race.",
     "Matches": "Find an opponent, and earn a rating.",
+    "Tournaments": "Compare players or bots over many hidden boards.",
     "Players": "Manage player accounts. An account is optional, and owns games and statistics.",
     "Rankings": "Read statistics, streaks, past challenges, records and leaderboards.",
     "Moderation": "These routes need the admin key. Under Authorize, paste it into `adminKey`.",

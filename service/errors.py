@@ -36,6 +36,7 @@ class Code(StrEnum):
     GAME_NOT_FOUND = "game_not_found", 404, "No game has this id."
     PLAYER_NOT_FOUND = "player_not_found", 404, "No player has this id."
     CHALLENGE_NOT_FOUND = "challenge_not_found", 404, "No challenge has this id or this date."
+    TOURNAMENT_NOT_FOUND = "tournament_not_found", 404, "No tournament has this id."
     PUZZLE_NOT_FOUND = "puzzle_not_found", 404, "No puzzle has this id."
     NOT_FOUND = "not_found", 404, "The route or the resource does not exist."
     METHOD_NOT_ALLOWED = "method_not_allowed", 405, "The route does not support this HTTP method."
@@ -50,13 +51,19 @@ class Code(StrEnum):
     MOVE_LIMIT = "move_limit", 409, "The game's move log is full, so the player can only resign."
     MINES_HIDDEN = "mines_hidden", 409, "This server shows the mines of won games only."
     CHALLENGE_NOT_OPEN = "challenge_not_open", 409, "The game's race or match has not opened yet."
-    CHALLENGE_OPEN = "challenge_open", 409, "The challenge has not closed yet."
+    CHALLENGE_OPEN = "challenge_open", 409, "The challenge or tournament has not closed yet."
     CHALLENGE_CLOSED = "challenge_closed", 409, "The challenge has closed."
     CHALLENGE_FULL = "challenge_full", 409, "The race or match has no room for another entrant."
     ALREADY_ENTERED = "already_entered", 409, "The player entered earlier and deleted that game."
+    TOURNAMENT_NOT_OPEN = "tournament_not_open", 409, "The tournament has not opened yet."
+    TOURNAMENT_CLOSED = "tournament_closed", 409, "The tournament has closed."
     NOT_COOP = "not_coop", 409, "The game was not created with `coop`."
     GAME_FULL = "game_full", 409, "The co-op game has no room for another player."
-    NOT_CLASSIC = "not_classic", 409, "The file format does not support several lives or players."
+    NOT_CLASSIC = (
+        "not_classic",
+        409,
+        "The game has options that this route does not support, such as several lives.",
+    )
     NO_MISTAKE = "no_mistake", 409, "The game or move has no mistake that can become a puzzle."
     NAME_TAKEN = "name_taken", 409, "Another player has this name."
     TOKEN_LIMIT = "token_limit", 409, "The player already has the maximum number of tokens."

@@ -51,7 +51,7 @@ def prune(age_ms: int, *, owned_games: bool, dry_run: bool) -> None:
 
     database = _database()
     with _progress() as report:
-        games, guests, owned, challenges, puzzles = prune_before(
+        games, guests, owned, challenges, tournaments, puzzles = prune_before(
             database, now_ms() - age_ms, report, owned_games=owned_games, dry_run=dry_run
         )
     verb = "Would remove" if dry_run else "Removed"
@@ -60,6 +60,8 @@ def prune(age_ms: int, *, owned_games: bool, dry_run: bool) -> None:
         click.echo(f"{verb} {counted(owned, 'owned game')}.")
     if challenges:
         click.echo(f"{verb} {counted(challenges, 'empty challenge')}.")
+    if tournaments:
+        click.echo(f"{verb} {counted(tournaments, 'empty tournament')}.")
     if puzzles:
         click.echo(f"{verb} {counted(puzzles, 'puzzle')}.")
 

@@ -15,12 +15,13 @@ from service.db import jobs
 from service.db.connections import Report, operating_on, prepare_for_writing, transaction
 from service.db.locks import locking
 from service.db.migrate import require_current, require_file
-from service.db.tables import challenges, games, players, puzzles
-from service.features.challenges.retention import is_empty
+from service.db.tables import challenges, games, players, puzzles, tournaments
+from service.features.challenges.retention import is_empty as is_empty_challenge
 from service.features.games.public import delete_games, next_games
 from service.features.players import repository as player_repository
 from service.features.players.deletion import begin_deletion
 from service.features.puzzles.retention import is_unused
+from service.features.tournaments.retention import is_empty as is_empty_tournament
 from service.runtime import clock
 
 _IDS_PER_STEP = 1_000
@@ -32,6 +33,7 @@ class Pruned(NamedTuple):
     idle_guests: int
     owned_games: int
     empty_challenges: int
+    empty_tournaments: int
     puzzles: int
 
 
@@ -59,7 +61,8 @@ def prune_before(
             _count(connection, games, ownerless),
             _count(connection, players, idle_guest),
             _count(connection, games, owned & games.c.player_id.not_in(guests)),
-            _count(connection, challenges, is_empty(cutoff, leaving=idle_guest)),
+            _count(connection, challenges, is_empty_challenge(cutoff, leaving=idle_guest)),
+            _count(connection, tournaments, is_empty_tournament(cutoff, leaving=idle_guest)),
             _count(connection, puzzles, old_puzzle & ~of_guests),
         )
         if dry_run:
@@ -73,12 +76,14 @@ def prune_before(
                 report(stage, done, expected)
             return done
 
-        empty = is_empty(cutoff, leaving=false())
+        old_challenges = _remove(connection, challenges, is_empty_challenge(cutoff, false()))
+        old_tournaments = _remove(connection, tournaments, is_empty_tournament(cutoff, false()))
         return Pruned(
             total("games", _remove_games(connection, ownerless), found.ownerless_games),
             total("guests", _remove_guests(connection, idle_guest), found.idle_guests),
             total("owned games", _remove_games(connection, owned), found.owned_games),
-            total("challenges", _remove(connection, challenges, empty), found.empty_challenges),
+            total("challenges", old_challenges, found.empty_challenges),
+            total("tournaments", old_tournaments, found.empty_tournaments),
             total("puzzles", _remove(connection, puzzles, old_puzzle), found.puzzles),
         )
 
@@ -117,7 +122,8 @@ def _remove_guests(connection: Connection, idle: ColumnElement[bool]) -> Iterato
 def _remove(connection: Connection, table: Table, unused: ColumnElement[bool]) -> Iterator[int]:
     """Deletes the `unused` rows in steps, and yields the number of rows that each step deleted.
 
-    No other table is cleaned up, so `unused` must match only rows that no foreign key refers to.
+    Only cascading foreign keys clean up other tables. So `unused` must match only rows that no
+    other kind of foreign key refers to.
     """
     for ids in _pages_of_ids(connection, table, unused):
         locked = locking(select(table.c.id).where(table.c.id.in_(ids), unused), table)

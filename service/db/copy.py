@@ -61,9 +61,9 @@ def copy_all(source_url: URL, target_url: URL, report: Report, warn: Warn) -> di
 
 
 def _require_empty(target: Connection) -> None:
-    # Checking these four tables is enough. The other tables either refer to them, or hold only jobs
+    # Checking these five tables is enough. The other tables either refer to them, or hold only jobs
     # and keys that concern their rows.
-    for name in ("players", "games", "challenges", "puzzles"):
+    for name in ("players", "games", "challenges", "tournaments", "puzzles"):
         if target.scalar(select(1).select_from(metadata.tables[name]).limit(1)):
             raise OperatorError(
                 f"The database {describe(target.engine.url)} already holds {name}. "

@@ -60,13 +60,14 @@ class Attempt:
         self._request = request
         self._salt = salt or secrets.token_bytes(32)
 
-    def secret(self, length: int) -> str:
+    def secret(self, length: int, number: int = 0) -> str:
         """Returns `length` unguessable bytes as URL-safe text, for a token or an invitation code.
 
         The bytes are derived from the key and the salt, so a repeated request gets the same secret.
+        A request that needs several secrets gives each one its own `number`.
         """
         key = self._request.key if self._request else b""
-        derived = _sign(key, b"secret", self._salt)[:length]
+        derived = _sign(key, b"secret %d" % number, self._salt)[:length]
         return base64.urlsafe_b64encode(derived).decode().rstrip("=")
 
     def record(self, connection: Connection, resource: str) -> None:

@@ -101,7 +101,7 @@ games = Table(
     # This is the cell where the first reveal must be. It is null if the player chooses.
     Column("start", SmallInteger),
     Column("seed", BigInteger),
-    # This is false only if the mines are random and were placed for this game alone.
+    # This is false if the game's `BoardSource` is `RANDOM`.
     Column("chosen_board", Boolean, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     # These are the cells that hold mines. The set is empty until the mines are placed.
@@ -146,9 +146,17 @@ games = Table(
     Column("members", Text),
     # This is the SHA-256 hash of the invitation code that lets a player join a co-op game.
     Column("invitation", Text),
-    # Fouls are the reasons why a challenge's game cannot be ranked in the standings. They are
+    # Fouls are the reasons why a win does not count in a challenge or a tournament. They are
     # separated by spaces, as in "batched too_fast".
     Column("fouls", Text),
+    Column("tournament_id", Text),
+    Column("board_number", SmallInteger),
+    Index(
+        "ix_games_tournament",
+        *("tournament_id", "player_id", "board_number"),
+        unique=True,
+        **_only_with("tournament_id"),
+    ),
     Index("ix_games_player", "player_id", "key", **_only_with("player_id")),
     Index("ix_games_listed", "listing", "status", "key", **_only_with("listing")),
     sqlite_autoincrement=True,
@@ -318,6 +326,88 @@ entrants = Table(
     Index("ix_entrants_player", "player_id", "challenge_key"),
     Index("ix_entrants_rank", "challenge_key", "league", "time_ms", "sequence"),
     sqlite_with_rowid=False,
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("key", _Key, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("host_id", ForeignKey("players.id", ondelete="SET NULL")),
+    Column("name", Text),
+    Column("height", SmallInteger, nullable=False),
+    Column("width", SmallInteger, nullable=False),
+    Column("mines", SmallInteger, nullable=False),
+    Column("first_click", Text, nullable=False),
+    Column("no_guess", Boolean, nullable=False),
+    Column("start", SmallInteger),
+    # This is the number of boards that each entrant gets.
+    Column("boards", SmallInteger, nullable=False),
+    # This is the number of an entrant's wins that count for their rank.
+    Column("counted", SmallInteger, nullable=False),
+    Column("same_boards", Boolean, nullable=False),
+    # With `same_boards`, the seed of each board is derived from this random key.
+    Column("secret", LargeBinary, nullable=False),
+    # This is null if anyone may enter.
+    Column("seats", SmallInteger),
+    Column("bots", Boolean, nullable=False),
+    Column("opens_at", BigInteger, nullable=False),
+    Column("closes_at", BigInteger, nullable=False),
+    # This is true if the host closed the tournament before its time ran out. It then counts as
+    # closed even on a node whose clock is behind.
+    Column("closed_early", Boolean, nullable=False),
+    Index("ix_tournaments_host", "host_id", "key"),
+    sqlite_autoincrement=True,
+)
+
+# Each row is an invitation code that has not been used. Entering the tournament deletes the row.
+tournament_invitations = Table(
+    "tournament_invitations",
+    metadata,
+    Column(
+        "tournament_key", _Key, ForeignKey("tournaments.key", ondelete="CASCADE"), primary_key=True
+    ),
+    # This is the code's SHA-256 hash. The code itself is not stored.
+    Column("hash", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# Each row is a no-guess board that all the entrants of a tournament play. Such a board is stored
+# rather than derived from a seed, because a later release may generate other boards from that seed.
+tournament_boards = Table(
+    "tournament_boards",
+    metadata,
+    Column(
+        "tournament_key", _Key, ForeignKey("tournaments.key", ondelete="CASCADE"), primary_key=True
+    ),
+    Column("number", SmallInteger, primary_key=True),
+    Column("layout", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Each row is a player in a tournament. It holds their totals, so that standings read no games.
+tournament_entrants = Table(
+    "tournament_entrants",
+    metadata,
+    # The key orders entrants by the time at which they entered.
+    Column("key", _Key, primary_key=True),
+    Column("tournament_key", _Key, ForeignKey("tournaments.key"), nullable=False),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("dealt", SmallInteger, nullable=False),
+    Column("won", SmallInteger, nullable=False),
+    # This is how many more wins would still count. The best entrant thus comes first in ascending
+    # order, as in the other rankings.
+    Column("wins_missing", SmallInteger, nullable=False),
+    # This is the sum of the times of the wins that count.
+    Column("time_ms", BigInteger, nullable=False),
+    # These are the numbers of the boards that are dealt but not finished, stored as bits.
+    Column("unfinished", LargeBinary, nullable=False),
+    # This is a JSON list of the times that make up `time_ms`, from which a faster win removes the
+    # slowest. It stays empty if every win counts.
+    Column("fastest", Text, nullable=False),
+    Index("ix_tournament_entrants_player", "player_id", "tournament_key", unique=True),
+    Index("ix_tournament_entrants_rank", "tournament_key", "wins_missing", "time_ms", "key"),
+    sqlite_autoincrement=True,
 )
 
 # Each row is a player's place in the queue for a match.

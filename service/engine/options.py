@@ -60,7 +60,8 @@ class Difficulty(StrEnum):
 class BoardSource(Enum):
     """This says where a game's mines come from.
 
-    With any source except `RANDOM`, somebody may already know where the mines are.
+    Only a game whose source is `RANDOM` can be ranked. With most other sources, somebody may
+    already know where the mines are.
     """
 
     RANDOM = auto()
@@ -68,6 +69,7 @@ class BoardSource(Enum):
     LAYOUT = auto()
     REPLAY = auto()
     CHALLENGE = auto()
+    TOURNAMENT = auto()
 
 
 class GameOptions(NamedTuple):

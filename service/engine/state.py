@@ -21,6 +21,12 @@ T = TypeVar("T")
 # The clocks of two nodes may differ by this much.
 MAX_CLOCK_SKEW_MS = 1_000
 NO_SENDERS: Secret[Mapping[str, int]] = Secret({})
+_CHALLENGE_OPEN = Message(
+    "This would be unfair to the other entrants. Wait until the challenge has closed."
+)
+_TOURNAMENT_OPEN = Message(
+    "This would be unfair to the other entrants. Wait until the tournament has closed."
+)
 
 
 class Owner(NamedTuple):
@@ -85,8 +91,11 @@ class GameState(NamedTuple):
     # A sealed game takes no move before this time. It is None while the time is not known yet.
     opens_at: int | None = None
     challenge_id: str | None = None
-    # A foul is a reason that disqualifies a win in a challenge. A challenge's game already has an
-    # `unranked_reason` when it is created, so its fouls are listed here, oldest first.
+    tournament_id: str | None = None
+    # This is the game's position among its owner's boards in the tournament, counted from 1.
+    board_number: int | None = None
+    # A foul is a reason that disqualifies a win in a challenge or a tournament. Such a game already
+    # has an `unranked_reason` when it is created, so its fouls are listed here, oldest first.
     fouls: tuple[str, ...] = ()
     # These are the players of a co-op game: first the owner, then the others in the order in which
     # they joined. Other games have no members.
@@ -98,6 +107,11 @@ class GameState(NamedTuple):
     @property
     def finished_at(self) -> int | None:
         return self.updated_at if self.status in OVER else None
+
+    @property
+    def is_in_contest(self) -> bool:
+        """Returns whether the game belongs to a challenge or a tournament."""
+        return self.challenge_id is not None or self.tournament_id is not None
 
     @property
     def exploded(self) -> Bitboard:
@@ -122,9 +136,9 @@ class GameState(NamedTuple):
     def unranked(self, reason: UnrankedReason) -> "GameState":
         """Returns the game with `reason` recorded. A game keeps only its first unranked reason.
 
-        In a challenge's game, a disqualifying reason is added to `fouls` instead.
+        In a challenge or a tournament, a disqualifying reason is added to `fouls` instead.
         """
-        if self.challenge_id and reason in DISQUALIFYING:
+        if self.is_in_contest and reason in DISQUALIFYING:
             return self if reason in self.fouls else self._replace(fouls=(*self.fouls, reason))
         return self if self.unranked_reason else self._replace(unranked_reason=reason)
 
@@ -144,13 +158,8 @@ class GameState(NamedTuple):
 
     def require_unsealed(self, now: int) -> None:
         if self.is_sealed(now):
-            raise Refusal(
-                Code.CHALLENGE_OPEN,
-                Message(
-                    "This would be unfair to the other entrants. "
-                    "Wait until the challenge has closed."
-                ),
-            )
+            detail = _TOURNAMENT_OPEN if self.tournament_id else _CHALLENGE_OPEN
+            raise Refusal(Code.CHALLENGE_OPEN, detail)
 
     def require_not_waiting(self, now: int) -> None:
         if now < self.sealed_until and (self.opens_at is None or now < self.opens_at):
@@ -212,7 +221,12 @@ def unrank_if_too_fast(game: GameState, max_bbbv_per_second: float) -> GameState
     """Unranks a win that is too fast for a person to have played. Bots are exempt."""
     if game.status is not Status.WON or game.score is None or (game.owner and game.owner.bot):
         return game
-    too_fast = game.score.value.bbbv * 1000 > max_bbbv_per_second * game.elapsed_ms
+    bbbv = game.score.value.bbbv
+    if game.tournament_id and bbbv == 1:
+        # One click wins such a board in no time, whoever plays it. A lucky board counts fully in a
+        # tournament.
+        return game
+    too_fast = bbbv * 1000 > max_bbbv_per_second * game.elapsed_ms
     return game.unranked(UnrankedReason.TOO_FAST) if too_fast else game
 
 
@@ -233,6 +247,7 @@ def new_game(
         UnrankedReason.SEEDED: options.source is BoardSource.SEED,
         UnrankedReason.REPLAYED: options.source is BoardSource.REPLAY,
         UnrankedReason.CHALLENGE: options.source is BoardSource.CHALLENGE,
+        UnrankedReason.TOURNAMENT: options.source is BoardSource.TOURNAMENT,
         UnrankedReason.CUSTOM: options.preset is None,
         UnrankedReason.GRADED: options.difficulty is not None,
         UnrankedReason.CASUAL: kind is not GameKind.CLASSIC,

@@ -33,6 +33,7 @@ class UnrankedReason(StrEnum):
     SEEDED = auto()
     REPLAYED = auto()
     CHALLENGE = auto()
+    TOURNAMENT = auto()
     CUSTOM = auto()
     GRADED = auto()
     CASUAL = auto()
@@ -45,8 +46,8 @@ class UnrankedReason(StrEnum):
     VOIDED = auto()
 
 
-# These reasons also keep a win from being ranked in its challenge. `LUCKY` is not among them,
-# because all the entrants of a challenge play the same board.
+# These reasons also keep a win from counting in its challenge or tournament. `LUCKY` is not among
+# them, because every entrant has the same chance of an easy board.
 DISQUALIFYING = frozenset(
     {UnrankedReason.BATCHED, UnrankedReason.CLOCK_ERROR, UnrankedReason.TOO_FAST}
 )

@@ -89,6 +89,8 @@ class VisibleGame(NamedTuple):
     idle_clicks: int | None
     score: Score | None
     challenge_id: str | None
+    tournament_id: str | None
+    board_number: int | None
     lives_left: int
     # This is None unless the game is a co-op game.
     members: list[VisibleMember] | None

@@ -64,6 +64,8 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         idle_clicks=game.idle_clicks,
         score=game.score.value if game.score and shows_score else None,
         challenge_id=game.challenge_id,
+        tournament_id=game.tournament_id,
+        board_number=game.board_number,
         lives_left=game.lives_left,
         members=[show_member(each, options.grid) for each in game.members]
         if options.coop

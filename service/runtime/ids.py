@@ -26,7 +26,10 @@ _CHARACTER_NAMES = {
 
 
 def new_id() -> str:
-    return secrets.token_urlsafe(16)
+    # A command line would take a leading hyphen for an option, and a spreadsheet for a formula.
+    while (new := secrets.token_urlsafe(16)).startswith("-"):
+        pass
+    return new
 
 
 def is_id(text: str) -> bool:

@@ -18,9 +18,9 @@ from service.web.validation import InvalidRequest
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BODY_BYTES = 256 * 1024
-# The largest valid request has 3,002 fields. A body with many more is refused before validation,
+# The largest valid request has 12,769 fields. A body with many more is refused before validation,
 # because listing an error for each field would block the event loop.
-_MAX_FIELDS = 4_000
+_MAX_FIELDS = 13_000
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
@@ -80,7 +80,7 @@ def _parse(raw: bytearray) -> object:
     except ValueError as error:
         raise _malformed(f"The parser says: {error}.{_advice(text, str(error))}") from None
     # Counting the colons outside strings counts the fields, at any depth.
-    if len(text) > _MAX_FIELDS and _STRING.sub("", text).count(":") > _MAX_FIELDS:
+    if text.count(":") > _MAX_FIELDS and _STRING.sub("", text).count(":") > _MAX_FIELDS:
         detail = "It has more fields than any request takes."
         raise InvalidRequest.at("", detail, FieldCode.OUT_OF_RANGE)
     return parsed

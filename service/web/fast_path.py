@@ -103,8 +103,8 @@ def _unsupported_features(route: RouteContext) -> Iterator[str]:
     bodies = [field.field_info for field in dependant.body_params]
     if len(route.methods or ()) != 1 or route.status_code not in (None, 200):
         yield "anything but one method that answers 200"
-    if hasattr(route.endpoint, "is_costly"):
-        yield "a costly route"
+    if hasattr(route.endpoint, "wait_for_turn"):
+        yield "a costly or long-running route"
     if not iscoroutinefunction(dependant.call):
         yield "an endpoint that is not async"
     if len(bodies) != (route.methods != {"GET"}) or any(

@@ -31,6 +31,11 @@ class _Window:
     hits: int = 0
 
 
+@dataclass(slots=True)
+class Allowance:
+    left: int
+
+
 class RateLimiter:
     """Counts each client's requests in fixed one-minute windows, and counts its open streams.
 
@@ -55,23 +60,25 @@ class RateLimiter:
 
         A request is admitted as long as any allowance is left, even if `count` exceeds it.
         """
+        if self._enabled:
+            self._window_with_room(limit).hits += count
+
+    @contextmanager
+    def reserve(self, limit: RateLimit, wanted: int) -> Iterator[Allowance]:
+        """Reserves as much of `wanted` as the window has room for. Raises a 429 if it is full.
+
+        The block lowers `Allowance.left` by what it uses, and the rest is given back afterwards.
+        """
         if not self._enabled:
+            yield Allowance(wanted)
             return
-        now = time.monotonic()
-        while self._windows and next(iter(self._windows.values())).ends_at <= now:
-            self._windows.popitem(last=False)
-        address = current_context().client
-        window = self._windows.setdefault((limit, address), _Window(now + _WINDOW_S))
-        if window.hits >= (allowed := self._per_window[limit]):
-            wait_s = min(_WINDOW_S, math.ceil(window.ends_at - now))
-            detail = Message(
-                "Each IP address is limited to {most:,} {things} a minute. Wait {seconds} s.",
-                most=allowed,
-                things=limit.value,
-                seconds=wait_s,
-            )
-            raise Refusal(Code.RATE_LIMITED, detail, wait_s)
-        window.hits += count
+        window = self._window_with_room(limit)
+        allowance = Allowance(min(wanted, self._per_window[limit] - window.hits))
+        window.hits += allowance.left
+        try:
+            yield allowance
+        finally:
+            window.hits -= allowance.left
 
     @contextmanager
     def stream(self) -> Iterator[None]:
@@ -89,6 +96,23 @@ class RateLimiter:
             self._streams[address] -= 1
             if not self._streams[address]:
                 del self._streams[address]
+
+    def _window_with_room(self, limit: RateLimit) -> _Window:
+        now = time.monotonic()
+        while self._windows and next(iter(self._windows.values())).ends_at <= now:
+            self._windows.popitem(last=False)
+        address = current_context().client
+        window = self._windows.setdefault((limit, address), _Window(now + _WINDOW_S))
+        if window.hits >= (allowed := self._per_window[limit]):
+            wait_s = min(_WINDOW_S, math.ceil(window.ends_at - now))
+            detail = Message(
+                "Each IP address is limited to {most:,} {things} a minute. Wait {seconds} s.",
+                most=allowed,
+                things=limit.value,
+                seconds=wait_s,
+            )
+            raise Refusal(Code.RATE_LIMITED, detail, wait_s)
+        return window
 
 
 Limiter = Annotated[RateLimiter, provide(RateLimiter)]

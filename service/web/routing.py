@@ -13,7 +13,7 @@ from fastapi.routing import APIRoute
 from service.db.encoding import UnstorableText
 from service.errors import Code, Refusal
 from service.web.body import JsonRequest, read_json, validate_body
-from service.web.scheduling import MAX_CHEAP_INPUT_BYTES, loop_scheduler
+from service.web.scheduling import MAX_CHEAP_INPUT_BYTES, LoopScheduler, loop_scheduler
 from service.web.schemas import FieldCode, RequestBody
 from service.web.validation import InvalidRequest
 
@@ -41,7 +41,17 @@ def costly(endpoint: Endpoint) -> Endpoint:
     calls `Database.read` or the solver's pool needs no mark, because those calls already charge the
     client for the remainder of the request.
     """
-    vars(endpoint)["is_costly"] = True
+    vars(endpoint)["wait_for_turn"] = LoopScheduler.costly_work
+    return endpoint
+
+
+def long_running(endpoint: Endpoint) -> Endpoint:
+    """Marks a route that builds a large reply over several transactions.
+
+    Only a few requests to such a route run at once, which bounds the memory that their unfinished
+    replies take. The others wait in a fair queue.
+    """
+    vars(endpoint)["wait_for_turn"] = LoopScheduler.long_running_work
     return endpoint
 
 
@@ -80,18 +90,19 @@ class JsonRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        wait_for_turn = getattr(self.endpoint, "wait_for_turn", lambda _scheduler: nullcontext())
 
         async def check_and_handle(request: Request) -> Response:
-            costly_work = loop_scheduler(request.scope).costly_work
+            scheduler = loop_scheduler(request.scope)
             has_long_query = len(request.scope["query_string"]) > MAX_CHEAP_INPUT_BYTES
-            async with costly_work() if has_long_query else nullcontext():
+            async with scheduler.costly_work() if has_long_query else nullcontext():
                 self._refuse_unknown_parameters(request)
             if request.method in BODY_METHODS:
                 request = JsonRequest(request, await read_json(request.scope, request.receive))
                 if self.body_field is None:
                     validate_body(await request.json(), RequestBody)
             try:
-                async with costly_work() if hasattr(self.endpoint, "is_costly") else nullcontext():
+                async with wait_for_turn(scheduler):
                     return await handle(request)
             except UnstorableText as refusal:
                 raise InvalidRequest.at(await _non_ascii_field(request), refusal.detail) from None

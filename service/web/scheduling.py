@@ -4,7 +4,7 @@ import asyncio
 import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from weakref import WeakValueDictionary
 
 from starlette.types import Scope
@@ -15,6 +15,9 @@ from service.runtime.request_context import current_context
 # Parsing a body or a query string that is longer than this counts as costly work.
 MAX_CHEAP_INPUT_BYTES = 2 * 1024
 _COSTLY_SLOTS = 2
+_LONG_RUNNING_SLOTS = 8
+# With two requests at once, one can be parsed or answered while the other waits for the disk.
+_LONG_RUNNING_PER_CLIENT = 2
 _STARTS_PER_CLIENT = 1
 _SWITCH_INTERVAL_S = 0.001
 _PAUSE_S = 0.00001
@@ -23,6 +26,7 @@ _PAUSE_S = 0.00001
 class LoopScheduler:
     def __init__(self) -> None:
         self._costly = FairSemaphore(_COSTLY_SLOTS)
+        self._long_running = FairSemaphore(_LONG_RUNNING_SLOTS, per_client=_LONG_RUNNING_PER_CLIENT)
         # Each client has a semaphore for `pace`. It is freed once no request refers to it.
         self._starts: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
@@ -49,6 +53,13 @@ class LoopScheduler:
         async with self._costly.slot():
             _let_threads_run()
             yield
+
+    def long_running_work(self) -> AbstractAsyncContextManager[None]:
+        """Works like `costly_work`, but for a block that waits for the database several times.
+
+        Such work has its own slots, because it holds a slot for much longer.
+        """
+        return self._long_running.slot()
 
 
 def loop_scheduler(scope: Scope) -> LoopScheduler:

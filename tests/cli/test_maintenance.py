@@ -284,7 +284,14 @@ def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
         steps.append(done)
         games[-1].do("flag", 0, 0)
 
-    assert prune_before(parse_url(database_url), int(time.time() * 1000), report) == (5, 0, 0, 0, 0)
+    assert prune_before(parse_url(database_url), int(time.time() * 1000), report) == (
+        5,
+        0,
+        0,
+        0,
+        0,
+        0,
+    )
     assert steps == [2, 4, 5]
 
 

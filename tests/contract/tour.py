@@ -23,7 +23,7 @@ from service.engine.mine_placement import place_mines, seed_key
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from service.web.spec import documented_routes, examples_file
-from tests.support.api import ADMIN_KEY, Api, bearer, events_of
+from tests.support.api import ADMIN_KEY, Api, RemoteGame, bearer, events_of
 from tests.support.provider import running_provider
 from tests.support.server import run_command
 
@@ -42,6 +42,7 @@ SAME_PUZZLES = SimpleNamespace(token_bytes=bytes, choice=min)
 # One item is enough for the examples of these lists.
 SHORT = (
     "listMyChallenges",
+    "listTournamentGames",
     "listPlayerChallenges",
     "adminListPlayerGames",
     "adminListPlayerChallenges",
@@ -87,6 +88,7 @@ class Tour:
         self.game_id = None
         self.challenge_id = None
         self.puzzle_id = None
+        self.tournament_id = None
         self.member_id = None
         self.player_id = PLAYER_ID
         self.replies = {}
@@ -110,7 +112,12 @@ class Tour:
         if "{" not in path:
             return {}
         board = self.replies.get("getLeaderboard")
-        ids = {"games": self.game_id, "challenges": self.challenge_id, "puzzles": self.puzzle_id}
+        ids = {
+            "games": self.game_id,
+            "challenges": self.challenge_id,
+            "puzzles": self.puzzle_id,
+            "tournaments": self.tournament_id,
+        }
         return {
             "id": ids.get(path.replace("/admin", "").split("/")[2], self.player_id),
             "player_id": self.member_id or self.player_id,
@@ -136,7 +143,7 @@ class Tour:
         self.send("listMoves", "getHint", "analyzeGame", "analyzePosition")
         self.send("pause", "resume", "resign", "reviewGame", "watchGame", "listMyGames")
         self.send("watchEvents", "getReplayEvf", "getBoardMbf")
-        self.win_again(self.replies["resign"]["board"])
+        self.win_again(self.replies["resign"]["board"], self.api.game(token=self.token))
         self.send("getLeaderboard", "getMe", "updateMe", "createToken")
         self.send("createChallenge")
         self.challenge_id = self.replies["createChallenge"]["id"]
@@ -149,6 +156,7 @@ class Tour:
         self.send("createPuzzle")
         self.puzzle_id = self.replies["createPuzzle"]["id"]
         self.send("getPuzzle", "answerPuzzle")
+        self.play_tournament()
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
         # This sends all remaining operations, so one that needs no special state needs no line
         # above.
@@ -187,8 +195,24 @@ class Tour:
         self.challenge_id = match.id
         self.send("getRatings", "getMyStats", "getMyRecords", "createRematch")
 
-    def win_again(self, shown):
-        game = self.api.game(token=self.token)
+    def play_tournament(self):
+        """Tours a tournament in which the player has won one board and begun another."""
+        self.send("createTournament")
+        self.tournament_id = self.replies["createTournament"]["id"]
+        self.send("enterTournament", "dealTournamentGames")
+        [first] = self.replies["dealTournamentGames"]["items"]
+        self.win_again(self.replies["resign"]["board"], RemoteGame(self.api, first, self.token))
+        self.send("dealTournamentGames")
+        # The example cannot hold the id of a game. It is sent as it is, and then with a real id.
+        self.send("playBulkMoves")
+        [second] = self.replies["dealTournamentGames"]["items"]
+        [batch] = first_example(self.operations["playBulkMoves"][2])["games"]
+        self.bodies["playBulkMoves"] = {"games": [batch | {"id": second["id"]}]}
+        self.send("playBulkMoves", "getTournament", "listMyTournaments", "listTournamentGames")
+        self.send("getTournamentStandings", "getTournamentStandingsCsv")
+        self.send("closeTournament")
+
+    def win_again(self, shown, game):
         reply = game.created
         for row, col in itertools.product(range(9), repeat=2):
             if shown[row][col] != "M" and reply["board"][row][col] == "*":

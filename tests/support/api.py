@@ -41,6 +41,10 @@ def invalid(response):
     return [(error["pointer"], error["code"]) for error in errors]
 
 
+def listed(moves):
+    return [{"action": action, "row": row, "col": col} for action, row, col in moves]
+
+
 def events_of(response):
     """Yields the name and the data of each server-sent event, until the stream closes."""
     for line in response.iter_lines():
@@ -66,6 +70,18 @@ class Api(httpx.Client):
     def challenge(self, token, **fields):
         created = ok(self.post("/v1/challenges", json=fields, headers=bearer(token)), 201)
         return RemoteChallenge(self, created, token)
+
+    def tournament(self, token, **fields):
+        created = ok(self.post("/v1/tournaments", json=fields, headers=bearer(token)), 201)
+        return RemoteTournament(self, created, token)
+
+    def bulk(self, *batches, token=None):
+        """Posts to `/v1/moves`. Each batch is a game's id, its moves and optionally a version."""
+        games = [
+            {"id": game_id, "moves": listed(moves), "expected_version": next(iter(version), None)}
+            for game_id, moves, *version in batches
+        ]
+        return self.post("/v1/moves", json={"games": games}, headers=bearer(token))
 
     def puzzle(self, token=None, **fields):
         created = ok(self.post("/v1/puzzles", json=fields, headers=bearer(token)), 201)
@@ -132,8 +148,7 @@ class RemoteGame:
         return ok(self.send(action, *cell, **fields))
 
     def batch(self, *moves, **fields):
-        listed = [{"action": action, "row": row, "col": col} for action, row, col in moves]
-        return self.send("moves", moves=listed, **fields)
+        return self.send("moves", moves=listed(moves), **fields)
 
     def read(self):
         return self.api.read(self.path)
@@ -207,6 +222,41 @@ class RemoteChallenge:
 
     def table(self, *fields, **query):
         return [tuple(map(item.get, fields)) for item in self.standings(**query)["items"]]
+
+
+class RemoteTournament:
+    def __init__(self, api, created, host_token):
+        self.api = api
+        self.created = created
+        self.host_token = host_token
+        self.id = created["id"]
+        self.path = f"/v1/tournaments/{self.id}"
+
+    def through(self, api):
+        return RemoteTournament(api, self.created, self.host_token)
+
+    def send(self, tail, token, **fields):
+        return self.api.post(f"{self.path}/{tail}", json=fields, headers=bearer(token))
+
+    def enter(self, token, **fields):
+        return ok(self.send("entrants", token, **fields))
+
+    def deal(self, token, count=1, **fields):
+        dealt = ok(self.send("games", token, count=count, **fields))
+        return [RemoteGame(self.api, game, token) for game in dealt["items"]]
+
+    def close(self):
+        return ok(self.send("close", self.host_token))
+
+    def read(self):
+        return self.api.read(self.path)
+
+    def standings(self, token=None, **query):
+        return self.api.read(f"{self.path}/standings", token, **query)
+
+    def table(self, *fields):
+        items = self.api.all_pages(f"{self.path}/standings", limit=100)
+        return [tuple(map(item.get, fields)) for item in items]
 
 
 class RemotePuzzle:

@@ -461,6 +461,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/moves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Play many games at once
+         * @description Plays a batch of moves in each of up to 256 games. This is the fastest way for a bot to play.
+         *
+         *     Each game's moves follow the rules of a batch in *Play numbered moves, or a batch*. So unless
+         *     the game's owner is a bot, the game becomes unranked, and a win does not count in a challenge or
+         *     a tournament. A `forgiving` game is refused as `not_classic`.
+         *
+         *     The answer is 200 even if some batches are refused, so check the `error` of each item. One
+         *     game's refusal does not affect the others.
+         *
+         *     The request is not one transaction. After a 503 or a lost reply, some games may have been
+         *     played. If you give each game its `expected_version`, you can safely send the request again. A
+         *     game that was already played then gets `version_conflict` or `game_over`, and its item shows the
+         *     game as it is now.
+         */
+        post: operations["playBulkMoves"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/players/me/games": {
         parameters: {
             query?: never;
@@ -492,8 +524,8 @@ export interface paths {
         /**
          * List a player's games
          * @description Lists the games of a player who has made their profile `public`, newest first, without
-         *     boards. Unless the list is your own, it leaves out co-op games and the games of challenges that
-         *     have not closed.
+         *     boards. Unless the list is your own, it leaves out co-op games and the games of challenges and
+         *     tournaments that have not closed.
          */
         get: operations["listPlayerGames"];
         put?: never;
@@ -1072,6 +1104,195 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/tournaments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a tournament
+         * @description Creates a tournament with you as its host. Send the players its `id`. If it has `seats`, also
+         *     send each player one of the `invitations`, which only this reply shows.
+         *
+         *     To play too, enter like anyone else. In the rate limit, the request counts as one new game, plus
+         *     one for every 100 seats.
+         */
+        post: operations["createTournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a tournament
+         * @description Returns a tournament's options and status. Anyone who has the id may read it.
+         */
+        get: operations["getTournament"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}/entrants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enter a tournament
+         * @description Adds you to the standings, and returns your standing. You may enter at any time before the
+         *     close. If you are in already, nothing changes and no code is used up, so the request is safe to
+         *     repeat.
+         *
+         *     A wrong or used invitation code is refused as `forbidden`. So is a bot, unless the tournament
+         *     has `bots`.
+         */
+        post: operations["enterTournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}/games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List an entrant's games
+         * @description Lists your games in the tournament, newest first, without boards. After the close, the host
+         *     may list any entrant's games, for example to review them.
+         */
+        get: operations["listTournamentGames"];
+        put?: never;
+        /**
+         * Get your next games
+         * @description Returns your oldest `count` unfinished games. If you have fewer, the server first *deals* you
+         *     new boards, which means that it creates your next games. So the request is safe to repeat, and a
+         *     program that restarts gets its games back. You are done when `items` is empty.
+         *
+         *     Play the games like any others, and keep their ids to yourself. Until the tournament closes, you
+         *     cannot pause them or get a hint, an analysis or a review, and a loss shows no mines.
+         *
+         *     Each new board counts as a new game in the rate limit. You get fewer games than you asked for if
+         *     you reach that limit, or if generating no-guess boards takes over five seconds. The answer is
+         *     429 only if you would get no game at all.
+         */
+        post: operations["dealTournamentGames"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}/standings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a tournament's standings
+         * @description Lists the entrants, best first. Anyone who has the id may read the standings at any time. If
+         *     you send a token, `me` is your own standing.
+         */
+        get: operations["getTournamentStandings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}/standings.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download the standings
+         * @description Returns all the standings as a file for a spreadsheet. The header has the fields of a
+         *     `TournamentStanding`. The file is UTF-8 with a byte order mark.
+         *
+         *     If a spreadsheet would take a name or an id for a formula or a number, as with `=1+1` or `007`,
+         *     the file has an apostrophe before it. To get the original, remove one leading apostrophe.
+         */
+        get: operations["getTournamentStandingsCsv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tournaments/{id}/close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Close a tournament
+         * @description Closes the tournament now, before its time runs out. Only the host may do this, and it cannot
+         *     be undone. Later wins do not count. Closing a closed tournament changes nothing.
+         */
+        post: operations["closeTournament"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/tournaments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your tournaments
+         * @description Lists the tournaments that you host or have entered, with the most recently created first.
+         */
+        get: operations["listMyTournaments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/puzzles": {
         parameters: {
             query?: never;
@@ -1170,9 +1391,9 @@ export interface paths {
          * Export your data
          * @description Downloads all your data as JSON lines. The `type` field of each line says what the line
          *     holds. There is one `player` line, and a line for each `result`, `game` (with its log),
-         *     `membership`, `challenge`, `rating` and `puzzle`. A `training` line comes last if you have
-         *     answered a puzzle. Skip any type that you do not know. The export contains no hidden mines, and
-         *     no solutions of puzzles that are still open.
+         *     `membership`, `challenge`, `tournament`, `rating` and `puzzle`. A `training` line comes last if
+         *     you have answered a puzzle. Skip any type that you do not know. The export contains no hidden
+         *     mines, no invitation codes, and no solutions of puzzles that are still open.
          *
          *     While the export runs, it counts towards your limit of open streams. If the server fails partway
          *     through, it breaks the connection, so an export that ends normally is complete.
@@ -1590,6 +1811,21 @@ export interface components {
             seq?: number | null;
         };
         /**
+         * BatchError
+         * @description This says why a game's batch was refused. None of its moves was played.
+         */
+        BatchError: {
+            /** @description The error code that the batch would get alone. One of `game_not_found`, `unauthorized`, `forbidden`, `banned`, `not_classic`, `out_of_bounds`, `game_over`, `game_paused`, `challenge_not_open`, `version_conflict`, `start_required`, `move_limit`. Later releases may add more. */
+            code: string;
+            /** @description What went wrong, and how to fix it. Its language follows `Accept-Language`. */
+            detail: string;
+            /**
+             * @description The index of the move that is at fault, counted from 0 within this game's batch. It is null
+             *     if no one move is at fault.
+             */
+            move_index: number | null;
+        };
+        /**
          * BatchMove
          * @description This is one of several moves in a request.
          */
@@ -1639,6 +1875,13 @@ export interface components {
             start: components["schemas"]["Cell"] | null;
             /** @description The id of the challenge that this game belongs to, or null. */
             challenge_id: string | null;
+            /** @description The id of the tournament that this game belongs to, or null. */
+            tournament_id: string | null;
+            /**
+             * @description The game's position among its owner's boards in the tournament, counted from 1. It is null if
+             *     the game is not in a tournament.
+             */
+            board_number: number | null;
             /** @description The number of flags on the board. In a game with several lives, opened mines count too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
@@ -1663,7 +1906,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
@@ -1695,6 +1938,40 @@ export interface components {
             last_seq: number | null;
             /** @description Lists the moves of this request that the rules refused. It is empty without a `sender`. */
             refused: components["schemas"]["RefusedMove"][];
+        };
+        /**
+         * BulkItem
+         * @description This is what happened to one game's batch.
+         */
+        BulkItem: {
+            id: string;
+            /**
+             * @description The number of moves that were played, including those that changed nothing. Moves after the
+             *     end of the game do not count. It is 0 if the batch was refused.
+             */
+            applied: number;
+            /** @description This is null if the batch was played. */
+            error: components["schemas"]["BatchError"] | null;
+            /**
+             * @description The game as it is now, even if the batch was refused. It is null only if no game has this
+             *     id.
+             */
+            game: components["schemas"]["GameBrief"] | null;
+        };
+        /**
+         * BulkMoves
+         * @description This request holds a batch of moves for each of several games.
+         */
+        BulkMoves: {
+            /** @description Each game may appear only once. The batches may hold up to 4,000 moves in all. */
+            games: components["schemas"]["GameMoves"][];
+        };
+        /**
+         * BulkResult
+         * @description This reply has one item for each game, in the order of the request.
+         */
+        BulkResult: {
+            items: components["schemas"]["BulkItem"][];
         };
         /**
          * Cell
@@ -1863,6 +2140,85 @@ export interface components {
             languages: string[];
         };
         /**
+         * CreatedTournament
+         * @description This is a new tournament, with its invitation codes.
+         */
+        CreatedTournament: {
+            /** @description Anyone who has the id may read the standings. Without `seats`, they may also enter. */
+            id: string;
+            /** @description A user wrote this text, so escape it before you put it in a page. */
+            name: string | null;
+            status: components["schemas"]["TournamentStatus"];
+            /** @description The player who created the tournament. It is null after that player is deleted. */
+            host_id: string | null;
+            /** @description The preset of the boards, or null for a custom size. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string | null;
+            rows: number;
+            cols: number;
+            mines: number;
+            /** @description Whether every board can be solved from `start` without guessing. */
+            no_guess: boolean;
+            /** @description How the first reveal is protected. One of `safe`, `opening`, `unprotected`. Later releases may add more. */
+            first_click: string;
+            /** @description The cell where the first reveal of every game must be. It is null if the player chooses. */
+            start: components["schemas"]["Cell"] | null;
+            /** @description The number of boards that each entrant gets. */
+            boards: number;
+            /** @description The number of an entrant's wins that count for their rank. */
+            counted: number;
+            /** @description Whether all entrants get the same boards in the same order. */
+            same_boards: boolean;
+            /** @description The number of invitation codes. It is null if players need no code to enter. */
+            seats: number | null;
+            /** @description Whether bots may enter. */
+            bots: boolean;
+            /** Format: date-time */
+            opens_at: string;
+            /**
+             * Format: date-time
+             * @description If the host has closed the tournament early, this is the time at which they did.
+             */
+            closes_at: string;
+            /**
+             * Format: date-time
+             * @description The server's time at this reply. Count down from it, not from the device's clock.
+             */
+            now: string;
+            /** @description The number of players in the standings. */
+            entrants: number;
+            /**
+             * @description There is one code for each seat, and each code admits one player. The list is empty without
+             *     `seats`. Save the codes now, because the server stores only their hashes.
+             */
+            invitations: string[];
+        };
+        /**
+         * Deal
+         * @description This is a request for games to play. Every field is optional.
+         */
+        Deal: {
+            /** @description The number of unfinished games that you want. The default is 1. */
+            count?: number | null;
+            /**
+             * @description If true, revealing a flagged cell does nothing in the games that this request deals. By
+             *     default, it opens the cell.
+             */
+            protect_flags?: boolean | null;
+        };
+        /**
+         * DealtGames
+         * @description These are your oldest unfinished games in a tournament.
+         */
+        DealtGames: {
+            /**
+             * @description The games are in the order of their `board_number`. The list is empty once you have finished
+             *     all your boards.
+             */
+            items: components["schemas"]["Game"][];
+            /** @description The number of your boards that have not been dealt yet. */
+            remaining: number;
+        };
+        /**
          * Device
          * @description A device describes one of your tokens. It does not include the token itself.
          */
@@ -1943,6 +2299,13 @@ export interface components {
             start: components["schemas"]["Cell"] | null;
             /** @description The id of the challenge that this game belongs to, or null. */
             challenge_id: string | null;
+            /** @description The id of the tournament that this game belongs to, or null. */
+            tournament_id: string | null;
+            /**
+             * @description The game's position among its owner's boards in the tournament, counted from 1. It is null if
+             *     the game is not in a tournament.
+             */
+            board_number: number | null;
             /** @description The number of flags on the board. In a game with several lives, opened mines count too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
@@ -1967,7 +2330,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
@@ -2104,6 +2467,58 @@ export interface components {
             finished_at: string;
         };
         /**
+         * ExportedTournament
+         * @description This line is a tournament that you host or have entered.
+         */
+        ExportedTournament: {
+            /** @description Anyone who has the id may read the standings. Without `seats`, they may also enter. */
+            id: string;
+            /** @description A user wrote this text, so escape it before you put it in a page. */
+            name: string | null;
+            status: components["schemas"]["TournamentStatus"];
+            /** @description The player who created the tournament. It is null after that player is deleted. */
+            host_id: string | null;
+            /** @description The preset of the boards, or null for a custom size. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string | null;
+            rows: number;
+            cols: number;
+            mines: number;
+            /** @description Whether every board can be solved from `start` without guessing. */
+            no_guess: boolean;
+            /** @description How the first reveal is protected. One of `safe`, `opening`, `unprotected`. Later releases may add more. */
+            first_click: string;
+            /** @description The cell where the first reveal of every game must be. It is null if the player chooses. */
+            start: components["schemas"]["Cell"] | null;
+            /** @description The number of boards that each entrant gets. */
+            boards: number;
+            /** @description The number of an entrant's wins that count for their rank. */
+            counted: number;
+            /** @description Whether all entrants get the same boards in the same order. */
+            same_boards: boolean;
+            /** @description The number of invitation codes. It is null if players need no code to enter. */
+            seats: number | null;
+            /** @description Whether bots may enter. */
+            bots: boolean;
+            /** Format: date-time */
+            opens_at: string;
+            /**
+             * Format: date-time
+             * @description If the host has closed the tournament early, this is the time at which they did.
+             */
+            closes_at: string;
+            /**
+             * Format: date-time
+             * @description The server's time at this reply. Count down from it, not from the device's clock.
+             */
+            now: string;
+            /** @description The number of players in the standings. */
+            entrants: number;
+            /** @description This is always `tournament`. */
+            type: string;
+            /** @description These totals sum up your games in it. They are null if you have not entered. */
+            totals: components["schemas"]["TournamentTotals"] | null;
+        };
+        /**
          * ExportedTraining
          * @description This line sums up your answers to puzzles. It is the last line of an export, and is present
          *     only if you have answered a puzzle.
@@ -2177,6 +2592,13 @@ export interface components {
             start: components["schemas"]["Cell"] | null;
             /** @description The id of the challenge that this game belongs to, or null. */
             challenge_id: string | null;
+            /** @description The id of the tournament that this game belongs to, or null. */
+            tournament_id: string | null;
+            /**
+             * @description The game's position among its owner's boards in the tournament, counted from 1. It is null if
+             *     the game is not in a tournament.
+             */
+            board_number: number | null;
             /** @description The number of flags on the board. In a game with several lives, opened mines count too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
@@ -2201,7 +2623,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
@@ -2236,6 +2658,22 @@ export interface components {
             version: number;
         };
         /**
+         * GameBrief
+         * @description This is the part of a game that a program needs to choose its next moves.
+         */
+        GameBrief: {
+            id: string;
+            status: components["schemas"]["Status"];
+            /** @description The version starts at 0, and rises by one with each log entry. */
+            version: number;
+            /** @description The board has one string per row. `board[row][col]` is a `CellSymbol`. */
+            board: string[];
+            mines: number;
+            /** @description The number of safe cells that are not open yet. */
+            safe_left: number;
+            lives_left: number;
+        };
+        /**
          * GameMember
          * @description This is a player of a co-op game, with their contribution to it.
          */
@@ -2246,6 +2684,18 @@ export interface components {
             mines_hit: number;
             /** @description The cell of this player's last logged move. It is null before their first move. */
             last_cell: components["schemas"]["Cell"] | null;
+        };
+        /**
+         * GameMoves
+         * @description This is a batch of moves for one game.
+         */
+        GameMoves: {
+            /** @description The `id` of the game. */
+            id: string;
+            /** @description The moves to play, in order. If one of them is refused, none of them is played. */
+            moves: components["schemas"]["BatchMove"][];
+            /** @description If the game is not at this version, the request is refused with `version_conflict`. This makes it safe to retry. By default, any version is accepted. */
+            expected_version?: number | null;
         };
         /**
          * GamePage
@@ -2293,6 +2743,13 @@ export interface components {
             start: components["schemas"]["Cell"] | null;
             /** @description The id of the challenge that this game belongs to, or null. */
             challenge_id: string | null;
+            /** @description The id of the tournament that this game belongs to, or null. */
+            tournament_id: string | null;
+            /**
+             * @description The game's position among its owner's boards in the tournament, counted from 1. It is null if
+             *     the game is not in a tournament.
+             */
+            board_number: number | null;
             /** @description The number of flags on the board. In a game with several lives, opened mines count too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
@@ -2317,7 +2774,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
@@ -2444,6 +2901,10 @@ export interface components {
             max_body_bytes: number;
             /** @description A batch can have at most this many moves. */
             max_batch: number;
+            /** @description A request to `POST /v1/moves` can play at most this many games. */
+            max_bulk_games: number;
+            /** @description A request to `POST /v1/moves` can have at most this many moves in all. */
+            max_bulk_moves: number;
             /** @description Once a game's move log has this many entries, the game can only be resigned. */
             max_log_entries: number;
         };
@@ -2528,6 +2989,13 @@ export interface components {
             start: components["schemas"]["Cell"] | null;
             /** @description The id of the challenge that this game belongs to, or null. */
             challenge_id: string | null;
+            /** @description The id of the tournament that this game belongs to, or null. */
+            tournament_id: string | null;
+            /**
+             * @description The game's position among its owner's boards in the tournament, counted from 1. It is null if
+             *     the game is not in a tournament.
+             */
+            board_number: number | null;
             /** @description The number of flags on the board. In a game with several lives, opened mines count too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
@@ -2552,7 +3020,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
@@ -2746,6 +3214,71 @@ export interface components {
              *     puzzle.
              */
             version?: number | null;
+        };
+        /**
+         * NewTournament
+         * @description These are the options for a new tournament. All are optional, so `{}` gives each entrant ten
+         *     beginner boards, and is open for a day to any person who has its id.
+         */
+        NewTournament: {
+            /** @description Selects a standard board size. The default is `beginner`. */
+            preset?: components["schemas"]["Preset"] | null;
+            /**
+             * @description The number of rows of a custom size. Give `rows`, `cols` and `mines` together, and leave out
+             *     `preset`.
+             */
+            rows?: number | null;
+            /** @description The number of columns of a custom size. */
+            cols?: number | null;
+            /**
+             * @description The number of mines of a custom size. The mines must leave room for one safe cell, or for a
+             *     safe 3x3 block if the first click is `opening`.
+             */
+            mines?: number | null;
+            /** @description The name has 1 to 64 printable characters. It need not be unique. */
+            name?: string | null;
+            /** @description If true, every board can be solved from `start` without guessing. The default is false. */
+            no_guess?: boolean | null;
+            /**
+             * @description Selects how the first reveal is protected from mines. The default is `safe`, or `opening`
+             *     with `no_guess`. The value `unprotected` is refused.
+             */
+            first_click?: components["schemas"]["FirstClick"] | null;
+            /**
+             * @description The cell where the first reveal of every game must be. By default the player chooses, except
+             *     with `no_guess` or `same_boards`. The default is then the top left cell if `first_click` is
+             *     `safe`, and the middle cell if it is `opening`.
+             */
+            start?: components["schemas"]["StartCell"] | null;
+            /**
+             * @description The number of boards that each entrant gets. The default is 10. With `no_guess`, the most is
+             *     100.
+             */
+            boards?: number | null;
+            /**
+             * @description The number of an entrant's wins that count for their rank. By default, all do. For "your best
+             *     5 times in 200 tries", set `boards` to 200 and `counted` to 5.
+             */
+            counted?: number | null;
+            /**
+             * @description If true, all entrants get the same boards in the same order. This needs `seats`, because an
+             *     entrant could otherwise study the boards with a second account. The default is false.
+             */
+            same_boards?: boolean | null;
+            /**
+             * @description The number of players who may enter. Each seat has one invitation code. By default, anyone
+             *     who has the tournament's id may enter.
+             */
+            seats?: number | null;
+            /** @description If true, bots may enter as well as people. The default is false. */
+            bots?: boolean | null;
+            /**
+             * @description The time from which boards are dealt, up to 30 days ahead. Players may enter before then. By
+             *     default, the tournament opens at once.
+             */
+            opens_at?: string | null;
+            /** @description The tournament closes this many seconds after it opens. The default is a day. */
+            duration_s?: number | null;
         };
         /**
          * Opponent
@@ -3002,7 +3535,7 @@ export interface components {
              *     `Accept-Language`, and its wording may change.
              */
             detail: string;
-            /** @description The error code for programs to check. A code never changes. One of `malformed_json`, `malformed_request`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `not_coop`, `game_full`, `not_classic`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `idempotency_key_reused`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
+            /** @description The error code for programs to check. A code never changes. One of `malformed_json`, `malformed_request`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `tournament_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `tournament_not_open`, `tournament_closed`, `not_coop`, `game_full`, `not_classic`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `idempotency_key_reused`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
             code: string;
             /** @description The fields that are wrong. This list is present only if `code` is `invalid_request`. */
             errors?: components["schemas"]["FieldError"][];
@@ -3068,6 +3601,13 @@ export interface components {
             start: components["schemas"]["Cell"] | null;
             /** @description The id of the challenge that this game belongs to, or null. */
             challenge_id: string | null;
+            /** @description The id of the tournament that this game belongs to, or null. */
+            tournament_id: string | null;
+            /**
+             * @description The game's position among its owner's boards in the tournament, counted from 1. It is null if
+             *     the game is not in a tournament.
+             */
+            board_number: number | null;
             /** @description The number of flags on the board. In a game with several lives, opened mines count too. */
             flags: number;
             /** @description `mines` minus `flags`. It may be negative. */
@@ -3092,7 +3632,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
@@ -3212,7 +3752,10 @@ export interface components {
          * @description These limits apply to each client address. Moves have no rate limit.
          */
         RateLimits: {
-            /** @description This limits new games, challenges and puzzles, which are counted together. */
+            /**
+             * @description This limits new games, challenges, tournaments and puzzles, which are counted together.
+             *     Each board that a tournament deals is a new game.
+             */
             games_per_minute: number;
             /** @description This limits sign-ups and sign-ins, which are counted together. */
             players_per_minute: number;
@@ -3516,6 +4059,158 @@ export interface components {
             token: string;
         };
         /**
+         * Tournament
+         * @description A tournament gives each entrant a number of secret boards, with one try at each.
+         */
+        Tournament: {
+            /** @description Anyone who has the id may read the standings. Without `seats`, they may also enter. */
+            id: string;
+            /** @description A user wrote this text, so escape it before you put it in a page. */
+            name: string | null;
+            status: components["schemas"]["TournamentStatus"];
+            /** @description The player who created the tournament. It is null after that player is deleted. */
+            host_id: string | null;
+            /** @description The preset of the boards, or null for a custom size. One of `beginner`, `intermediate`, `expert`. Later releases may add more. */
+            preset: string | null;
+            rows: number;
+            cols: number;
+            mines: number;
+            /** @description Whether every board can be solved from `start` without guessing. */
+            no_guess: boolean;
+            /** @description How the first reveal is protected. One of `safe`, `opening`, `unprotected`. Later releases may add more. */
+            first_click: string;
+            /** @description The cell where the first reveal of every game must be. It is null if the player chooses. */
+            start: components["schemas"]["Cell"] | null;
+            /** @description The number of boards that each entrant gets. */
+            boards: number;
+            /** @description The number of an entrant's wins that count for their rank. */
+            counted: number;
+            /** @description Whether all entrants get the same boards in the same order. */
+            same_boards: boolean;
+            /** @description The number of invitation codes. It is null if players need no code to enter. */
+            seats: number | null;
+            /** @description Whether bots may enter. */
+            bots: boolean;
+            /** Format: date-time */
+            opens_at: string;
+            /**
+             * Format: date-time
+             * @description If the host has closed the tournament early, this is the time at which they did.
+             */
+            closes_at: string;
+            /**
+             * Format: date-time
+             * @description The server's time at this reply. Count down from it, not from the device's clock.
+             */
+            now: string;
+            /** @description The number of players in the standings. */
+            entrants: number;
+        };
+        /**
+         * TournamentEntry
+         * @description This is a request to enter a tournament.
+         */
+        TournamentEntry: {
+            /** @description An invitation code from the host. It is needed only if the tournament has `seats`. */
+            code?: string | null;
+        };
+        /**
+         * TournamentPage
+         * @description This is a page of tournaments, newest first.
+         */
+        TournamentPage: {
+            items: components["schemas"]["Tournament"][];
+            /** @description Pass this as `cursor` to get the next page. It is null on the last page. */
+            next_cursor: string | null;
+        };
+        /**
+         * TournamentStanding
+         * @description A standing shows how one entrant of a tournament is doing.
+         */
+        TournamentStanding: {
+            /** @description Ranks start at 1, and no two entrants share one. */
+            rank: number;
+            player_id: string;
+            /** @description The name is null for a guest. A user wrote it, so escape it before you put it in a page. */
+            name: string | null;
+            bot: boolean;
+            /** @description The number of boards that the entrant has been given. */
+            dealt: number;
+            /** @description The number of those games that have been won, lost, resigned or deleted. */
+            finished: number;
+            /**
+             * @description The number of wins that were saved before the close. A person's win does not count if they
+             *     sent moves in a batch, or played faster than a person can. No win counts if a server's clock
+             *     went back during the game.
+             */
+            won: number;
+            /**
+             * @description `won` divided by `dealt`, so walking away from a bad board gains nothing. Like its two
+             *     bounds, it is null while `dealt` is 0.
+             */
+            win_rate: number | null;
+            /** @description The lower bound of the 95% Wilson confidence interval of `win_rate`. */
+            win_rate_low: number | null;
+            /** @description The upper bound of that interval. */
+            win_rate_high: number | null;
+            /**
+             * Format: int64
+             * @description The sum of the times of the fastest `counted` wins, or of all wins if there are fewer.
+             */
+            time_ms: number;
+        };
+        /**
+         * TournamentStandings
+         * @description The entrant with more wins comes first, where only `counted` wins count. Ties go to the lower
+         *     `time_ms`, and then to the earlier entry. Banned players are left out.
+         */
+        TournamentStandings: {
+            items: components["schemas"]["TournamentStanding"][];
+            /** @description The number of entrants on all pages. */
+            total: number;
+            /** @description Your own standing. It is null if you sent no token, or are not in the standings. */
+            me: components["schemas"]["TournamentStanding"] | null;
+            /** @description Pass this as `cursor` to get the next page. It is null on the last page. */
+            next_cursor: string | null;
+        };
+        /**
+         * TournamentStatus
+         * @description A tournament is `waiting` until it opens. Boards are dealt, and wins count, only while it is
+         *     `open`. A tournament that is `closed` never opens again.
+         * @enum {string}
+         */
+        TournamentStatus: "waiting" | "open" | "closed";
+        /**
+         * TournamentTotals
+         * @description These totals sum up one entrant's games in a tournament.
+         */
+        TournamentTotals: {
+            /** @description The number of boards that the entrant has been given. */
+            dealt: number;
+            /** @description The number of those games that have been won, lost, resigned or deleted. */
+            finished: number;
+            /**
+             * @description The number of wins that were saved before the close. A person's win does not count if they
+             *     sent moves in a batch, or played faster than a person can. No win counts if a server's clock
+             *     went back during the game.
+             */
+            won: number;
+            /**
+             * @description `won` divided by `dealt`, so walking away from a bad board gains nothing. Like its two
+             *     bounds, it is null while `dealt` is 0.
+             */
+            win_rate: number | null;
+            /** @description The lower bound of the 95% Wilson confidence interval of `win_rate`. */
+            win_rate_low: number | null;
+            /** @description The upper bound of that interval. */
+            win_rate_high: number | null;
+            /**
+             * Format: int64
+             * @description The sum of the times of the fastest `counted` wins, or of all wins if there are fewer.
+             */
+            time_ms: number;
+        };
+        /**
          * Training
          * @description Your training is your progress through the puzzle themes.
          */
@@ -3537,8 +4232,12 @@ export type Advice = components['schemas']['Advice'];
 export type Analysis = components['schemas']['Analysis'];
 export type Around = components['schemas']['Around'];
 export type Batch = components['schemas']['Batch'];
+export type BatchError = components['schemas']['BatchError'];
 export type BatchMove = components['schemas']['BatchMove'];
 export type BatchResult = components['schemas']['BatchResult'];
+export type BulkItem = components['schemas']['BulkItem'];
+export type BulkMoves = components['schemas']['BulkMoves'];
+export type BulkResult = components['schemas']['BulkResult'];
 export type Cell = components['schemas']['Cell'];
 export type CellChange = components['schemas']['CellChange'];
 export type CellMove = components['schemas']['CellMove'];
@@ -3550,6 +4249,9 @@ export type ChallengeHistory = components['schemas']['ChallengeHistory'];
 export type ChallengeKind = components['schemas']['ChallengeKind'];
 export type ChallengeStatus = components['schemas']['ChallengeStatus'];
 export type Config = components['schemas']['Config'];
+export type CreatedTournament = components['schemas']['CreatedTournament'];
+export type Deal = components['schemas']['Deal'];
+export type DealtGames = components['schemas']['DealtGames'];
 export type Device = components['schemas']['Device'];
 export type DeviceList = components['schemas']['DeviceList'];
 export type Difficulty = components['schemas']['Difficulty'];
@@ -3560,12 +4262,15 @@ export type ExportedPlayer = components['schemas']['ExportedPlayer'];
 export type ExportedPuzzle = components['schemas']['ExportedPuzzle'];
 export type ExportedRating = components['schemas']['ExportedRating'];
 export type ExportedResult = components['schemas']['ExportedResult'];
+export type ExportedTournament = components['schemas']['ExportedTournament'];
 export type ExportedTraining = components['schemas']['ExportedTraining'];
 export type FieldError = components['schemas']['FieldError'];
 export type FirstClick = components['schemas']['FirstClick'];
 export type Game = components['schemas']['Game'];
 export type GameAnalysis = components['schemas']['GameAnalysis'];
+export type GameBrief = components['schemas']['GameBrief'];
 export type GameMember = components['schemas']['GameMember'];
+export type GameMoves = components['schemas']['GameMoves'];
 export type GamePage = components['schemas']['GamePage'];
 export type GameSummary = components['schemas']['GameSummary'];
 export type Gone = components['schemas']['Gone'];
@@ -3585,6 +4290,7 @@ export type NewGame = components['schemas']['NewGame'];
 export type NewMember = components['schemas']['NewMember'];
 export type NewPlayer = components['schemas']['NewPlayer'];
 export type NewPuzzle = components['schemas']['NewPuzzle'];
+export type NewTournament = components['schemas']['NewTournament'];
 export type Opponent = components['schemas']['Opponent'];
 export type Period = components['schemas']['Period'];
 export type PersonalBest = components['schemas']['PersonalBest'];
@@ -3628,6 +4334,13 @@ export type Status = components['schemas']['Status'];
 export type Theme = components['schemas']['Theme'];
 export type ThemeProgress = components['schemas']['ThemeProgress'];
 export type Token = components['schemas']['Token'];
+export type Tournament = components['schemas']['Tournament'];
+export type TournamentEntry = components['schemas']['TournamentEntry'];
+export type TournamentPage = components['schemas']['TournamentPage'];
+export type TournamentStanding = components['schemas']['TournamentStanding'];
+export type TournamentStandings = components['schemas']['TournamentStandings'];
+export type TournamentStatus = components['schemas']['TournamentStatus'];
+export type TournamentTotals = components['schemas']['TournamentTotals'];
 export type Training = components['schemas']['Training'];
 export type $defs = Record<string, never>;
 export interface operations {
@@ -5666,6 +6379,8 @@ export interface operations {
                      *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 10,
                      *           "mines_left": 0,
                      *           "safe_left": 0,
@@ -5708,6 +6423,8 @@ export interface operations {
                      *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 0,
                      *           "mines_left": 10,
                      *           "safe_left": 65,
@@ -5912,6 +6629,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 71,
@@ -6029,7 +6748,7 @@ export interface operations {
             /**
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: This server shows the mines of won games only.
-             *     - `challenge_open`: The challenge has not closed yet.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
              */
             409: {
                 headers: {
@@ -6072,6 +6791,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -6265,6 +6986,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -6760,6 +7483,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -6878,7 +7603,7 @@ export interface operations {
              * @description - `game_over`: The game has already been won, lost or resigned.
              *     - `game_not_started`: No cell has been revealed yet.
              *     - `move_limit`: The game's move log is full, so the player can only resign.
-             *     - `challenge_open`: The challenge has not closed yet.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
              */
             409: {
                 headers: {
@@ -6921,6 +7646,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -7098,6 +7825,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -7258,6 +7987,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -7435,6 +8166,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -7603,6 +8336,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -7784,6 +8519,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -7979,6 +8716,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -8163,6 +8902,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 1,
                      *       "mines_left": 9,
                      *       "safe_left": 71,
@@ -8332,6 +9073,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -8516,6 +9259,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -8679,6 +9424,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -8863,6 +9610,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 71,
@@ -9032,6 +9781,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -9216,6 +9967,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 71,
@@ -9385,6 +10138,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -9824,6 +10579,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 1,
                      *       "mines_left": 9,
                      *       "safe_left": 66,
@@ -10023,6 +10780,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -10155,6 +10914,198 @@ export interface operations {
             };
         };
     };
+    playBulkMoves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkMoves"];
+            };
+        };
+        responses: {
+            /** @description This reply has one item for each game, in the order of the request. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "Zoll43HajRN5CGZmSe46Cg",
+                     *           "applied": 1,
+                     *           "error": null,
+                     *           "game": {
+                     *             "id": "Zoll43HajRN5CGZmSe46Cg",
+                     *             "status": "playing",
+                     *             "version": 1,
+                     *             "board": [
+                     *               "01*******",
+                     *               "01*******",
+                     *               "12*******",
+                     *               "*********",
+                     *               "*********",
+                     *               "*********",
+                     *               "*********",
+                     *               "*********",
+                     *               "*********"
+                     *             ],
+                     *             "mines": 10,
+                     *             "safe_left": 65,
+                     *             "lives_left": 1
+                     *           }
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BulkResult"];
+                };
+            };
+            /**
+             * @description - `malformed_json`: The body is not JSON.
+             *     - `malformed_request`: The request is not valid HTTP.
+             */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listMyGames: {
         parameters: {
             query?: {
@@ -10202,6 +11153,8 @@ export interface operations {
                      *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 0,
                      *           "mines_left": 10,
                      *           "safe_left": 65,
@@ -10416,6 +11369,8 @@ export interface operations {
                      *           "coop": true,
                      *           "start": null,
                      *           "challenge_id": null,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 0,
                      *           "mines_left": 10,
                      *           "safe_left": 71,
@@ -10450,6 +11405,8 @@ export interface operations {
                      *             "col": 4
                      *           },
                      *           "challenge_id": "Rw5yB1nKc8XeT3uGh6MaDQ",
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 0,
                      *           "mines_left": 10,
                      *           "safe_left": 71,
@@ -10481,6 +11438,8 @@ export interface operations {
                      *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 10,
                      *           "mines_left": 0,
                      *           "safe_left": 0,
@@ -10521,6 +11480,8 @@ export interface operations {
                      *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 0,
                      *           "mines_left": 10,
                      *           "safe_left": 65,
@@ -11007,6 +11968,8 @@ export interface operations {
                      *       "coop": true,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 71,
@@ -11180,6 +12143,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -11629,7 +12594,7 @@ export interface operations {
              * @description - `game_over`: The game has already been won, lost or resigned.
              *     - `game_paused`: The game is paused.
              *     - `move_limit`: The game's move log is full, so the player can only resign.
-             *     - `challenge_open`: The challenge has not closed yet.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
              */
             409: {
                 headers: {
@@ -11672,6 +12637,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -12286,7 +13253,7 @@ export interface operations {
              *     - `game_paused`: The game is paused.
              *     - `game_not_started`: No cell has been revealed yet.
              *     - `move_limit`: The game's move log is full, so the player can only resign.
-             *     - `challenge_open`: The challenge has not closed yet.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
              */
             409: {
                 headers: {
@@ -12329,6 +13296,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -12852,6 +13821,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -13000,6 +13971,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,
@@ -13605,7 +14578,7 @@ export interface operations {
                      *             "date": null,
                      *             "opens_at": "2026-05-04T12:03:42.440000Z",
                      *             "closes_at": "2026-05-04T12:04:01.610000Z",
-                     *             "now": "2026-05-04T12:04:22.860000Z",
+                     *             "now": "2026-05-04T12:04:56.120000Z",
                      *             "entrants": 2,
                      *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
                      *             "outcome": "cleared",
@@ -13822,7 +14795,7 @@ export interface operations {
                      *             "date": null,
                      *             "opens_at": "2026-05-04T12:03:42.440000Z",
                      *             "closes_at": "2026-05-04T12:04:01.610000Z",
-                     *             "now": "2026-05-04T12:04:24.110000Z",
+                     *             "now": "2026-05-04T12:04:57.370000Z",
                      *             "entrants": 2,
                      *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
                      *             "outcome": "cleared",
@@ -14809,7 +15782,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *       "id": "oZgSWmKmARCOryBuKlu7jQ",
                      *       "kind": "daily",
                      *       "status": "open",
                      *       "preset": "beginner",
@@ -14826,7 +15799,7 @@ export interface operations {
                      *       "date": "2026-05-04",
                      *       "opens_at": "2026-05-04T00:00:00Z",
                      *       "closes_at": "2026-05-05T00:00:00Z",
-                     *       "now": "2026-05-04T12:04:26.610000Z",
+                     *       "now": "2026-05-04T12:04:59.870000Z",
                      *       "entrants": 0,
                      *       "game_id": null,
                      *       "outcome": null,
@@ -15189,6 +16162,8 @@ export interface operations {
                      *         "col": 4
                      *       },
                      *       "challenge_id": "Rw5yB1nKc8XeT3uGh6MaDQ",
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 71,
@@ -15248,6 +16223,8 @@ export interface operations {
                      *         "col": 4
                      *       },
                      *       "challenge_id": "Rw5yB1nKc8XeT3uGh6MaDQ",
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 71,
@@ -15952,7 +16929,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `challenge_open`: The challenge has not closed yet. */
+            /** @description - `challenge_open`: The challenge or tournament has not closed yet. */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -15963,7 +16940,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Conflict",
                      *       "status": 409,
-                     *       "detail": "The challenge has not closed yet.",
+                     *       "detail": "The challenge or tournament has not closed yet.",
                      *       "code": "challenge_open"
                      *     }
                      */
@@ -16836,6 +17813,2019 @@ export interface operations {
             };
         };
     };
+    createTournament: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description This key makes the request safe to repeat for an hour. If you send the request again with the same key, the server answers it without carrying it out a second time. Use a new random UUID for each new request, and keep it as secret as a token. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewTournament"];
+            };
+        };
+        responses: {
+            /** @description This is a new tournament, with its invitation codes. */
+            201: {
+                headers: {
+                    /** @description The path of what was created. */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *       "name": "Friday evening",
+                     *       "status": "open",
+                     *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "preset": "beginner",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "no_guess": false,
+                     *       "first_click": "safe",
+                     *       "start": null,
+                     *       "boards": 10,
+                     *       "counted": 10,
+                     *       "same_boards": false,
+                     *       "seats": null,
+                     *       "bots": false,
+                     *       "opens_at": "2026-05-04T12:04:10.360000Z",
+                     *       "closes_at": "2026-05-05T12:04:10.360000Z",
+                     *       "now": "2026-05-04T12:04:10.360000Z",
+                     *       "entrants": 0,
+                     *       "invitations": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreatedTournament"];
+                };
+            };
+            /**
+             * @description - `malformed_json`: The body is not JSON.
+             *     - `malformed_request`: The request is not valid HTTP.
+             */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `banned`: The player is banned. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The player is banned.",
+                     *       "code": "banned"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is invalid. See `errors`.
+             *     - `idempotency_key_reused`: The `Idempotency-Key` was already used with a different route or body.
+             *     - `out_of_bounds`: The cell is off the board.
+             *     - `no_guess_unavailable`: No board that can be solved without guessing was found within the work limit.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: The client's IP address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "The client's IP address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTournament: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A tournament gives each entrant a number of secret boards, with one try at each. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *       "name": "Friday evening",
+                     *       "status": "open",
+                     *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "preset": "beginner",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "no_guess": false,
+                     *       "first_click": "safe",
+                     *       "start": null,
+                     *       "boards": 10,
+                     *       "counted": 10,
+                     *       "same_boards": false,
+                     *       "seats": null,
+                     *       "bots": false,
+                     *       "opens_at": "2026-05-04T12:04:10.360000Z",
+                     *       "closes_at": "2026-05-05T12:04:10.360000Z",
+                     *       "now": "2026-05-04T12:04:36.120000Z",
+                     *       "entrants": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Tournament"];
+                };
+            };
+            /** @description - `malformed_request`: The request is not valid HTTP. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The request is not valid HTTP.",
+                     *       "code": "malformed_request"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enterTournament: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TournamentEntry"];
+            };
+        };
+        responses: {
+            /** @description A standing shows how one entrant of a tournament is doing. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "rank": 1,
+                     *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "name": "Sweeper",
+                     *       "bot": false,
+                     *       "dealt": 0,
+                     *       "finished": 0,
+                     *       "won": 0,
+                     *       "win_rate": null,
+                     *       "win_rate_low": null,
+                     *       "win_rate_high": null,
+                     *       "time_ms": 0
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TournamentStanding"];
+                };
+            };
+            /**
+             * @description - `malformed_json`: The body is not JSON.
+             *     - `malformed_request`: The request is not valid HTTP.
+             */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_closed`: The tournament has closed. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "detail": "The tournament has closed.",
+                     *       "code": "tournament_closed"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTournamentGames: {
+        parameters: {
+            query?: {
+                /** @description The entrant whose games to list. Only the host may give this, and only after the close. By default, your own games are listed. */
+                player_id?: string;
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Omit it for the first page. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description This is a page of a player's games, newest first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "Zoll43HajRN5CGZmSe46Cg",
+                     *           "status": "playing",
+                     *           "version": 1,
+                     *           "preset": "beginner",
+                     *           "rows": 9,
+                     *           "cols": 9,
+                     *           "mines": 10,
+                     *           "first_click": "safe",
+                     *           "protect_flags": false,
+                     *           "no_guess": false,
+                     *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
+                     *           "start": null,
+                     *           "challenge_id": null,
+                     *           "tournament_id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *           "board_number": 2,
+                     *           "flags": 0,
+                     *           "mines_left": 10,
+                     *           "safe_left": 65,
+                     *           "elapsed_ms": 3750,
+                     *           "created_at": "2026-05-04T12:04:32.370000Z",
+                     *           "started_at": "2026-05-04T12:04:34.870000Z",
+                     *           "finished_at": null,
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "ranked": false,
+                     *           "unranked_reason": "tournament",
+                     *           "hints": 0,
+                     *           "result": null
+                     *         }
+                     *       ],
+                     *       "next_cursor": "b2"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["GamePage"];
+                };
+            };
+            /** @description - `malformed_request`: The request is not valid HTTP. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The request is not valid HTTP.",
+                     *       "code": "malformed_request"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `forbidden`: The caller may not do this, for example because the game belongs to another player or the invitation code is wrong. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `player_not_found`: No player has this id.
+             *     - `tournament_not_found`: No tournament has this id.
+             */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No player has this id.",
+                     *       "code": "player_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dealTournamentGames: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Deal"];
+            };
+        };
+        responses: {
+            /** @description These are your oldest unfinished games in a tournament. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "Zoll43HajRN5CGZmSe46Cg",
+                     *           "status": "ready",
+                     *           "version": 0,
+                     *           "board": [
+                     *             "*********",
+                     *             "*********",
+                     *             "*********",
+                     *             "*********",
+                     *             "*********",
+                     *             "*********",
+                     *             "*********",
+                     *             "*********",
+                     *             "*********"
+                     *           ],
+                     *           "preset": "beginner",
+                     *           "rows": 9,
+                     *           "cols": 9,
+                     *           "mines": 10,
+                     *           "first_click": "safe",
+                     *           "protect_flags": false,
+                     *           "no_guess": false,
+                     *           "difficulty": null,
+                     *           "lives": 1,
+                     *           "lives_left": 1,
+                     *           "forgiving": false,
+                     *           "coop": false,
+                     *           "start": null,
+                     *           "challenge_id": null,
+                     *           "tournament_id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *           "board_number": 2,
+                     *           "flags": 0,
+                     *           "mines_left": 10,
+                     *           "safe_left": 71,
+                     *           "elapsed_ms": 0,
+                     *           "created_at": "2026-05-04T12:04:32.370000Z",
+                     *           "started_at": null,
+                     *           "finished_at": null,
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "ranked": false,
+                     *           "unranked_reason": "tournament",
+                     *           "hints": 0,
+                     *           "result": null,
+                     *           "members": null
+                     *         }
+                     *       ],
+                     *       "remaining": 8
+                     *     }
+                     */
+                    "application/json": components["schemas"]["DealtGames"];
+                };
+            };
+            /**
+             * @description - `malformed_json`: The body is not JSON.
+             *     - `malformed_request`: The request is not valid HTTP.
+             */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `tournament_not_open`: The tournament has not opened yet.
+             *     - `tournament_closed`: The tournament has closed.
+             */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Conflict",
+                     *       "status": 409,
+                     *       "detail": "The tournament has not opened yet.",
+                     *       "code": "tournament_not_open"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is invalid. See `errors`.
+             *     - `no_guess_unavailable`: No board that can be solved without guessing was found within the work limit.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: The client's IP address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "The client's IP address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTournamentStandings: {
+        parameters: {
+            query?: {
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Omit it for the first page. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /**
+             * @description The entrant with more wins comes first, where only `counted` wins count. Ties go to the lower
+             *     `time_ms`, and then to the earlier entry. Banned players are left out.
+             */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "rank": 1,
+                     *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "name": "Sweeper",
+                     *           "bot": false,
+                     *           "dealt": 2,
+                     *           "finished": 1,
+                     *           "won": 1,
+                     *           "win_rate": 0.5,
+                     *           "win_rate_low": 0.09453120573423074,
+                     *           "win_rate_high": 0.9054687942657692,
+                     *           "time_ms": 17430
+                     *         }
+                     *       ],
+                     *       "total": 1,
+                     *       "me": {
+                     *         "rank": 1,
+                     *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *         "name": "Sweeper",
+                     *         "bot": false,
+                     *         "dealt": 2,
+                     *         "finished": 1,
+                     *         "won": 1,
+                     *         "win_rate": 0.5,
+                     *         "win_rate_low": 0.09453120573423074,
+                     *         "win_rate_high": 0.9054687942657692,
+                     *         "time_ms": 17430
+                     *       },
+                     *       "next_cursor": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TournamentStandings"];
+                };
+            };
+            /** @description - `malformed_request`: The request is not valid HTTP. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The request is not valid HTTP.",
+                     *       "code": "malformed_request"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTournamentStandingsCsv: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Text, not JSON. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example rank,player_id,name,bot,dealt,finished,won,win_rate,win_rate_low,win_rate_high,time_ms
+                     *     1,"Lk8vN2xYc5TgHw0aJd7RmQ","Sweeper","false",2,1,1,0.5,0.09453120573423074,0.9054687942657692,17430
+                     */
+                    "text/csv": string;
+                };
+            };
+            /** @description - `malformed_request`: The request is not valid HTTP. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The request is not valid HTTP.",
+                     *       "code": "malformed_request"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    closeTournament: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The `id` of a tournament. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A tournament gives each entrant a number of secret boards, with one try at each. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *       "name": "Friday evening",
+                     *       "status": "closed",
+                     *       "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "preset": "beginner",
+                     *       "rows": 9,
+                     *       "cols": 9,
+                     *       "mines": 10,
+                     *       "no_guess": false,
+                     *       "first_click": "safe",
+                     *       "start": null,
+                     *       "boards": 10,
+                     *       "counted": 10,
+                     *       "same_boards": false,
+                     *       "seats": null,
+                     *       "bots": false,
+                     *       "opens_at": "2026-05-04T12:04:10.360000Z",
+                     *       "closes_at": "2026-05-04T12:04:42.370000Z",
+                     *       "now": "2026-05-04T12:04:42.370000Z",
+                     *       "entrants": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Tournament"];
+                };
+            };
+            /**
+             * @description - `malformed_json`: The body is not JSON.
+             *     - `malformed_request`: The request is not valid HTTP.
+             */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `forbidden`: The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.
+             *     - `banned`: The player is banned.
+             */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The caller may not do this, for example because the game belongs to another player or the invitation code is wrong.",
+                     *       "code": "forbidden"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `tournament_not_found`: No tournament has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No tournament has this id.",
+                     *       "code": "tournament_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMyTournaments: {
+        parameters: {
+            query?: {
+                /** @description The maximum number of items. Default: 20. */
+                limit?: number;
+                /** @description The previous page's `next_cursor`. Omit it for the first page. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description This is a page of tournaments, newest first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *           "name": "Friday evening",
+                     *           "status": "open",
+                     *           "host_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *           "preset": "beginner",
+                     *           "rows": 9,
+                     *           "cols": 9,
+                     *           "mines": 10,
+                     *           "no_guess": false,
+                     *           "first_click": "safe",
+                     *           "start": null,
+                     *           "boards": 10,
+                     *           "counted": 10,
+                     *           "same_boards": false,
+                     *           "seats": null,
+                     *           "bots": false,
+                     *           "opens_at": "2026-05-04T12:04:10.360000Z",
+                     *           "closes_at": "2026-05-05T12:04:10.360000Z",
+                     *           "now": "2026-05-04T12:04:37.370000Z",
+                     *           "entrants": 1
+                     *         }
+                     *       ],
+                     *       "next_cursor": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TournamentPage"];
+                };
+            };
+            /** @description - `malformed_request`: The request is not valid HTTP. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The request is not valid HTTP.",
+                     *       "code": "malformed_request"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     createPuzzle: {
         parameters: {
             query?: never;
@@ -16987,7 +19977,7 @@ export interface operations {
             };
             /**
              * @description - `game_not_over`: The game is not finished yet.
-             *     - `challenge_open`: The challenge has not closed yet.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
              *     - `no_mistake`: The game or move has no mistake that can become a puzzle.
              */
             409: {
@@ -17031,6 +20021,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -17867,7 +20859,7 @@ export interface operations {
                      *       "type": "player"
                      *     }
                      */
-                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"] | components["schemas"]["ExportedMembership"] | components["schemas"]["ExportedChallenge"] | components["schemas"]["ExportedRating"];
+                    "application/x-ndjson": components["schemas"]["ExportedPlayer"] | components["schemas"]["ExportedResult"] | components["schemas"]["ExportedGame"] | components["schemas"]["ExportedPuzzle"] | components["schemas"]["ExportedTraining"] | components["schemas"]["ExportedMembership"] | components["schemas"]["ExportedChallenge"] | components["schemas"]["ExportedRating"] | components["schemas"]["ExportedTournament"];
                 };
             };
             /** @description - `malformed_request`: The request is not valid HTTP. */
@@ -18080,8 +21072,8 @@ export interface operations {
             /**
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: This server shows the mines of won games only.
-             *     - `challenge_open`: The challenge has not closed yet.
-             *     - `not_classic`: The file format does not support several lives or players.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
+             *     - `not_classic`: The game has options that this route does not support, such as several lives.
              */
             409: {
                 headers: {
@@ -18124,6 +21116,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -18279,7 +21273,7 @@ export interface operations {
             /**
              * @description - `game_not_over`: The game is not finished yet.
              *     - `mines_hidden`: This server shows the mines of won games only.
-             *     - `challenge_open`: The challenge has not closed yet.
+             *     - `challenge_open`: The challenge or tournament has not closed yet.
              */
             409: {
                 headers: {
@@ -18322,6 +21316,8 @@ export interface operations {
                      *         "coop": false,
                      *         "start": null,
                      *         "challenge_id": null,
+                     *         "tournament_id": null,
+                     *         "board_number": null,
                      *         "flags": 0,
                      *         "mines_left": 10,
                      *         "safe_left": 65,
@@ -18630,50 +21626,40 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "id": "rs-4NQdTeUIbcKlivvWjBg",
-                     *           "status": "won",
-                     *           "version": 20,
+                     *           "id": "Zoll43HajRN5CGZmSe46Cg",
+                     *           "status": "playing",
+                     *           "version": 1,
                      *           "preset": "beginner",
                      *           "rows": 9,
                      *           "cols": 9,
                      *           "mines": 10,
-                     *           "first_click": "opening",
+                     *           "first_click": "safe",
                      *           "protect_flags": false,
-                     *           "no_guess": true,
+                     *           "no_guess": false,
                      *           "difficulty": null,
                      *           "lives": 1,
                      *           "lives_left": 1,
                      *           "forgiving": false,
                      *           "coop": false,
-                     *           "start": {
-                     *             "row": 4,
-                     *             "col": 4
-                     *           },
-                     *           "challenge_id": "Soy0o7P6zmuyUdRt5HYnwQ",
-                     *           "flags": 10,
-                     *           "mines_left": 0,
-                     *           "safe_left": 0,
-                     *           "elapsed_ms": 0,
-                     *           "created_at": "2026-05-04T12:03:37.440000Z",
-                     *           "started_at": "2026-05-04T12:04:01.610000Z",
-                     *           "finished_at": "2026-05-04T12:04:01.610000Z",
+                     *           "start": null,
+                     *           "challenge_id": null,
+                     *           "tournament_id": "qM6VaBEQIIV4rb6KS_2csw",
+                     *           "board_number": 2,
+                     *           "flags": 0,
+                     *           "mines_left": 10,
+                     *           "safe_left": 65,
+                     *           "elapsed_ms": 31250,
+                     *           "created_at": "2026-05-04T12:04:32.370000Z",
+                     *           "started_at": "2026-05-04T12:04:34.870000Z",
+                     *           "finished_at": null,
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
-                     *           "unranked_reason": "challenge",
+                     *           "unranked_reason": "tournament",
                      *           "hints": 0,
-                     *           "result": {
-                     *             "bbbv": 16,
-                     *             "solved_bbbv": 16,
-                     *             "openings": 2,
-                     *             "clicks": 20,
-                     *             "bbbv_per_second": null,
-                     *             "efficiency": 0.8,
-                     *             "idle_clicks": 1,
-                     *             "ioe": 0.7619047619047619
-                     *           }
+                     *           "result": null
                      *         }
                      *       ],
-                     *       "next_cursor": "g24"
+                     *       "next_cursor": "g27"
                      *     }
                      */
                     "application/json": components["schemas"]["GamePage"];
@@ -18883,7 +21869,7 @@ export interface operations {
                      *             "date": null,
                      *             "opens_at": "2026-05-04T12:03:42.440000Z",
                      *             "closes_at": "2026-05-04T12:04:01.610000Z",
-                     *             "now": "2026-05-04T12:04:34.110000Z",
+                     *             "now": "2026-05-04T12:05:07.370000Z",
                      *             "entrants": 2,
                      *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
                      *             "outcome": "cleared",
@@ -19991,6 +22977,8 @@ export interface operations {
                      *         "max_side": 100,
                      *         "max_body_bytes": 262144,
                      *         "max_batch": 1000,
+                     *         "max_bulk_games": 256,
+                     *         "max_bulk_moves": 4000,
                      *         "max_log_entries": 50000
                      *       },
                      *       "rate_limits": {
@@ -20387,6 +23375,8 @@ export interface operations {
                      *       "coop": false,
                      *       "start": null,
                      *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
                      *       "flags": 0,
                      *       "mines_left": 10,
                      *       "safe_left": 65,

@@ -5,7 +5,6 @@ from sqlalchemy import ColumnElement, Connection, exists, select, update
 from service.db.tables import challenges, entrants, players
 from service.features.challenges.entrants import CHALLENGES_PER_STEP, record_deletions, withdraw
 from service.features.challenges.locked import LockedChallenges
-from service.features.games.public import is_unsealed
 from service.features.wiring import RetentionRules
 
 
@@ -56,6 +55,5 @@ def _was_active(since: int) -> ColumnElement[bool]:
 RULES = RetentionRules(
     erase_player=_erase_player,
     was_active=_was_active,
-    keeps_game=lambda now: ~is_unsealed(now),
     games_deleted=record_deletions,
 )

@@ -46,9 +46,9 @@ async def export_me(
 ) -> Response:
     """Downloads all your data as JSON lines. The `type` field of each line says what the line
     holds. There is one `player` line, and a line for each `result`, `game` (with its log),
-    `membership`, `challenge`, `rating` and `puzzle`. A `training` line comes last if you have
-    answered a puzzle. Skip any type that you do not know. The export contains no hidden mines, and
-    no solutions of puzzles that are still open.
+    `membership`, `challenge`, `tournament`, `rating` and `puzzle`. A `training` line comes last if
+    you have answered a puzzle. Skip any type that you do not know. The export contains no hidden
+    mines, no invitation codes, and no solutions of puzzles that are still open.
 
     While the export runs, it counts towards your limit of open streams. If the server fails partway
     through, it breaks the connection, so an export that ends normally is complete.

@@ -10,6 +10,7 @@ from service.features.players.schemas import Player
 from service.features.progress.schemas import PlayedChallenge
 from service.features.puzzles.schemas import Puzzle, Training
 from service.features.ratings.schemas import PresetRating
+from service.features.tournaments.schemas import Tournament, TournamentTotals
 from service.web.schemas import Milliseconds, Reply, open_string
 
 
@@ -65,6 +66,15 @@ class ExportedChallenge(PlayedChallenge):
     """This is always `challenge`."""
 
 
+class ExportedTournament(Tournament):
+    """This line is a tournament that you host or have entered."""
+
+    type: str
+    """This is always `tournament`."""
+    totals: TournamentTotals | None
+    """These totals sum up your games in it. They are null if you have not entered."""
+
+
 class ExportedRating(PresetRating):
     """This line is your rating in one preset."""
 
@@ -97,4 +107,5 @@ ExportLine: TypeAlias = (
     | ExportedMembership
     | ExportedChallenge
     | ExportedRating
+    | ExportedTournament
 )

@@ -30,12 +30,15 @@ from service.features.progress.history import HistoryRequest, read_history
 from service.features.puzzles import repository as puzzles
 from service.features.puzzles.schemas import puzzle_fields, training_fields
 from service.features.ratings import repository as ratings
+from service.features.tournaments import repository as tournaments
+from service.features.tournaments.standings import describe, totals_of
 from service.languages import Language
 from service.settings import Settings
 from service.web.schemas import Reply
 
 _RESULTS_PER_STEP = 500
 _GAMES_PER_STEP = 50
+_TOURNAMENTS_PER_STEP = 20
 # A step ends once it has done this many units of work. A game costs one unit for each log entry and
 # one for every ten cells. A puzzle costs one unit for every four cells.
 _WORK_PER_STEP = 1_000
@@ -81,6 +84,10 @@ class ExportService:
         wanted: HistoryRequest | None = HistoryRequest(player.id, player.id, _GAMES_PER_STEP)
         while wanted:
             wanted, text = await read(_next_challenges, wanted)
+            yield text
+        before = None
+        while tournament_step := await read(_next_tournaments, player.id, before):
+            before, text = tournament_step
             yield text
         for rating in await read(ratings.shown_for, player.id):
             yield _line(schemas.ExportedRating(**dict(rating), type="rating"))
@@ -147,6 +154,21 @@ def _next_challenges(
     played, before = read_history(connection, wanted)
     lines = (_line(schemas.ExportedChallenge(**dict(each), type="challenge")) for each in played)
     return None if before is None else wanted._replace(before=before), b"".join(lines)
+
+
+def _next_tournaments(
+    connection: Connection, player_id: str, before: int | None
+) -> tuple[int, bytes] | None:
+    found = tournaments.of_player(connection, player_id, before, _TOURNAMENTS_PER_STEP)
+    lines = (
+        schemas.ExportedTournament(
+            **dict(describe(connection, each)),
+            totals=totals_of(connection, each, player_id),
+            type="tournament",
+        )
+        for each in found
+    )
+    return (found[-1].key, b"".join(map(_line, lines))) if found else None
 
 
 def _next_puzzles(

@@ -108,8 +108,8 @@ async def list_player_games(
     wanted: GameQuery,
 ) -> GamePage:
     """Lists the games of a player who has made their profile `public`, newest first, without
-    boards. Unless the list is your own, it leaves out co-op games and the games of challenges that
-    have not closed."""
+    boards. Unless the list is your own, it leaves out co-op games and the games of challenges and
+    tournaments that have not closed."""
     is_own = await players.require_visible(player_id, token)
     return _page(*await lists.of_player(player_id, wanted, is_own=is_own))
 

@@ -2,7 +2,7 @@
 
 A game is in the list if its `listing` column is set, and the list's index holds only those games.
 So reading a page takes the same time however many private games there are. A sealed game, which is
-a game in a challenge that has not closed, joins the list after the challenge closes.
+a game in a challenge or a tournament that has not closed, joins the list after the close.
 """
 
 from collections.abc import Collection

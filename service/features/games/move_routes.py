@@ -11,10 +11,10 @@ from service.features.games.move_schemas import (
     BatchResult,
     CellMove,
     LogPage,
-    MoveAction,
     MoveResult,
     change_fields,
     entry_fields,
+    moves_of,
 )
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId, Games
 from service.features.games.schemas import game_fields
@@ -27,7 +27,6 @@ from service.web.routing import JsonRoute, examples, problems
 router = APIRouter(prefix="/v1/games", tags=["Moves"], route_class=JsonRoute)
 
 _MOVE_ERRORS = (*PLAY_ERRORS, Code.OUT_OF_BOUNDS, Code.VERSION_CONFLICT, Code.CHALLENGE_NOT_OPEN)
-_ACTIONS = {action: Action(action) for action in MoveAction}
 _CURSORS = CursorFormat("m", int, "[0-9]{1,9}")
 _BATCHES = examples(
     {
@@ -135,7 +134,7 @@ async def play_moves(
     contain a guess is saved one move at a time. Such a batch stops after 10 seconds, or when
     another request, such as a pause, interrupts it. `applied` then says how many moves were played.
     """
-    moves = [Move(_ACTIONS[move.action], move.row, move.col) for move in body.moves]
+    moves = moves_of(body.moves)
     request = GameRequest(game_id, token)
     if numbering := body.numbering():
         game, changed, receipt = await games.play_numbered(request, moves, *numbering)

@@ -9,7 +9,7 @@ from pydantic_core import CoreSchema
 from typing_extensions import TypedDict
 
 from service.engine import view
-from service.engine.log import Action
+from service.engine.log import Action, Move
 from service.errors import Code
 from service.features.games.fields import Col, Row
 from service.features.games.schemas import Game
@@ -43,6 +43,9 @@ class MoveAction(StrEnum):
         # the exact spelling does not match, so it does not slow ordinary requests.
         word = value.strip() if isinstance(value, str) else ""
         return cls.__members__.get(word.upper()) if word.isascii() else None
+
+
+_ACTIONS = {action: Action(action) for action in MoveAction}
 
 
 class CellSymbol(StrEnum):
@@ -203,6 +206,10 @@ class LogPage(Reply):
     items: list[LogEntry]
     next_cursor: str | None
     """Pass this as `cursor` to get the next page. It is null on the last page."""
+
+
+def moves_of(sent: list[BatchMove]) -> list[Move]:
+    return [Move(_ACTIONS[move.action], move.row, move.col) for move in sent]
 
 
 def change_fields(changes: list[view.ChangedCell]) -> list[dict[str, object]]:

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Connection, exists, select
 
 from service.db.tables import games, players
 from service.features.games import repository
+from service.features.games.listing import is_unsealed
 from service.features.wiring import RetentionRules
 
 _GAMES_PER_STEP = 100
@@ -46,4 +47,6 @@ def _was_active(since: int) -> ColumnElement[bool]:
     return exists().where(games.c.player_id == players.c.id, games.c.updated_at >= since)
 
 
-RULES = RetentionRules(erase_player=_erase_player, was_active=_was_active)
+RULES = RetentionRules(
+    erase_player=_erase_player, was_active=_was_active, keeps_game=lambda now: ~is_unsealed(now)
+)

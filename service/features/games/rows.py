@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ColumnElement, case, func, literal_column, select
+from sqlalchemy import ColumnElement, Table, case, func, literal_column, select
 
 from service.db.bitsets import pack, unpack
-from service.db.tables import challenges, games
+from service.db.tables import challenges, games, tournaments
 from service.engine.grid import grid_of
 from service.engine.layout import Layout
 from service.engine.log import Action, Entry
@@ -35,6 +35,8 @@ class FixedColumns(NamedTuple):
     created_at: int
     replayed: bool
     challenge_id: str | None
+    tournament_id: str | None
+    board_number: int | None
     kind: str
 
 
@@ -94,23 +96,30 @@ class StoredGame(NamedTuple):
     state: GameState
 
 
-def _of_its_challenge(column: ColumnElement[Any]) -> ColumnElement[Any]:
-    of_game = select(column).where(challenges.c.id == games.c.challenge_id)
-    return of_game.correlate(games).scalar_subquery()
+def _look_up(
+    value: ColumnElement[Any], table: Table, id_column: ColumnElement[Any]
+) -> ColumnElement[Any]:
+    """Returns SQL for `value` in the row of `table` whose id is in the game's `id_column`."""
+    return select(value).where(table.c.id == id_column).correlate(games).scalar_subquery()
+
+
+def _close_of(table: Table, id_column: ColumnElement[Any]) -> ColumnElement[Any]:
+    return _look_up(case((~table.c.closed_early, table.c.closes_at)), table, id_column)
 
 
 # This is the time until which a game is sealed, or 0. A sealed game gives no hints and shows no
-# mines, because its challenge has not closed. The time is read from the challenge and never copied
-# into the game, so opening or closing a challenge writes to no game. Other queries use this
-# expression, and need not know what seals a game.
+# mines, because its challenge or tournament has not closed. The time is never copied into the game,
+# so closing writes to no game. Other queries use this expression, and need not know what seals a
+# game.
 SEALED_UNTIL = func.coalesce(
-    _of_its_challenge(case((~challenges.c.closed_early, challenges.c.closes_at))),
+    _close_of(challenges, games.c.challenge_id),
+    _close_of(tournaments, games.c.tournament_id),
     literal_column("0"),
 )
 # A query must select these columns, in this order, to get a row that `game_from` can read.
 GAME_COLUMNS = [
     *games.c[FixedColumns._fields + OptionColumns._fields + ChangingColumns._fields],
-    _of_its_challenge(challenges.c.opens_at),
+    _look_up(challenges.c.opens_at, challenges, games.c.challenge_id),
     SEALED_UNTIL,
     games.c.key,
 ]
@@ -129,6 +138,8 @@ def fixed_columns(game: GameState) -> FixedColumns:
         created_at=game.created_at,
         replayed=game.options.source is BoardSource.REPLAY,
         challenge_id=game.challenge_id,
+        tournament_id=game.tournament_id,
+        board_number=game.board_number,
         kind=game.kind.value,
     )
 
@@ -203,9 +214,12 @@ def game_from(row: Sequence[Any]) -> GameState:
         score=_score_from(state),
         senders=_senders_from(state.senders) if state.senders else NO_SENDERS,
         idle_clicks=state.idle_clicks,
-        opens_at=row[-3],
+        # A tournament deals no game before it opens, so its games never wait.
+        opens_at=0 if fixed.tournament_id else row[-3],
         sealed_until=row[-2],
         challenge_id=fixed.challenge_id,
+        tournament_id=fixed.tournament_id,
+        board_number=fixed.board_number,
         fouls=tuple(state.fouls.split()) if state.fouls else (),
         members=members_from(state.members) if state.members else (),
     )
@@ -287,6 +301,8 @@ def _source_from(fixed: FixedColumns) -> BoardSource:
         return BoardSource.REPLAY
     if fixed.challenge_id is not None:
         return BoardSource.CHALLENGE
+    if fixed.tournament_id is not None:
+        return BoardSource.TOURNAMENT
     return BoardSource.LAYOUT if fixed.seed is None else BoardSource.SEED
 
 

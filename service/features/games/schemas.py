@@ -84,6 +84,11 @@ class GameSummary(_Head):
     """The cell where the first reveal must be. It is null if the player may choose."""
     challenge_id: str | None
     """The id of the challenge that this game belongs to, or null."""
+    tournament_id: str | None
+    """The id of the tournament that this game belongs to, or null."""
+    board_number: int | None
+    """The game's position among its owner's boards in the tournament, counted from 1. It is null if
+    the game is not in a tournament."""
     flags: int
     """The number of flags on the board. In a game with several lives, opened mines count too."""
     mines_left: int
@@ -205,6 +210,8 @@ def game_fields(game: VisibleGame) -> dict[str, Any]:
         "coop": options.coop,
         "members": game.members and [member_fields(each) for each in game.members],
         "challenge_id": game.challenge_id,
+        "tournament_id": game.tournament_id,
+        "board_number": game.board_number,
         "flags": game.flags,
         "mines_left": options.mines - game.flags,
         "safe_left": game.safe_left,

@@ -1,6 +1,6 @@
 """Loads and changes games, with their secret mines. Routes must not use this module."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeAlias, TypeVar
@@ -12,8 +12,9 @@ from service.engine import visibility
 from service.engine.state import GameState, Rule
 from service.engine.status import OVER, Status
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
-from service.errors import Code, Refusal
+from service.errors import Code, Refusal, as_exception
 from service.features.games import repository, rows
+from service.features.games.bulk_updates import Outcomes, update_in_bulk
 from service.features.games.move_schemas import MAX_NUMBERED_MOVES
 from service.features.games.retention import delete_games
 from service.features.games.schemas import game_not_found, game_reply
@@ -51,6 +52,9 @@ class GameStore:
         # each client's writes in order, and people may share an address with a bot. So with only
         # one queue, their moves would wait behind all of the bot's requests.
         self._long_batches: _Queue = database.writer.queue_for(command, UPDATES_PER_BATCH)
+        self._bulk: WriteQueue[Sequence[GameUpdate], Outcomes] = database.writer.queue_for(
+            partial(update_in_bulk, command), UPDATES_PER_BATCH
+        )
 
     def show(self, game: GameState) -> VisibleGame:
         return visibility.show(game, clock.now_ms(), self._shows_mines(game))
@@ -118,6 +122,24 @@ class GameStore:
         self.announce(outcome.before, outcome.after)
         return outcome
 
+    async def update_many(
+        self, updates: Sequence[GameUpdate]
+    ) -> AsyncIterator[list[Outcome | Refusal]]:
+        """Saves the updates in order, and yields each transaction's outcomes once it is on disk.
+
+        A plain `Refusal` is the outcome for a game that does not exist.
+        """
+        most = len(updates)
+        while updates:
+            outcomes = await self._bulk.submit(updates[:most])
+            for outcome in outcomes:
+                if isinstance(outcome, UpdateResult):
+                    self.announce(outcome.before, outcome.after)
+            yield [_unless_crashed(outcome) for outcome in outcomes]
+            # The writer locks all the games that it is given, even those that it has no time for.
+            # So it is offered only somewhat more than it has just managed.
+            updates, most = updates[len(outcomes) :], 2 * len(outcomes)
+
     def announce(self, before: GameState, after: GameState) -> None:
         """Reports a change to the metrics and the listeners. The change must be on disk."""
         if after.version != before.version:
@@ -142,3 +164,9 @@ class GameStore:
     def _shows_mines(self, game: GameState) -> bool:
         """Returns whether the game may show its mines if it is lost or resigned."""
         return self._server_shows_mines and not game.is_sealed(clock.now_ms())
+
+
+def _unless_crashed(outcome: Outcome | BaseException) -> Outcome | Refusal:
+    if isinstance(outcome, BaseException) and not isinstance(outcome, Refusal):
+        raise as_exception(outcome)
+    return outcome

@@ -189,11 +189,11 @@ class _Batch:
             raise game_not_found()
         game, now = self._changed.get(game_id) or rows.game_from(row), self._now
         caller = self._callers.get(token_hash or "")
-        member = require_access(game, caller, owner_only=owner_only)
         if caller and game.owner and caller.bot != game.owner.bot and caller.id == game.owner.id:
             # A moderator has changed the owner's `bot` flag since the game was created.
             game = game._replace(owner=Owner(caller.id, caller.bot))
         try:
+            member = require_access(game, caller, owner_only=owner_only)
             (after, entries), value = act_as(game, member, rule, now) if member else rule(game, now)
         except Refusal as refusal:
             return RuleRefused(game, refusal)

@@ -44,7 +44,7 @@ class GameSource:
         """Returns a number that rises whenever the game's event would look different.
 
         It rises with the version. It also rises when a lost or resigned game starts to show its
-        mines because its challenge has closed, which does not change the version.
+        mines because its challenge or tournament has closed, which does not change the version.
         """
         shows_mines = self._show_mines and status in _UNWON and clock.now_ms() >= sealed_until
         return 2 * version + shows_mines

@@ -29,13 +29,11 @@ _INVISIBLE = re.compile(
 _EDGE = re.compile(f"[\\s{_DIRECTION_MARKS}]*")
 
 
-def checked_name(text: str) -> str:
+def checked_name(text: str, max_length: int = MAX_NAME_LENGTH) -> str:
     """Returns the trimmed name, ready to store. Raises a ValueError if the name is not valid."""
     name = _trim_start(_trim_start(text)[::-1])[::-1]
-    if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(
-            Message("A name can have at most {most} characters.", most=MAX_NAME_LENGTH)
-        )
+    if len(name) > max_length:
+        raise ValueError(Message("A name can have at most {most} characters.", most=max_length))
     for character in _FLAG.sub("", name):
         category = unicodedata.category(character)
         # The categories that start with C are control, format, unassigned and private-use

@@ -11,6 +11,7 @@ from service.engine.log import MAX_LOG_ENTRIES
 from service.engine.options import MAX_SIDE, PRESETS
 from service.errors import Code
 from service.features.admin.key import has_admin_key
+from service.features.games.bulk_schemas import MAX_BULK_GAMES, MAX_BULK_MOVES
 from service.features.games.move_schemas import MAX_BATCH
 from service.features.server import schemas
 from service.languages import LANGUAGES
@@ -36,6 +37,8 @@ async def get_config(settings: Annotated[Settings, provide(Settings)]) -> schema
             max_side=MAX_SIDE,
             max_body_bytes=MAX_BODY_BYTES,
             max_batch=MAX_BATCH,
+            max_bulk_games=MAX_BULK_GAMES,
+            max_bulk_moves=MAX_BULK_MOVES,
             max_log_entries=MAX_LOG_ENTRIES,
         ),
         rate_limits=rate_limits if settings.rate_limits else None,

@@ -19,6 +19,10 @@ class Limits(Reply):
     max_body_bytes: int
     max_batch: int
     """A batch can have at most this many moves."""
+    max_bulk_games: int
+    """A request to `POST /v1/moves` can play at most this many games."""
+    max_bulk_moves: int
+    """A request to `POST /v1/moves` can have at most this many moves in all."""
     max_log_entries: int
     """Once a game's move log has this many entries, the game can only be resigned."""
 
@@ -27,7 +31,8 @@ class RateLimits(Reply):
     """These limits apply to each client address. Moves have no rate limit."""
 
     games_per_minute: int
-    """This limits new games, challenges and puzzles, which are counted together."""
+    """This limits new games, challenges, tournaments and puzzles, which are counted together.
+    Each board that a tournament deals is a new game."""
     players_per_minute: int
     """This limits sign-ups and sign-ins, which are counted together."""
     solver_calls_per_minute: int
