@@ -11,11 +11,13 @@ from service.engine.view import Score
 
 
 class Layout(Opaque):
-    __slots__ = ("grid", "mines")
+    __slots__ = ("grid", "mines", "zeros")
 
     def __init__(self, grid: Grid, mines: Bitboard) -> None:
         self.grid = grid
         self.mines = mines
+        # These are the safe cells that have no mine around them.
+        self.zeros = grid.cells ^ grid.around(mines)
 
     @classmethod
     def of(cls, rows: Sequence[str]) -> "Layout":
@@ -27,11 +29,6 @@ class Layout(Opaque):
     @property
     def safe(self) -> Bitboard:
         return self.grid.cells ^ self.mines
-
-    @property
-    def zeros(self) -> Bitboard:
-        """Returns the safe cells that have no mine around them."""
-        return self.grid.cells ^ self.grid.around(self.mines)
 
     def spread(self, revealed: Bitboard, closed: Bitboard) -> Bitboard:
         """Returns the `revealed` cells, and all the cells that a flood fill from their zeros opens.

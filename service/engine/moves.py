@@ -3,18 +3,19 @@
 A move can be played alone, or in a batch with other moves.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple, assert_never
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from service.engine.grid import Bitboard, CellIndex
 from service.engine.layout import Layout
-from service.engine.log import MAX_LOG_ENTRIES, Action, Entry, Move
+from service.engine.log import MAX_LOG_ENTRIES, OPENING_ACTIONS, Action, Entry, Move
 from service.engine.mine_placement import place_mines, seed_key
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER, Status, UnrankedReason
 from service.errors import Code, Refusal
 from service.wording import Message, Plural
+
+_MARKING_ACTIONS = frozenset({Action.FLAG, Action.QUESTION, Action.UNFLAG})
 
 
 class Dealer(NamedTuple):
@@ -40,7 +41,12 @@ def play(
 ) -> Transition:
     cell = game.options.grid.cell(move.row, move.col)
     _require_playable(game, now, expected_version)
-    return _apply(game, move.action, cell, now, dealer)
+    if move.action is Action.REVEAL:
+        _require_start(game, cell)
+    game.require_log_room()
+    draft = _Draft(game, now, dealer)
+    draft.play(move.action, cell)
+    return draft.transition()
 
 
 def play_batch(
@@ -55,37 +61,35 @@ def play_batch(
     If one move is refused, the whole batch is refused. If a move ends the game, the moves after it
     are ignored.
     """
-    cells = []
-    for index, move in enumerate(moves):
-        with _at_move_index(index):
-            cells.append(game.options.grid.cell(move.row, move.col))
+    cells: list[CellIndex] = []
+    cell_at = game.options.grid.cell
+    try:
+        for _, row, col in moves:
+            cells.append(cell_at(row, col))
+    except Refusal as refusal:
+        raise _at_move(len(cells), refusal) from None
     _require_playable(game, now, expected_version)
     _require_batch_fits(game, moves, cells)
 
-    after = game if game.owner and game.owner.bot else game.unranked(UnrankedReason.BATCHED)
-    entries: list[Entry] = []
-    applied = 0
-    while applied < len(moves) and after.status not in OVER:
-        with _at_move_index(applied):
-            after, logged = _apply(after, moves[applied].action, cells[applied], now, dealer)
-        entries += logged
+    draft, applied = _Draft(game, now, dealer), 0
+    for move, cell in zip(moves, cells, strict=True):
+        if draft.status is Status.READY and move.action is Action.REVEAL:
+            _require_start(game, cell, applied)
+        draft.play(move.action, cell)
         applied += 1
-    if not entries:
-        # Nothing was logged, so the batch gave no advantage and does not unrank the game. Only the
-        # count of idle moves is kept.
-        counted = after.idle_clicks != game.idle_clicks
-        after = game._replace(idle_clicks=after.idle_clicks) if counted else game
-    return (after, entries), applied
+        if draft.status in OVER:
+            break
+    # A batch that logged nothing gave no advantage, so it does not unrank the game.
+    if draft.entries and not (game.owner and game.owner.bot):
+        draft.base = game.unranked(UnrankedReason.BATCHED)
+    return draft.transition(), applied
 
 
-@contextmanager
-def _at_move_index(move_index: int) -> Iterator[None]:
-    """Adds a move's position in its batch to any refusal that the block raises."""
-    try:
-        yield
-    except Refusal as refusal:
+def _at_move(move_index: int | None, refusal: Refusal) -> Refusal:
+    """Adds a move's position in its batch to a refusal. The index is None for a single move."""
+    if move_index is not None:
         refusal.extra["move_index"] = move_index
-        raise
+    return refusal
 
 
 def _require_batch_fits(game: GameState, moves: Sequence[Move], cells: list[CellIndex]) -> None:
@@ -101,19 +105,13 @@ def _require_batch_fits(game: GameState, moves: Sequence[Move], cells: list[Cell
     # be a first reveal that is not on the game's start cell. If so, we report that error instead.
     reveals = [index for index in range(room + 1) if moves[index].action is Action.REVEAL]
     if reveals:
-        with _at_move_index(reveals[0]):
-            _require_start(game, cells[reveals[0]])
-    with _at_move_index(room):
-        raise Refusal(
-            Code.MOVE_LIMIT,
-            Plural(
-                "This game's move limit allows only {n} more move. Send no more than that, or "
-                "resign.",
-                "This game's move limit allows only {n} more moves. Send no more than that, or "
-                "resign.",
-                room,
-            ),
-        )
+        _require_start(game, cells[reveals[0]], reveals[0])
+    detail = Plural(
+        "This game's move limit allows only {n} more move. Send no more than that, or resign.",
+        "This game's move limit allows only {n} more moves. Send no more than that, or resign.",
+        room,
+    )
+    raise _at_move(room, Refusal(Code.MOVE_LIMIT, detail))
 
 
 def _require_playable(game: GameState, now: int, expected_version: int | None) -> None:
@@ -130,37 +128,16 @@ def _require_playable(game: GameState, now: int, expected_version: int | None) -
         )
 
 
-def _apply(
-    game: GameState, action: Action, cell: CellIndex, now: int, dealer: Dealer
-) -> Transition:
-    if action is Action.REVEAL:
-        _require_start(game, cell)
-    game.require_log_room()
-    match action:
-        case Action.REVEAL | Action.CHORD:
-            return _open(game, action, cell, now, dealer)
-        case Action.FLAG | Action.QUESTION | Action.UNFLAG:
-            return _mark(game, action, cell, now)
-        case (
-            Action.PAUSE | Action.RESUME | Action.RESIGN | Action.HINT | Action.JOIN | Action.LEAVE
-        ):
-            raise ValueError(f"{action} is not a cell move.")
-        case _:
-            assert_never(action)
-
-
-def _require_start(game: GameState, cell: CellIndex) -> None:
+def _require_start(game: GameState, cell: CellIndex, move_index: int | None = None) -> None:
     start = game.options.start
     if game.status is Status.READY and start is not None and cell != start:
         row, col = game.options.grid.point(start)
-        raise Refusal(
-            Code.START_REQUIRED,
-            Message(
-                "This game begins at its start cell. Reveal row {row}, col {col} first.",
-                row=row,
-                col=col,
-            ),
+        detail = Message(
+            "This game begins at its start cell. Reveal row {row}, col {col} first.",
+            row=row,
+            col=col,
         )
+        raise _at_move(move_index, Refusal(Code.START_REQUIRED, detail))
 
 
 def marks_after(
@@ -177,40 +154,7 @@ def marks_after(
     )
 
 
-def _mark(game: GameState, action: Action, cell: CellIndex, now: int) -> Transition:
-    flags, questions = marks_after(action, cell, game.flags, game.questions)
-    if game.opened >> cell & 1 or (flags == game.flags and questions == game.questions):
-        return _idle(game)
-    return _append_entry(game, action, cell, now, 0, flags, questions)
-
-
-def _open(game: GameState, action: Action, cell: CellIndex, now: int, dealer: Dealer) -> Transition:
-    if not (targets := targets_of(game, action, cell)):
-        return _idle(game)
-    safe_layout = dealer.safe_layout(game.opened, targets) if dealer.safe_layout else None
-    if game.status is Status.READY:
-        game = _started(game, cell, now, dealer)
-    if safe_layout and targets & game.layout.mines:
-        game = game._replace(layout=safe_layout)
-    layout = game.layout
-    opened = layout.spread(targets, closed=layout.grid.cells ^ (game.opened | game.flags))
-    game, entries = _append_entry(
-        game, action, cell, now, opened, game.flags & ~opened, game.questions & ~opened
-    )
-    if opened & layout.mines and not game.lives_left:
-        game = game.ended(Status.LOST)
-    elif game.opened | layout.mines == layout.grid.cells:
-        game = game.ended(Status.WON)
-    return game, entries
-
-
-def _idle(game: GameState) -> Transition:
-    if game.status is Status.PLAYING and game.idle_clicks is not None:
-        return game._replace(idle_clicks=game.idle_clicks + 1), []
-    return game, []
-
-
-def targets_of(game: GameState, action: Action, cell: CellIndex) -> Bitboard:
+def targets_of(game: "GameState | _Draft", action: Action, cell: CellIndex) -> Bitboard:
     """Returns the move's targets: the cells that a reveal or a chord opens directly.
 
     The cells that a zero then opens are not included, so the targets depend only on what the player
@@ -218,8 +162,8 @@ def targets_of(game: GameState, action: Action, cell: CellIndex) -> Bitboard:
     """
     if action is Action.REVEAL:
         blocked = game.opened | game.flags if game.options.protect_flags else game.opened
-        return 1 << cell & ~blocked
-    exploded = game.exploded
+        return 0 if blocked >> cell & 1 else 1 << cell
+    exploded = game.opened & game.layout.mines
     if not (game.opened ^ exploded) >> cell & 1:
         return 0
     neighbours = game.options.grid.neighbours(cell)
@@ -229,33 +173,90 @@ def targets_of(game: GameState, action: Action, cell: CellIndex) -> Bitboard:
     return neighbours & ~(game.flags | game.opened)
 
 
-def _started(game: GameState, first: CellIndex, now: int, dealer: Dealer) -> GameState:
-    layout = game.layout
-    if not layout.mines:
-        key = dealer.entropy() if game.seed is None else seed_key(game.seed.value)
-        layout = place_mines(game.options, first, key)
-    now = max(now, game.updated_at)
-    return game._replace(
-        layout=layout, status=Status.PLAYING, started_at=now, updated_at=now, idle_clicks=0
-    )
+class _Draft:
+    """A draft is a game while the moves of one request are played on it, all at the same time.
 
+    Copying the `GameState` for each move would take longer than the move. So the draft holds the
+    fields that moves change, under the same names, and builds the new state once at the end.
+    """
 
-def _append_entry(
-    game: GameState,
-    action: Action,
-    cell: CellIndex,
-    now: int,
-    opened: Bitboard,
-    flags: Bitboard,
-    questions: Bitboard,
-) -> Transition:
-    after = game._replace(
-        version=game.version + 1,
-        clicks=game.clicks + 1,
-        elapsed_ms=game.elapsed_at(now),
-        updated_at=max(now, game.updated_at),
-        opened=game.opened | opened,
-        flags=flags,
-        questions=questions,
-    )
-    return after, [Entry(after.version, action, cell, after.elapsed_ms, opened)]
+    def __init__(self, game: GameState, now: int, dealer: Dealer) -> None:
+        # The new state takes all its other fields from this game.
+        self.base = game
+        self.options, self.layout, self.status = game.options, game.layout, game.status
+        self.opened, self.flags, self.questions = game.opened, game.flags, game.questions
+        self.version, self.idle_clicks = game.version, game.idle_clicks
+        self.started_at = game.started_at
+        self.entries: list[Entry] = []
+        self._elapsed_ms, self._now = game.elapsed_at(now), max(now, game.updated_at)
+        self._dealer = dealer
+
+    def play(self, action: Action, cell: CellIndex) -> None:
+        if action in OPENING_ACTIONS:
+            opened = self._open(action, cell)
+            has_changed = bool(opened)
+        else:
+            opened, has_changed = 0, self._mark(action, cell)
+        if has_changed:
+            self.version += 1
+            self.entries.append(Entry(self.version, action, cell, self._elapsed_ms, opened))
+        elif self.status is Status.PLAYING and self.idle_clicks is not None:
+            self.idle_clicks += 1
+
+    def transition(self) -> Transition:
+        game = self.base
+        if not self.entries:
+            is_same = self.idle_clicks == game.idle_clicks
+            return game if is_same else game._replace(idle_clicks=self.idle_clicks), []
+        game = game._replace(
+            layout=self.layout,
+            status=self.status,
+            opened=self.opened,
+            flags=self.flags,
+            questions=self.questions,
+            version=self.version,
+            clicks=game.clicks + len(self.entries),
+            idle_clicks=self.idle_clicks,
+            started_at=self.started_at,
+            elapsed_ms=self._elapsed_ms,
+            updated_at=self._now,
+        )
+        return game.ended(self.status) if self.status in OVER else game, self.entries
+
+    def _mark(self, action: Action, cell: CellIndex) -> bool:
+        """Plays a flag, question or unflag move, and returns whether it changed the cell."""
+        if action not in _MARKING_ACTIONS:
+            raise ValueError(f"{action} is not a cell move.")
+        marks = marks_after(action, cell, self.flags, self.questions)
+        if self.opened >> cell & 1 or marks == (self.flags, self.questions):
+            return False
+        self.flags, self.questions = marks
+        return True
+
+    def _open(self, action: Action, cell: CellIndex) -> Bitboard:
+        """Plays a reveal or a chord, and returns the cells that it opened."""
+        if not (targets := targets_of(self, action, cell)):
+            return 0
+        find_safe_layout = self._dealer.safe_layout
+        safe_layout = find_safe_layout(self.opened, targets) if find_safe_layout else None
+        if self.status is Status.READY:
+            self._start(cell)
+        if safe_layout and targets & self.layout.mines:
+            self.layout = safe_layout
+        mines, cells = self.layout.mines, self.options.grid.cells
+        opened = self.layout.spread(targets, cells ^ (self.opened | self.flags))
+        self.opened |= opened
+        if self.flags or self.questions:
+            self.flags, self.questions = self.flags & ~opened, self.questions & ~opened
+        if opened & mines and (self.opened & mines).bit_count() >= self.options.lives:
+            self.status = Status.LOST
+        elif self.opened | mines == cells:
+            self.status = Status.WON
+        return opened
+
+    def _start(self, first: CellIndex) -> None:
+        if not self.layout.mines:
+            seed = self.base.seed
+            key = self._dealer.entropy() if seed is None else seed_key(seed.value)
+            self.layout = place_mines(self.options, first, key)
+        self.status, self.started_at, self.idle_clicks = Status.PLAYING, self._now, 0

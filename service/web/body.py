@@ -5,7 +5,7 @@ import re
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import Receive, Scope
@@ -33,7 +33,8 @@ class JsonRequest(Request):
         self._parsed = parsed
 
     async def body(self) -> bytes:
-        return to_json(self._parsed)
+        # FastAPI only checks that this is not empty, and then calls `json`.
+        return b"parsed"
 
     async def json(self) -> Any:
         return self._parsed

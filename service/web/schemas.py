@@ -28,14 +28,14 @@ _WHOLE_NUMBER = core_schema.union_schema(
 )
 
 
-def _allow_whole_floats(schema: Any) -> None:
+def _allow_whole_floats(schema: Any, handler: GetCoreSchemaHandler) -> None:
     """Makes each `StrictInt` in a pydantic core schema accept whole floats, such as 3.0.
 
     A validator could do the same, but would add a Python call to each validation.
     """
     if isinstance(schema, list | tuple):
         for item in schema:
-            _allow_whole_floats(item)
+            _allow_whole_floats(item, handler)
     elif isinstance(schema, dict):
         if schema.get("type") == "int" and schema.get("strict"):
             strict = schema.copy()
@@ -44,8 +44,10 @@ def _allow_whole_floats(schema: Any) -> None:
             # Bodies are validated as Python objects, so they get the lenient schema. The strict
             # schema is used only to generate the spec.
             schema.update(core_schema.json_or_python_schema(strict, lenient))
+        elif schema.get("type") == "definition-ref":
+            _allow_whole_floats(handler.resolve_ref_schema(schema), handler)
         elif schema.get("type") != "json-or-python":
-            _allow_whole_floats(list(schema.values()))
+            _allow_whole_floats(list(schema.values()), handler)
 
 
 class RequestBody(BaseModel):
@@ -60,7 +62,7 @@ class RequestBody(BaseModel):
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         schema = handler(source)
-        _allow_whole_floats(handler.resolve_ref_schema(schema))
+        _allow_whole_floats(schema, handler)
         return schema
 
     @classmethod

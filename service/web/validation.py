@@ -23,6 +23,7 @@ _MESSAGES = {
     "bool_parsing": (FieldCode.WRONG_TYPE, "Give true or false."),
     "string_type": (FieldCode.WRONG_TYPE, "Give a string."),
     "list_type": (FieldCode.WRONG_TYPE, "Give an array."),
+    "dict_type": (FieldCode.WRONG_TYPE, "Give a JSON object."),
     "model_type": (FieldCode.WRONG_TYPE, "Give a JSON object."),
     "model_attributes_type": (FieldCode.WRONG_TYPE, "Give a JSON object."),
     "greater_than_equal": (FieldCode.OUT_OF_RANGE, "Give {ge} or more."),

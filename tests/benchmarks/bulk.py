@@ -12,6 +12,7 @@ for each step of one game. Only moves that were logged are counted. It needs wrk
 import http.client
 import json
 import time
+from collections import Counter
 from contextlib import closing
 from statistics import median
 from typing import NamedTuple
@@ -60,7 +61,7 @@ class Entrant:
         return reply
 
     def deal(self, count):
-        return self.post(f"{self._path}/games", json.dumps({"count": count}))["items"]
+        return self.post(f"{self._path}/games", json.dumps({"count": count}))
 
 
 def play_in_bulk(entrant, next_step):
@@ -68,22 +69,26 @@ def play_in_bulk(entrant, next_step):
 
     `next_step` takes a board's number, the number of steps played on it, and the game.
     """
-    finished = {}
-    while dealt := entrant.deal(MAX_BULK_GAMES):
-        playing = [(game["board_number"], 0, game) for game in dealt]
-        while playing:
+    finished, steps_on, remaining = {}, Counter(), True
+    while remaining:
+        dealt = entrant.deal(MAX_BULK_GAMES)
+        playing = [(game["board_number"], game) for game in dealt["items"]]
+        remaining = dealt["remaining"]
+        # Asking for more games once half of them are over keeps the requests large.
+        while len(playing) > (MAX_BULK_GAMES // 2 if remaining else 0):
             batches, room = [], MAX_BULK_MOVES
-            for number, steps, game in playing:
-                step = next_step(number, steps, game)
+            for number, game in playing:
+                step = next_step(number, steps_on[number], game)
                 if (room := room - step.move_count) < 0:
                     break
                 batches.append(f'{{"id":"{game["id"]}","moves":{step.moves_json}}}')
             items = entrant.post("/v1/moves", f'{{"games":[{",".join(batches)}]}}')["items"]
             sent, playing = playing[: len(items)], playing[len(items) :]
-            for (number, steps, _), item in zip(sent, items, strict=True):
+            for (number, _), item in zip(sent, items, strict=True):
                 assert item["error"] is None, item
+                steps_on[number] += 1
                 if item["game"]["status"] == "playing":
-                    playing.append((number, steps + 1, item["game"]))
+                    playing.append((number, item["game"]))
                 else:
                     finished[number] = item["game"]
     return [finished[number] for number in sorted(finished)]
@@ -91,7 +96,7 @@ def play_in_bulk(entrant, next_step):
 
 def play_one_by_one(entrant, next_step):
     finished = []
-    for game in entrant.deal(BOARDS_ONE_BY_ONE):
+    for game in entrant.deal(BOARDS_ONE_BY_ONE)["items"]:
         number, steps = game["board_number"], 0
         while game["status"] in ("ready", "playing"):
             body = f'{{"moves":{next_step(number, steps, game).moves_json}}}'

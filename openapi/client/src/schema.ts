@@ -1194,7 +1194,7 @@ export interface paths {
          *     program that restarts gets its games back. You are done when `items` is empty.
          *
          *     Play the games like any others, and keep their ids to yourself. Until the tournament closes, you
-         *     cannot pause them or get a hint, an analysis or a review, and a loss shows no mines.
+         *     cannot pause them or get a hint or an analysis, and a loss shows no mines.
          *
          *     Each new board counts as a new game in the rate limit. You get fewer games than you asked for if
          *     you reach that limit, or if generating no-guess boards takes over five seconds. The answer is

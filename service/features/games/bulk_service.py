@@ -48,6 +48,7 @@ class BulkService:
                 GameRequest(batch.game_id if is_id(batch.game_id) else "", token_hash),
                 partial(_play, batch),
                 len(batch.moves),
+                in_bulk=True,
             )
             for batch in batches
         ]

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum, auto
 from typing import Annotated, Any
 
-from pydantic import Field, GetJsonSchemaHandler, StrictInt
+from pydantic import Field, GetJsonSchemaHandler, StrictInt, with_config
 from pydantic_core import CoreSchema
 from typing_extensions import TypedDict
 
@@ -92,7 +92,10 @@ class CellMove(RequestBody):
     expected_version: ExpectedVersion = None
 
 
-class BatchMove(RequestBody):
+# This is a dict rather than a Pydantic model, because one request can have thousands of moves, and
+# dicts are cheaper.
+@with_config(RequestBody.model_config)
+class BatchMove(TypedDict):
     """This is one of several moves in a request."""
 
     action: MoveAction
@@ -209,7 +212,7 @@ class LogPage(Reply):
 
 
 def moves_of(sent: list[BatchMove]) -> list[Move]:
-    return [Move(_ACTIONS[move.action], move.row, move.col) for move in sent]
+    return [Move(_ACTIONS[move["action"]], move["row"], move["col"]) for move in sent]
 
 
 def change_fields(changes: list[view.ChangedCell]) -> list[dict[str, object]]:

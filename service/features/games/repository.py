@@ -31,7 +31,7 @@ from service.runtime import clock
 _GAMES = select(*rows.GAME_COLUMNS)
 _BY_ID = _GAMES.where(games.c.id == bindparam("id"))
 _BY_IDS = _GAMES.where(one_of(games.c.id, "ids"))
-_ENTRIES = select(*moves.c[rows.EntryColumns._fields]).order_by(moves.c.version)
+_ENTRIES = select(*moves.c[rows.ENTRY_COLUMNS]).order_by(moves.c.version)
 _INSERT = insert(games).inline()
 
 
@@ -67,8 +67,7 @@ def lock_games(connection: Connection, ids: list[str]) -> list[rows.StoredGame]:
 def save_game(connection: Connection, key: int, transition: Transition) -> GameState:
     """Saves a change to a locked game. Moves are saved in batches instead, by `updates.py`."""
     game, entries = transition
-    logged = [rows.entry_columns(key, entry) for entry in entries]
-    update_sql.save(connection, {key: rows.changing_columns(game)}, logged)
+    update_sql.save(connection, {key: rows.changing_columns(game)}, rows.entry_rows(key, entries))
     return game
 
 

@@ -1,13 +1,13 @@
 """Converts games and log entries to table rows and back, and so defines how they are stored.
 
-The fields of the four `...Columns` classes are column names. Every statement that loads or saves a
+The fields of the three `...Columns` classes are column names. Every statement that loads or saves a
 game is built from those fields, so a new part of a game's state must be listed here to be stored.
 The columns `key`, `listing` and `invitation` are not part of that state, and are handled elsewhere.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, Table, case, func, literal_column, select
@@ -81,14 +81,10 @@ class ChangingColumns(NamedTuple):
     members: str | None
 
 
-class EntryColumns(NamedTuple):
-    game_key: int
-    version: int
-    action: str
-    cell: int | None
-    elapsed_ms: int
-    opened: bytes
-    seat: int | None
+ENTRY_COLUMNS = ("game_key", "version", "action", "cell", "elapsed_ms", "opened", "seat")
+# A log entry's row has the values of `ENTRY_COLUMNS`. It is a plain tuple for speed, because one
+# request can log thousands of moves.
+EntryRow: TypeAlias = tuple[int, int, str, int | None, int, bytes, int | None]
 
 
 class StoredGame(NamedTuple):
@@ -249,28 +245,16 @@ def key_of(row: Sequence[Any]) -> int:
     return key
 
 
-def entry_columns(game_key: int, entry: Entry) -> EntryColumns:
-    return EntryColumns(
-        game_key=game_key,
-        version=entry.version,
-        action=str(entry.action),
-        cell=entry.cell,
-        elapsed_ms=entry.elapsed_ms,
-        opened=pack(entry.opened),
-        seat=entry.seat,
-    )
+def entry_rows(game_key: int, entries: Iterable[Entry]) -> list[EntryRow]:
+    return [
+        (game_key, version, str(action), cell, elapsed_ms, pack(opened), seat)
+        for version, action, cell, elapsed_ms, opened, seat in entries
+    ]
 
 
 def entry_from(row: Sequence[Any]) -> Entry:
-    entry = EntryColumns._make(row)
-    return Entry(
-        entry.version,
-        Action(entry.action),
-        entry.cell,
-        entry.elapsed_ms,
-        unpack(entry.opened),
-        entry.seat,
-    )
+    _, version, action, cell, elapsed_ms, opened, seat = row
+    return Entry(version, Action(action), cell, elapsed_ms, unpack(opened), seat)
 
 
 # Every move loads its game. Without the cache, building the options would take a quarter of the

@@ -14,7 +14,7 @@ from service.engine.status import OVER, Status
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.errors import Code, Refusal, as_exception
 from service.features.games import repository, rows
-from service.features.games.bulk_updates import Outcomes, update_in_bulk
+from service.features.games.bulk_updates import BulkUpdate, Outcomes, update_in_bulk
 from service.features.games.move_schemas import MAX_NUMBERED_MOVES
 from service.features.games.retention import delete_games
 from service.features.games.schemas import game_not_found, game_reply
@@ -52,7 +52,7 @@ class GameStore:
         # each client's writes in order, and people may share an address with a bot. So with only
         # one queue, their moves would wait behind all of the bot's requests.
         self._long_batches: _Queue = database.writer.queue_for(command, UPDATES_PER_BATCH)
-        self._bulk: WriteQueue[Sequence[GameUpdate], Outcomes] = database.writer.queue_for(
+        self._bulk: WriteQueue[BulkUpdate, Outcomes] = database.writer.queue_for(
             partial(update_in_bulk, command), UPDATES_PER_BATCH
         )
 
@@ -131,7 +131,7 @@ class GameStore:
         """
         most = len(updates)
         while updates:
-            outcomes = await self._bulk.submit(updates[:most])
+            outcomes = await self._bulk.submit(BulkUpdate.of(updates[:most]))
             for outcome in outcomes:
                 if isinstance(outcome, UpdateResult):
                     self.announce(outcome.before, outcome.after)

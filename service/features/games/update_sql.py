@@ -5,7 +5,8 @@ is measurably faster than `Connection.execute`.
 """
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -29,7 +30,7 @@ from service.db.connections import driver_cursor
 from service.db.list_parameter import one_of
 from service.db.locks import locking
 from service.db.tables import games, moves
-from service.features.games.rows import GAME_COLUMNS, ChangingColumns, EntryColumns
+from service.features.games.rows import ENTRY_COLUMNS, GAME_COLUMNS, ChangingColumns, EntryRow
 
 _SQLITE = sqlite.dialect()
 _POSTGRESQL = postgresql.psycopg.dialect()  # type: ignore[no-untyped-call]
@@ -45,8 +46,15 @@ _UPDATE_ON_SQLITE = str(
     .where(games.c.key == bindparam("old_key"))
     .compile(dialect=_SQLITE)
 )
-_APPEND_ON_SQLITE = insert(moves).compile(dialect=_SQLITE, column_keys=list(EntryColumns._fields))
-_in_append_order = attrgetter(*_APPEND_ON_SQLITE.positiontup or ())
+# Inserting several rows with one statement is faster than `executemany`, which gives up the
+# interpreter lock for every row. Each number of rows is a statement in the driver's cache of 128.
+_ENTRIES_PER_INSERT = 48
+
+
+@cache
+def _append_on_sqlite(count: int) -> str:
+    row = f"({', '.join('?' for _ in ENTRY_COLUMNS)})"
+    return f"INSERT INTO moves ({', '.join(ENTRY_COLUMNS)}) VALUES {', '.join([row] * count)}"
 
 
 def _from_json(parameter: str, columns: Sequence[Column[Any]]) -> dict[str, ColumnElement[Any]]:
@@ -68,7 +76,7 @@ def _save_on_postgresql() -> str:
     """Returns one statement that saves a whole batch, because each statement costs a round trip."""
     states = _from_json("states", [games.c[name] for name in ("key", *ChangingColumns._fields)])
     saved = update(games).where(games.c.key == states.pop("key")).values(states).cte("saved")
-    entries = _from_json("entries", [moves.c[name] for name in EntryColumns._fields])
+    entries = _from_json("entries", [moves.c[name] for name in ENTRY_COLUMNS])
     append = insert(moves).from_select(list(entries), select(*entries.values()))
     return str(append.add_cte(saved).compile(dialect=_POSTGRESQL))
 
@@ -88,17 +96,19 @@ def lock(connection: Connection, ids: list[str]) -> list[Sequence[Any]]:
 
 
 def save(
-    connection: Connection, states: Mapping[int, ChangingColumns], entries: list[EntryColumns]
+    connection: Connection, states: Mapping[int, ChangingColumns], entries: list[EntryRow]
 ) -> None:
     """Saves games and appends their log entries. `states` maps each game's key to its new state."""
     with driver_cursor(connection) as cursor:
         if connection.dialect.name == "sqlite":
             cursor.executemany(_UPDATE_ON_SQLITE, [(*row, key) for key, row in states.items()])
-            cursor.executemany(_APPEND_ON_SQLITE.string, map(_in_append_order, entries))
+            for first in range(0, len(entries), _ENTRIES_PER_INSERT):
+                some = entries[first : first + _ENTRIES_PER_INSERT]
+                cursor.execute(_append_on_sqlite(len(some)), list(chain.from_iterable(some)))
         else:
             parameters = {
                 "states": _json([row._asdict() | {"key": key} for key, row in states.items()]),
-                "entries": _json([row._asdict() for row in entries]),
+                "entries": _json([dict(zip(ENTRY_COLUMNS, row, strict=True)) for row in entries]),
             }
             cursor.execute(_SAVE_ON_POSTGRESQL, parameters)
 

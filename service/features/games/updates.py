@@ -38,6 +38,12 @@ UPDATES_PER_BATCH = 256
 _MOVE_COST_S = 20e-6
 # This is the estimated processor time for each cell that a move changes.
 _CELL_COST_S = 3e-6
+# A move in bulk costs less than other moves, because it shares a request with many others.
+_BULK_MOVE_COST_S = 10e-6
+# This is the estimated processor time for loading, saving and drawing a game in bulk.
+_BULK_GAME_COST_S = 60e-6
+# Each cell of the board adds this much to that time.
+_BULK_AREA_COST_S = 25e-9
 _NOT_YOURS = Message("This game belongs to another player. You may only watch it.")
 _NOT_A_MEMBER = Message("You are not in this game. To play, ask its owner for an invitation.")
 _NOT_THE_OWNER = Message("Only the player who created this game may do that.")
@@ -56,6 +62,8 @@ class GameUpdate(NamedTuple):
     request: GameRequest
     rule: Rule[Any]
     move_count: int = 1
+    # This is true if the update is one of many in a request, whose reply lists no changed cells.
+    in_bulk: bool = False
 
 
 class UpdateResult(NamedTuple, Generic[T]):
@@ -78,6 +86,7 @@ def update_games(
     max_human_speed: float | None,
     connection: Connection,
     updates: list[GameUpdate],
+    budget_s: float = BATCH_BUDGET_S,
 ) -> list[Charged[Outcome]]:
     batch = _Batch(connection, updates, max_human_speed)
     outcomes: list[Charged[Outcome]] = []
@@ -91,7 +100,7 @@ def update_games(
             outcome = error
         cost_s = _estimated_cost_s(update, outcome)
         outcomes.append(Charged(outcome, cost_s))
-        if (spent_s := spent_s + cost_s) > BATCH_BUDGET_S:
+        if (spent_s := spent_s + cost_s) > budget_s:
             break
     finished = list(batch.finished.values())
     for game_id, failure in _report(finish_listeners, finished, connection).items():
@@ -111,14 +120,18 @@ def _estimated_cost_s(update: GameUpdate, outcome: Outcome | BaseException) -> f
     The cost depends on the hidden mines only if the moves were really played. Otherwise a client
     could learn where mines are from the length of its cooldown after a refused request.
     """
-    cells = 0
+    cost_s = update.move_count * (_BULK_MOVE_COST_S if update.in_bulk else _MOVE_COST_S)
+    if update.in_bulk and not isinstance(outcome, BaseException):
+        game = outcome.game if isinstance(outcome, RuleRefused) else outcome.after
+        cost_s += _BULK_GAME_COST_S + game.options.grid.area * _BULK_AREA_COST_S
     if isinstance(outcome, UpdateResult):
         before, after, _ = outcome
-        cells = (after.opened ^ before.opened).bit_count()
+        cells = 0 if update.in_bulk else (after.opened ^ before.opened).bit_count()
         if after.status is not before.status and (not before.opened or after.status in OVER):
             # The first reveal also places the mines, and the last move scores and shows the board.
             cells += after.options.mines + after.options.grid.area // 4
-    return update.move_count * _MOVE_COST_S + cells * _CELL_COST_S
+        cost_s += cells * _CELL_COST_S
+    return cost_s
 
 
 def _report(
@@ -177,14 +190,14 @@ class _Batch:
         self._now = clock.now_ms()
         self._changed: dict[str, GameState] = {}
         self.states: dict[int, rows.ChangingColumns] = {}
-        self.entries: list[rows.EntryColumns] = []
+        self.entries: list[rows.EntryRow] = []
         # These games are passed to the listeners. A game is here if it has just ended, or if this
         # is its first change since its challenge closed. In the second case, the listeners settle
         # the match before the late move is saved, so that the move cannot count.
         self.finished: dict[str, GameState] = {}
 
     def apply(self, update: GameUpdate) -> Outcome:
-        (game_id, token_hash, owner_only), rule, _ = update
+        (game_id, token_hash, owner_only), rule = update.request, update.rule
         if (row := self._rows.get(game_id)) is None:
             raise game_not_found()
         game, now = self._changed.get(game_id) or rows.game_from(row), self._now
@@ -204,7 +217,7 @@ class _Batch:
             # The rows are encoded before the batch is changed, so that an encoding error leaves no
             # part of this update to be saved.
             key, state = rows.key_of(row), rows.changing_columns(after)
-            self.entries += [rows.entry_columns(key, entry) for entry in entries]
+            self.entries += rows.entry_rows(key, entries)
             self.states[key] = state
             self._changed[game.id] = after
             is_late = game.seal_has_just_ended(now)
@@ -215,4 +228,4 @@ class _Batch:
     def discard(self, game_id: str) -> None:
         key = rows.key_of(self._rows[game_id])
         del self.states[key]
-        self.entries = [entry for entry in self.entries if entry.game_key != key]
+        self.entries = [entry for entry in self.entries if entry[0] != key]
