@@ -1,6 +1,6 @@
 // A program on the client package, for Node.js. See test_client.py.
 
-import { ApiError, Connection, isOver, type MoveAction } from "minesweeper-client";
+import { ApiError, Connection, type ErrorCode, isOver, type MoveAction } from "minesweeper-client";
 
 export async function play(baseUrl: string) {
   const service = new Connection({ baseUrl });
@@ -53,3 +53,7 @@ export function mistakes(service: Connection) {
   // @ts-expect-error Not a list.
   service.pages("GET /v1/config");
 }
+
+// The compiler keeps the known codes apart from other strings, so an editor can complete them.
+export const known: Extract<ApiError["code"], "game_over"> = "game_over";
+export const later: ErrorCode = "a_code_of_a_later_release";

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { beforeEach, mock, test } from "node:test";
 import { Connection } from "minesweeper-client";
-import { event, GAME, posts, settle, streams, wait } from "./scripted-network.mjs";
+import { event, GAME, posts, reads, settle, streams, wait } from "./scripted-network.mjs";
 
 let errors, notices, connection, live;
 
@@ -156,6 +156,7 @@ test("a command waits for the moves before it, and holds those after it", async 
   await posts[0].confirm(1);
   await posts[1].cut();
   await wait(100);
+  await reads[0].answer(GAME);
   await posts[2].answer({ ...GAME, version: 3, status: "paused" });
   await paused;
   assert.deepEqual(routes(), ["moves", "pause", "pause", "resume"]);

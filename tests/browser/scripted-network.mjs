@@ -7,7 +7,10 @@ export const GAME = { id: "g", status: "playing", version: 1, board: ["1***"], f
 /** The requests so far, oldest first. `reads` has all that are neither of the others. */
 export let posts, streams, reads;
 
-async function fakeFetch(request) {
+let nowMs;
+
+async function fakeFetch(...given) {
+  const request = new Request(...given);
   const text = await request.text();
   return new Promise((resolve, reject) => {
     const sent = { url: request.url, headers: request.headers, open: true };
@@ -31,6 +34,7 @@ async function fakeFetch(request) {
     // Kept, or Node.js may collect the request and with it the link between the signals.
     sent.request = request;
     request.signal.onabort = sent.cut;
+    if (request.signal.aborted) return sent.cut();
     if (request.method === "POST") posts.push(sent);
     else (request.url.includes("/events") ? streams : reads).push(sent);
   });
@@ -42,6 +46,7 @@ export async function settle() {
 
 export async function wait(ms) {
   for (let passed = 0; passed < ms; passed += 50) {
+    nowMs += 50;
     mock.timers.tick(50);
     await settle();
   }
@@ -51,6 +56,8 @@ export const event = (name, data) => `event: ${name}\ndata: ${JSON.stringify(dat
 
 beforeEach(() => {
   mock.timers.enable({ apis: ["setTimeout"] });
+  nowMs = 0;
+  mock.method(performance, "now", () => nowMs);
   // The longest backoff.
   mock.method(Math, "random", () => 1);
   globalThis.fetch = fakeFetch;

@@ -3,14 +3,24 @@
 import json
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.node import bundle, compile_strictly, escape_hatches, node
+from service.engine.layout import Layout
+from tests.browser.node import (
+    bundle,
+    compile_strictly,
+    copy_scripts,
+    declared_members,
+    escape_hatches,
+    node,
+)
 from tests.browser.page import stored_token
 from tests.support.api import RemoteGame
+from tests.support.club import TWO_CLICKS
 from tests.support.example_site import OPENAPI, PACKAGES, serving
 from tests.support.recipes import blocks, recipe
 
@@ -18,10 +28,10 @@ HERE = Path(__file__).parent
 GUIDE = "front-end.md"
 
 
-@pytest.mark.parametrize("cases", ["client.test.mjs", "client-calls.test.mjs"])
-def test_the_client_against_a_scripted_network(site, cases):
-    shutil.copy(HERE / "scripted-network.mjs", site)
-    cases = Path(shutil.copy(HERE / cases, site))
+@pytest.mark.parametrize("name", sorted(path.name for path in HERE.glob("client*.test.mjs")))
+def test_the_client_against_a_scripted_network(site, name):
+    copy_scripts(site)
+    cases = site / name
     said = node(site, "--test-reporter=tap", cases)
     passed = int(re.search(r"^# pass (\d+)", said, re.MULTILINE)[1])
     assert passed >= cases.read_text().count("\ntest(")
@@ -41,6 +51,33 @@ def test_a_program_plays_from_node_and_then_ends_by_itself(site, service):
     }
 
 
+@pytest.mark.parametrize("what_to_close", ["live", "service"])
+def test_closing_ends_the_stream_even_after_a_garbage_collection(site, service, what_to_close):
+    copy_scripts(site)
+    arguments = str(service.base_url), service.game().id, what_to_close
+    node(site, "--expose-gc", "client-exit.mjs", *arguments)
+
+
+def test_an_editor_can_complete_every_error_code(site):
+    schemas = json.loads((OPENAPI / "openapi.json").read_text("utf-8"))["components"]["schemas"]
+    codes = schemas["Problem"]["properties"]["code"]["x-extensible-enum"]
+    declared = (site / "node_modules/minesweeper-client/dist/error-codes.d.ts").read_text()
+    # If this fails, add the new code to openapi/client/src/error-codes.ts.
+    assert set(re.findall(r'"(\w+)"', declared)) == {*codes, "move_not_played"}
+
+
+@pytest.mark.full_only
+def test_the_client_does_not_compile_until_a_new_write_has_a_repeat_rule(example, tmp_path):
+    client = shutil.copytree(example.parent / "client", tmp_path / "client")
+    (tmp_path / "node_modules").symlink_to(PACKAGES)
+    schema, opening = client / "src/schema.ts", "export interface paths {"
+    novelty = '"/v1/novelties": paths["/v1/puzzles"];'
+    schema.write_text(schema.read_text("utf-8").replace(opening, opening + novelty), "utf-8")
+    command = ["node", PACKAGES / "typescript/bin/tsc", "--noEmit"]
+    done = subprocess.run(command, cwd=client, capture_output=True, text=True, timeout=120)
+    assert re.search("repeat-rules.ts.*POST /v1/novelties.* is missing", done.stdout)
+
+
 @pytest.mark.usefixtures("example")
 def test_the_types_are_those_of_the_spec():
     scripts = json.loads((OPENAPI / "client/package.json").read_text())["scripts"]
@@ -51,24 +88,27 @@ def test_the_types_are_those_of_the_spec():
 
 def test_the_surface_is_what_was_promised(site):
     """Names may be added to these lists, but none may ever be removed."""
-    dist = site / "node_modules/minesweeper-client/dist"
-
-    def members(module):
-        declared = (dist / f"{module}.d.ts").read_text()
-        body = declared.partition("export declare class")[2]
-        return set(re.findall(r"^    (?:readonly |[gs]et )?(\w+)[?(<:]", body, re.MULTILINE))
-
     listed = "import('minesweeper-client').then((all) => console.log(...Object.keys(all)))"
-    assert node(site, "--eval", listed).split() == ["ApiError", "Connection", "isOver"]
+    exported = ["ApiError", "Connection", "OutcomeUnknownError", "isOver"]
+    assert node(site, "--eval", listed).split() == exported
     promised = {
         "connection": "constructor connected token ensurePlayer call pages follow followChallenge "
-        "findMatch setStreaming",
-        "errors": "constructor code status errors game retryAfterMs",
-        "live-game": "id game closed unconfirmed elapsedMs move settled control hint close",
-        "live-challenge": "id challenge standings me status opensInMs closesInMs close",
+        "findMatch setStreaming subscribe close closed",
+        "errors": "constructor code status errors game retryAfterMs move",
+        "live-game": "id game closed unconfirmed elapsedMs move settled control hint close "
+        "subscribe pending",
+        "live-challenge": "id challenge standings me status opensInMs closesInMs close "
+        "subscribe closed elapsedMs",
     }
     for module, names in promised.items():
-        assert members(module) == set(names.split())
+        assert declared_members(site, module) == set(names.split())
+
+
+def test_the_packages_readme_has_a_program_that_plays(site, service):
+    readme = (site / "node_modules/minesweeper-client/README.md").read_text("utf-8")
+    [code] = re.findall(r"```js\n(.*?)```", readme, re.DOTALL)
+    (site / "play.js").write_text(code.replace("http://127.0.0.1:8000", str(service.base_url)))
+    assert re.fullmatch(r"([0-8*#]{9}\n){9}", node(site, "play.js"))
 
 
 @pytest.mark.full_only
@@ -79,7 +119,10 @@ def test_the_code_in_the_guide_compiles_as_printed(site):
     assert escape_hatches(source) == []
 
 
-def test_the_guides_live_board_keeps_its_player(site, service, new_page):
+def test_the_guides_live_board_protects_flags_and_keeps_its_player(
+    site, service, new_page, monkeypatch
+):
+    monkeypatch.setattr("service.engine.moves.place_mines", lambda *_: Layout.of(TWO_CLICKS))
     code = recipe("function draw", GUIDE).replace("http://127.0.0.1:8000", str(service.base_url))
     assert len(code.splitlines()) <= 40
     (site / "main.ts").write_text(code, encoding="utf-8")
@@ -88,11 +131,16 @@ def test_the_guides_live_board_keeps_its_player(site, service, new_page):
     page = new_page()
     with serving(site) as url:
         page.goto(url)
-        page.locator("td").first.click(button="right")
-        expect(page.locator("p")).to_have_text("Guest: ready, 9 mines left")
+        first, mine, number = (page.locator("td").nth(col) for col in (0, 4, 5))
+        first.click()
+        mine.click(button="right")
+        mine.click()
+        number.click()
+        expect(number).to_have_text("2")
+        expect(page.locator("p")).to_have_text("Guest: playing, 9 mines left")
         token = stored_token(page, service)
         [game] = service.read("/v1/players/me/games", token)["items"]
-        RemoteGame(service, game, token).do("flag", 1, 1)
+        RemoteGame(service, game, token).do("flag", 1, 4)
         expect(page.locator("p")).to_contain_text("8 mines left")
         page.reload()
         expect(page.locator("p")).to_contain_text("10 mines left")

@@ -1,20 +1,25 @@
 // The client's entry point: one page's or one program's connection to the service.
 
-import { ApiError } from "./errors.js";
-import { findMatch, type FindMatchOptions } from "./find-match.js";
+import { call } from "./call.js";
+import { type FindMatchOptions, MatchQueue } from "./find-match.js";
 import { type ChallengeListener, LiveChallenge } from "./live-challenge.js";
 import { type GameListener, LiveGame } from "./live-game.js";
+import { messagesFor } from "./messages.js";
 import type { CallArguments, PagedRoute, Reply, Route } from "./routes.js";
 import type { Challenge, Game, Player } from "./schema.js";
+import { type EnsurePlayerOptions, SignUp } from "./sign-up.js";
+import { Scope } from "./signals.js";
 import { EventStream } from "./stream.js";
+import { isolated, type Subscribe, Subscribers } from "./subscribers.js";
 import { type TokenStorage, TokenStore } from "./token-store.js";
 import { type AnyOptions, Transport } from "./transport.js";
 
+const CALL_OPTIONS = ["path", "query", "body", "signal"];
 // The service lets one event stream follow at most this many games and challenges.
 const MAX_FOLLOWED = 50;
 
 export interface ConnectionOptions {
-  /** The service's address, such as `http://127.0.0.1:8000`. */
+  /** The service's address, such as `http://127.0.0.1:8000`. In a page, it may be `/api`. */
   baseUrl: string;
   /** Where to save the player's token, such as `localStorage`. By default it is kept in memory. */
   storage?: TokenStorage;
@@ -31,29 +36,35 @@ export interface ConnectionOptions {
  * that the page follows share one event stream.
  */
 export class Connection {
+  private readonly subscribers = new Subscribers();
+  /** Subscribes to changes of `connected`, `token` and `closed`. */
+  readonly subscribe: Subscribe = this.subscribers.subscribe;
+  private readonly scope = new Scope();
   private readonly transport: Transport;
   private readonly stream: EventStream;
   private readonly games = new Set<LiveGame>();
   private readonly challenges = new Set<LiveChallenge>();
   private streaming = true;
-  private signingUp?: Promise<Player>;
+  private readonly signUp: SignUp;
+  private matchQueue?: MatchQueue;
 
   constructor({ baseUrl, storage, token, language, onConnection }: ConnectionOptions) {
-    if (!/^https?:\/\/[^/]/i.test(baseUrl)) {
-      throw new TypeError(`baseUrl must start with http:// or https://, but is "${baseUrl}".`);
-    }
     if (storage && token) throw new TypeError("Give either a storage or a token, not both.");
-    baseUrl = new URL(baseUrl).href.replace(/\/+$/, "");
-    onConnection ??= (connected) => {
-      if (!connected) console.warn(`No answer from ${baseUrl}. Still trying.`);
+    baseUrl = absolute(baseUrl);
+    const notice = (connected: boolean) => {
+      if (this.closed) return;
+      if (onConnection) isolated(() => onConnection(connected));
+      else if (!connected) console.warn(`No answer from ${baseUrl}. Still trying.`);
+      this.subscribers.notify();
     };
-    const headers = language ? { "Accept-Language": language } : undefined;
     this.transport = new Transport(
       baseUrl,
-      headers,
+      language ? { "Accept-Language": language } : undefined,
+      messagesFor(language || undefined),
       new TokenStore(baseUrl, storage),
-      onConnection,
+      notice,
     );
+    this.signUp = new SignUp(this.transport, (token) => (this.token = token));
     if (token) this.token = token;
     this.stream = new EventStream(
       this.transport,
@@ -72,6 +83,11 @@ export class Connection {
     return this.transport.connected;
   }
 
+  /** This is true after you call `close`. */
+  get closed() {
+    return this.scope.closed;
+  }
+
   /**
    * The player's token, which is sent with every call and move. Set it after a sign-in, and set it
    * to undefined after a sign-out.
@@ -83,6 +99,7 @@ export class Connection {
   set token(token: string | undefined) {
     this.transport.token.set(token);
     this.challenges.forEach((live) => live.readOwnStanding());
+    this.subscribers.notify();
   }
 
   /**
@@ -93,26 +110,19 @@ export class Connection {
    * `unauthorized`, and keeps the token. Offer the player a chance to sign in. If they decline,
    * call this again with `replaceInvalid` to sign up a new guest.
    */
-  async ensurePlayer({ replaceInvalid = false } = {}): Promise<Player> {
-    const token = this.token;
-    try {
-      if (token) return await this.call("GET /v1/players/me");
-    } catch (error) {
-      const isInvalid = error instanceof ApiError && error.code === "unauthorized";
-      if (!isInvalid || !replaceInvalid) throw error;
-    }
-    return (this.signingUp ??= this.signUp(token).finally(() => (this.signingUp = undefined)));
+  ensurePlayer({ replaceInvalid = false, signal }: EnsurePlayerOptions = {}): Promise<Player> {
+    return this.scope.run(signal, (signal) => this.signUp.ensurePlayer(replaceInvalid, signal));
   }
 
   /**
    * Calls a route and returns its reply, as in `call("GET /v1/games/{id}", { path: { id } })`.
    *
    * If the service refuses the request, this throws an `ApiError`. If there is no reply, or the
-   * status is 408, 502, 503 or 504, the request is retried until it is answered. A route that takes
-   * an `Idempotency-Key` is carried out only once, however often it is retried.
+   * status is 408, 502, 503 or 504, the client finds out what happened or safely repeats the
+   * request. For the few writes where it can do neither, it throws an `OutcomeUnknownError`.
    */
   async call<R extends Route>(route: R, ...[options]: CallArguments<R>): Promise<Reply<R>> {
-    const reply = await this.transport.call(route, options ?? {});
+    const reply = await this.send(route, options ?? {});
     // A write may have changed the player's standing, by entering a challenge or setting a name.
     if (!route.startsWith("GET")) this.challenges.forEach((live) => live.readOwnStanding());
     return reply;
@@ -125,7 +135,7 @@ export class Connection {
   ): AsyncGenerator<Reply<R>, void> {
     let options: AnyOptions = given ?? {};
     while (true) {
-      const page = await this.transport.call(route, options);
+      const page = await this.send(route, options);
       const cursor = (page as Reply<PagedRoute>).next_cursor;
       yield page;
       if (!cursor) return;
@@ -137,12 +147,16 @@ export class Connection {
    * Waits in the queue for an opponent, and returns the match. The match's `game_id` is the
    * player's game.
    *
-   * When `signal` is aborted, this leaves the queue and throws the signal's reason within three
-   * seconds. However, if an opponent was found just before the abort, it returns that match,
-   * because a player who does not play can lose it.
+   * When `signal` is aborted, this leaves the queue and throws the signal's reason. However, if an
+   * opponent was found just before the abort, it returns that match, because a player who does not
+   * play can lose it. If the service does not say within eight seconds which of the two happened,
+   * this throws an `OutcomeUnknownError`.
    */
-  findMatch(options: FindMatchOptions = {}): Promise<Challenge> {
-    return findMatch(this.transport, options);
+  findMatch({ signal, ...options }: FindMatchOptions = {}): Promise<Challenge> {
+    const token = this.token ?? "";
+    if (this.matchQueue?.token !== token) this.matchQueue = new MatchQueue(this.transport, token);
+    const queue = this.matchQueue;
+    return this.scope.run(signal, (signal) => queue.search(options, signal));
   }
 
   /**
@@ -153,7 +167,7 @@ export class Connection {
    */
   follow(game: Game | string, listener: GameListener = {}): LiveGame {
     this.requireRoom();
-    const live: LiveGame = new LiveGame(game, this.transport, {
+    const live: LiveGame = new LiveGame(game, this.transport, this.scope, {
       listener,
       onChange: (game) => this.challenges.forEach((each) => each.acceptGame(game)),
       reopenStream: () => {
@@ -162,17 +176,24 @@ export class Connection {
       },
     });
     this.games.add(live);
+    if (!this.streaming) void live.load();
     this.reopenStream();
     return live;
   }
 
-  followChallenge(challenge: Challenge, listener: ChallengeListener): LiveChallenge {
+  /** Starts following a challenge, and returns the object that has its standings and clocks. */
+  followChallenge(challenge: Challenge, listener: ChallengeListener = {}): LiveChallenge {
     this.requireRoom();
-    const live: LiveChallenge = new LiveChallenge(challenge, listener, this.transport, () => {
-      this.challenges.delete(live);
-      this.reopenStream();
+    const live: LiveChallenge = new LiveChallenge(challenge, this.transport, {
+      listener,
+      isStreaming: () => this.streaming,
+      reopenStream: () => {
+        if (live.closed) this.challenges.delete(live);
+        this.reopenStream();
+      },
     });
     this.challenges.add(live);
+    if (!this.streaming) void live.load();
     this.reopenStream();
     return live;
   }
@@ -184,16 +205,31 @@ export class Connection {
   setStreaming(on: boolean) {
     if (on === this.streaming) return;
     this.streaming = on;
+    if (!on) this.followed.forEach((live) => live.load());
     this.reopenStream();
   }
 
-  private async signUp(replaced: string | undefined): Promise<Player> {
-    const { token, ...guest } = await this.call("POST /v1/players");
-    // Another tab may have signed up in the meantime. Overwriting its token would lose that
-    // account.
-    if (this.token && this.token !== replaced) return this.call("GET /v1/players/me");
-    this.token = token;
-    return guest;
+  /**
+   * Closes the connection for good, with everything that it follows. Calls that are waiting throw
+   * an `AbortError`, and `findMatch` leaves the queue. Unconfirmed moves are not sent again, so
+   * await each game's `settled()` first if they matter.
+   */
+  close() {
+    if (this.closed) return;
+    this.scope.close();
+    this.followed.forEach((live) => live.close());
+    this.transport.stopWaiting();
+    this.subscribers.notify();
+  }
+
+  private send<R extends Route>(route: R, options: AnyOptions) {
+    // Refuse unknown options, which no compiler catches in plain JavaScript. Otherwise a field that
+    // was meant for `body` would be dropped silently.
+    const stray = Object.keys(options).find((name) => !CALL_OPTIONS.includes(name));
+    if (stray) throw new TypeError(`"${stray}" is not one of ${CALL_OPTIONS.join(", ")}.`);
+    return this.scope.run(options.signal, (signal) =>
+      call(this.transport, route, { ...options, signal }),
+    );
   }
 
   private get followed() {
@@ -201,6 +237,7 @@ export class Connection {
   }
 
   private requireRoom() {
+    this.scope.throwIfClosed();
     if (this.followed.length < MAX_FOLLOWED) return;
     throw new RangeError(`At most ${MAX_FOLLOWED} games and challenges.`);
   }
@@ -210,6 +247,16 @@ export class Connection {
     const ids = (all: Set<{ id: string }>) => [...all].map(({ id }) => id);
     this.stream.open({ game: ids(this.games), challenge: ids(this.challenges) });
   }
+}
+
+/** Returns the service's full address, without a slash at its end. */
+function absolute(baseUrl: string) {
+  const page = /^\/(?![/\\])/.test(baseUrl) ? globalThis.location?.href : undefined;
+  if (!/^https?:\/\/[^/]/i.test(page ?? baseUrl)) {
+    const rule = "baseUrl must start with http:// or https://, or with / in a web page";
+    throw new TypeError(`${rule}, but is "${baseUrl}".`);
+  }
+  return new URL(baseUrl, page).href.replace(/\/+$/, "");
 }
 
 function withId<T extends { id: string }>(all: Iterable<T>, id: string) {

@@ -1,25 +1,15 @@
-// This module follows one game and sends its moves. The moves are numbered, so that the service
-// plays each one exactly once and in order.
+// This module follows one game. It merges replies, events and unconfirmed moves into one state.
 
+import { call } from "./call.js";
 import { ApiError } from "./errors.js";
-import { randomName } from "./random-name.js";
+import { GameClock } from "./game-clock.js";
+import { isMark, isOver, withMarks } from "./move-effects.js";
+import { MoveQueue, type Refusal } from "./move-queue.js";
+import type { Route } from "./routes.js";
 import type { BatchMove, Cell, Game, Hint, MoveAction } from "./schema.js";
-import { backoffMs, type Timer, type Transport } from "./transport.js";
-
-// The service accepts at most this many numbered moves in one request.
-const MAX_MOVES_IN_REQUEST = 32;
-// The timeout is short, because a move is safe to repeat. After failures it grows to four times
-// this value, so that a very slow network still works.
-const MOVE_TIMEOUT_MS = 2000;
-
-const MARKS: Partial<Record<MoveAction, string>> = { flag: "#", question: "?", unflag: "*" };
-const REFUSALS: Record<string, string> = {
-  challenge_not_open: "The race has not begun.",
-  game_paused: "The game is paused. Resume it first.",
-  move_limit: "The game has had too many moves. It can only be resigned.",
-  out_of_bounds: "That cell is not on the board.",
-  start_required: "This game must begin at its start cell.",
-};
+import type { Scope, WaitOptions } from "./signals.js";
+import { isolated, type Subscribe, Subscribers } from "./subscribers.js";
+import { timeoutMs, type Transport } from "./transport.js";
 
 export interface GameListener {
   /** This is called when the game changes, whether through this client or through another. */
@@ -38,43 +28,40 @@ interface Owner {
   reopenStream: () => void;
 }
 
-/** Returns true if the game is won, lost or resigned. */
-export const isOver = (game: Game) => ["won", "lost", "resigned"].includes(game.status);
-
 /**
  * A game that is kept up to date. `Connection.follow` creates it. Your moves and commands are
- * carried out once each, in the order in which you made them.
+ * carried out once each, in the order in which you made them. `game` and `pending` are snapshots:
+ * each stays the same object until a change replaces it.
  */
 export class LiveGame {
   readonly id: string;
-  private isClosed = false;
+  private readonly subscribers = new Subscribers();
+  /** Subscribes to changes of `game`, `pending`, `unconfirmed` and `closed`. */
+  readonly subscribe: Subscribe = this.subscribers.subscribe;
+  private readonly queue: MoveQueue;
+  private readonly clock = new GameClock();
+  private readonly closing = new AbortController();
   private latest?: Game;
-  private receivedAt = performance.now();
+  // This caches `latest` with the unconfirmed marks applied, along with what it was made from.
+  private shown?: { game: Game; latest: Game; marks: BatchMove[] };
   // The stream's next event has at least this version, unless the database has lost moves.
   private streamedVersion = 0;
-
-  // The queue holds the unconfirmed moves and the pending commands, oldest first. A command, such
-  // as a pause or a hint, is a function and has no sequence number.
-  private queue: (BatchMove | (() => Promise<void>))[] = [];
-  private sender = randomName();
-  private confirmedSeq = 0;
-  private sentSeq = 0;
-  private requests = 0;
-  private failures = 0;
-  private commandRuns = false;
-  private waitsForTurn = false;
-  private retryAfterTimers = 0;
-  private resendTimer?: Timer;
 
   /** @internal */
   constructor(
     game: Game | string,
     private readonly transport: Transport,
+    scope: Scope,
     private readonly owner: Owner,
   ) {
     this.id = typeof game === "string" ? game : game.id;
+    this.queue = new MoveQueue(this.id, transport, scope, {
+      onReply: (game, refusals) => this.acceptReply(game, refusals),
+      onFailure: (error) => this.giveUp(error),
+    });
     if (typeof game === "string") return;
     this.latest = game;
+    this.clock.set(game);
     // Call the listener later, because it may use the value that `follow` has yet to return.
     queueMicrotask(() => this.changed());
     if (game.status === "ready") this.warmUp();
@@ -85,25 +72,32 @@ export class LiveGame {
    * has not confirmed yet. Use it to decide which move a click should make.
    */
   get game(): Game | undefined {
-    return this.latest && withMarks(this.latest, this.moves());
+    const { latest, shown } = this;
+    if (!latest) return undefined;
+    const marks = this.pending.filter(isMark);
+    if (shown?.latest === latest && areSame(shown.marks, marks)) return shown.game;
+    this.shown = { game: withMarks(latest, marks), latest, marks };
+    return this.shown.game;
   }
 
   /** This is true after you call `close`, and after the game is deleted. */
   get closed() {
-    return this.isClosed;
+    return this.closing.signal.aborted;
   }
 
-  /**
-   * The number of moves that the service has not confirmed. They may be lost if the page closes.
-   */
+  /** The moves that the service has not confirmed, oldest first. Draw their cells as pressed. */
+  get pending(): readonly BatchMove[] {
+    return this.queue.moves;
+  }
+
+  /** The number of `pending` moves. They may be lost if the page closes. */
   get unconfirmed() {
-    return this.moves().length;
+    return this.pending.length;
   }
 
-  /** The game's time: the last value from the server, plus the time played since it arrived. */
+  /** The time on the game's clock. It follows the server's, and does not run back during play. */
   get elapsedMs() {
-    const runs = this.latest?.status === "playing" && !this.closed;
-    return (this.latest?.elapsed_ms ?? 0) + (runs ? performance.now() - this.receivedAt : 0);
+    return this.clock.elapsedMs;
   }
 
   /**
@@ -112,37 +106,36 @@ export class LiveGame {
    */
   move(action: MoveAction, { row, col }: Cell) {
     if (this.closed || (this.latest && isOver(this.latest))) return;
-    this.queue.push({ action, row, col });
-    this.advance();
-    if (MARKS[action]) this.changed();
+    const move = { action, row, col };
+    this.queue.add(move);
+    if (isMark(move)) this.changed();
+    else this.subscribers.notify();
   }
 
   /** Resolves when all earlier moves have been played or refused, and `game` shows the result. */
-  settled(): Promise<void> {
-    return this.command(async () => {});
+  settled({ signal }: WaitOptions = {}): Promise<void> {
+    return this.queue.command(signal, async () => {});
   }
 
   /**
    * Pauses, resumes or resigns the game. The request is sent after all earlier moves, and later
    * moves wait for its reply. If the service refuses it, this throws an `ApiError`.
    */
-  control(action: "pause" | "resume" | "resign"): Promise<void> {
-    return this.command(async () => {
-      const game = await this.transport
-        .call(`POST /v1/games/{id}/${action}`, { path: { id: this.id } })
-        .catch((error: ApiError) => {
-          // An earlier attempt already resigned the game, but its reply was lost.
-          if (action === "resign" && error.game?.status === "resigned") return error.game;
-          throw error;
-        });
-      this.accept(game);
+  control(action: "pause" | "resume" | "resign", { signal }: WaitOptions = {}): Promise<void> {
+    return this.queue.command(signal, async (signal) => {
+      try {
+        this.accept(await this.send(`POST /v1/games/{id}/${action}`, signal));
+      } catch (error) {
+        // Resigning twice, as with a double click, is not an error.
+        const isResigned = error instanceof ApiError && error.game?.status === "resigned";
+        if (action !== "resign" || !isResigned) throw error;
+      }
     });
   }
 
   /** Asks for a hint after all earlier moves are played. This makes the game unranked. */
-  hint(): Promise<Hint> {
-    const path = { id: this.id };
-    return this.command(() => this.transport.call("POST /v1/games/{id}/hint", { path }));
+  hint({ signal }: WaitOptions = {}): Promise<Hint> {
+    return this.queue.command(signal, (signal) => this.send("POST /v1/games/{id}/hint", signal));
   }
 
   /**
@@ -151,9 +144,22 @@ export class LiveGame {
    */
   close() {
     if (this.closed) return;
-    this.latest &&= { ...this.latest, elapsed_ms: this.elapsedMs };
-    this.isClosed = true;
+    this.closing.abort();
+    this.clock.stop();
     this.owner.reopenStream();
+    this.subscribers.notify();
+  }
+
+  /** @internal Reads the game once, if no event has brought it. */
+  async load() {
+    if (this.latest) return;
+    try {
+      this.accept(await this.send("GET /v1/games/{id}", this.closing.signal));
+    } catch (error) {
+      if (!(error instanceof ApiError)) return;
+      if (error.code === "game_not_found") this.vanish();
+      else this.report(error);
+    }
   }
 
   /** @internal */
@@ -171,12 +177,22 @@ export class LiveGame {
 
   /** @internal Handles a game that the service does not know, or that was deleted. */
   vanish() {
+    this.queue.startAsNewSender();
     if (this.closed) return;
-    this.startAsNewSender();
     this.changed();
     this.close();
-    const detail = "No game has this id. It may have been deleted.";
-    this.owner.listener.onError?.(new ApiError({ code: "game_not_found", detail }));
+    const detail = this.transport.messages.game_not_found;
+    isolated(() => this.owner.listener.onError?.(new ApiError({ code: "game_not_found", detail })));
+  }
+
+  private async send<R extends Route>(route: R, signal: AbortSignal) {
+    const options = { path: { id: this.id }, version: this.latest?.version, signal };
+    try {
+      return await call(this.transport, route, options);
+    } catch (error) {
+      if (error instanceof ApiError && error.game) this.accept(error.game);
+      throw error;
+    }
   }
 
   /**
@@ -187,7 +203,7 @@ export class LiveGame {
     if (!globalThis.origin || new URL(this.transport.baseUrl).origin === origin) return;
     const options = { path: { id: this.id }, headers: { "Content-Type": "application/json" } };
     this.transport.inTurn(() =>
-      this.transport.attempt(MOVE_TIMEOUT_MS, "GET /v1/games/{id}/moves", options),
+      this.transport.attempt(timeoutMs(true, 0), "GET /v1/games/{id}/moves", options),
     );
   }
 
@@ -196,155 +212,54 @@ export class LiveGame {
     if (this.keepIfNewer(game)) this.changed();
   }
 
+  private acceptReply(game: Game, refusals: Refusal[]) {
+    this.keepIfNewer(game);
+    this.changed();
+    const { messages } = this.transport;
+    for (const { code, move } of refusals) {
+      this.report(new ApiError({ code, move, detail: messages[code] ?? messages.move_not_played }));
+    }
+  }
+
   private keepIfNewer(game: Game) {
     if (this.latest && !this.isNewer(game, this.latest)) return false;
     this.latest = game;
-    this.receivedAt = performance.now();
-    if (isOver(game)) this.startAsNewSender();
+    this.clock.set(game);
+    if (this.closed) this.clock.stop();
+    if (isOver(game)) this.queue.startAsNewSender();
     return true;
-  }
-
-  // A command has no sequence number, so it must not be in flight at the same time as a move.
-  // Otherwise the two could reach the service in the wrong order.
-  private command<T>(run: () => Promise<T>) {
-    return new Promise<T>((resolve, reject) => {
-      this.queue.push(() =>
-        run().then(resolve, (error: ApiError) => {
-          reject(error);
-          if (error.game) this.accept(error.game);
-        }),
-      );
-      this.advance();
-    });
-  }
-
-  /** Sends the next command or the next moves in the queue, unless they have to wait. */
-  private advance() {
-    const [first] = this.queue;
-    if (!first || this.commandRuns) return;
-    if (typeof first === "function") {
-      this.commandRuns = true;
-      first().finally(() => {
-        this.commandRuns = false;
-        this.queue.shift();
-        this.advance();
-      });
-      return;
-    }
-    this.transport.waiting(this);
-    if (this.waitsForTurn) return;
-    // Queue only one request. When its turn comes, it takes the moves that were made in the
-    // meantime.
-    this.waitsForTurn = true;
-    this.transport.inTurn(() => {
-      this.waitsForTurn = false;
-      return this.sendMoves();
-    });
-  }
-
-  private async sendMoves() {
-    const firstCommand = this.queue.findIndex((item) => typeof item === "function");
-    const count = Math.min(firstCommand < 0 ? Infinity : firstCommand, MAX_MOVES_IN_REQUEST);
-    const moves = this.moves().slice(0, count);
-    const lastSeq = this.confirmedSeq + moves.length;
-    if (!moves.length || lastSeq <= this.sentSeq || this.retryAfterTimers) return;
-    this.sentSeq = lastSeq;
-    clearTimeout(this.resendTimer);
-
-    const body = { sender: this.sender, seq: this.confirmedSeq + 1, moves };
-    const request = ++this.requests;
-    const timeoutMs = MOVE_TIMEOUT_MS * 2 ** Math.min(this.failures, 2);
-    const { data, error } =
-      (await this.transport.attempt(timeoutMs, "POST /v1/games/{id}/moves", {
-        path: { id: this.id },
-        body,
-      })) ?? {};
-    // If the sender id has changed since this request, the reply's sequence numbers no longer
-    // apply.
-    if (body.sender !== this.sender) return data && this.accept(data);
-
-    const status = error?.status ?? 0;
-    if (data) {
-      this.confirm(data.last_seq ?? 0);
-      this.keepIfNewer(data);
-      this.advance();
-      this.changed();
-      for (const { code } of data.refused) {
-        const detail = REFUSALS[code] ?? `The move was refused: ${code}.`;
-        this.report(new ApiError({ code, detail }));
-      }
-    } else if (error && status >= 400 && status < 500 && status !== 408 && status !== 429) {
-      this.giveUp(error);
-    } else {
-      this.holdFor(error?.retryAfterMs ?? 0);
-      // A later request includes these moves too, so only the latest request schedules a retry.
-      if (request !== this.requests) return;
-      this.resendTimer = setTimeout(() => {
-        this.sentSeq = this.confirmedSeq;
-        this.advance();
-      }, backoffMs(this.failures++));
-    }
-  }
-
-  private confirm(lastSeq: number) {
-    if (lastSeq <= this.confirmedSeq) return;
-    this.queue.splice(0, lastSeq - this.confirmedSeq);
-    this.confirmedSeq = lastSeq;
-    this.failures = 0;
-    this.transport.answered(this);
-  }
-
-  // Holds moves back for a `Retry-After`. A new click skips our own backoff, but not this wait.
-  private holdFor(ms: number) {
-    if (!ms) return;
-    this.retryAfterTimers++;
-    setTimeout(() => {
-      this.retryAfterTimers--;
-      this.advance();
-    }, ms);
   }
 
   /**
    * Drops the unconfirmed moves and reports the error. It is for errors that a retry cannot fix.
    */
   private giveUp(error: ApiError) {
-    this.startAsNewSender();
     if (error.code === "game_not_found") return this.vanish();
     if (error.code === "sequence_gap" && error.game) {
       // The database may have been restored from a backup, so accept even a lower version.
       this.latest = undefined;
+      this.clock.stop();
       this.keepIfNewer(error.game);
       this.owner.reopenStream();
-      error.message = "The service lost track of your last moves. Look at the board, and play on.";
+      error.message = this.transport.messages.sequence_gap;
     }
+    this.queue.startAsNewSender();
     this.changed();
     this.report(error);
   }
 
-  // Drops the unconfirmed moves and starts a new sequence. A dropped move may still have reached
-  // the service, so its number must not be used again with the same sender id.
-  private startAsNewSender() {
-    this.queue = this.queue.filter((item) => typeof item === "function");
-    this.sender = randomName();
-    this.confirmedSeq = this.sentSeq = this.failures = 0;
-    clearTimeout(this.resendTimer);
-    this.transport.answered(this);
-    this.advance();
-  }
-
-  private moves() {
-    return this.queue.filter((item) => typeof item !== "function");
-  }
-
   private changed() {
     const game = this.game;
-    if (!game || this.closed) return;
-    this.owner.onChange(game);
-    this.owner.listener.onChange?.(game);
+    if (game && !this.closed) {
+      this.owner.onChange(game);
+      isolated(() => this.owner.listener.onChange?.(game));
+    }
+    // Subscribers are told even after `close`, because `pending` goes on changing.
+    this.subscribers.notify();
   }
 
   private report(error: ApiError) {
-    if (!this.closed) this.owner.listener.onError?.(error);
+    if (!this.closed) isolated(() => this.owner.listener.onError?.(error));
   }
 
   private isNewer(game: Game, than: Game) {
@@ -356,19 +271,5 @@ export class LiveGame {
   }
 }
 
-/**
- * Returns the game with the unconfirmed flag, question and unflag moves applied. These moves do not
- * toggle, so it is harmless to apply one that the service has already played.
- */
-function withMarks(game: Game, moves: BatchMove[]): Game {
-  const board = [...game.board];
-  let added = 0;
-  for (const { action, row, col } of moves) {
-    const [mark, line] = [MARKS[action], board[row]];
-    const symbol = line?.[col];
-    if (!mark || !symbol || !"*#?".includes(symbol)) continue;
-    board[row] = line.slice(0, col) + mark + line.slice(col + 1);
-    added += Number(mark === "#") - Number(symbol === "#");
-  }
-  return { ...game, board, flags: game.flags + added, mines_left: game.mines_left - added };
-}
+const areSame = <T>(some: T[], others: T[]) =>
+  some.length === others.length && some.every((each, index) => each === others[index]);

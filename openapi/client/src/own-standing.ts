@@ -1,9 +1,11 @@
 // This module keeps the player's own row of a challenge's standings up to date. The event stream is
 // not enough for that: it does not know who the player is, and it lists only the first 50 rows.
 
-import { isOver } from "./live-game.js";
+import { call } from "./call.js";
+import { isOver } from "./move-effects.js";
 import type { ChallengeEvent, Game, Standing } from "./schema.js";
-import type { Timer, Transport } from "./transport.js";
+import type { Timer } from "./signals.js";
+import type { Transport } from "./transport.js";
 
 // To find a rank beyond the first rows, the server has to count entrants. That costs more in a
 // large challenge, so the wait between two reads grows with the number of entrants.
@@ -91,8 +93,7 @@ export class OwnStanding {
     this.isReading = true;
     const { signal } = this.closing;
     const options = { path: { id: this.challengeId }, query: { limit: 1 }, signal };
-    const page = await this.transport
-      .call("GET /v1/challenges/{id}/standings", options)
+    const page = await call(this.transport, "GET /v1/challenges/{id}/standings", options)
       // If the read fails, the row stays as it was, and the next event causes another try.
       .catch(() => undefined);
     if (signal.aborted) return;

@@ -1,6 +1,7 @@
 // These are the types of each route's request and reply. They derive from the generated `paths`.
 
 import type { paths } from "./schema.js";
+import type { WaitOptions } from "./signals.js";
 
 type ByRoute<Method extends "get" | "post" | "patch" | "delete"> = {
   [Path in keyof paths as paths[Path][Method] extends { responses: object }
@@ -17,10 +18,8 @@ export type Route = Exclude<keyof Operations, `${string}/events`>;
 export type PagedRoute = { [R in Route]: "next_cursor" extends keyof Reply<R> ? R : never }[Route];
 
 export type CallOptions<R extends Route> = Pick<Operations[R]["parameters"], "path" | "query"> &
-  Body<Operations[R]> & {
-    /** Cancels the call and its retries. The service may still have carried out the request. */
-    signal?: AbortSignal;
-  };
+  Body<Operations[R]> &
+  WaitOptions;
 /** The arguments after the route. You may omit the options if none of them is required. */
 export type CallArguments<R extends Route> = {} extends CallOptions<R>
   ? [options?: CallOptions<R>]

@@ -1,26 +1,27 @@
-// This module sends requests over an unreliable network, with a concurrency limit, timeouts and
-// retries.
+// This module sends single requests over an unreliable network, with a concurrency limit and
+// timeouts.
 
 import { ApiError } from "./errors.js";
-import { randomName } from "./random-name.js";
-import type { CallOptions, Reply, Route } from "./routes.js";
+import type { Messages } from "./messages.js";
+import type { Reply, Route } from "./routes.js";
+import type { Timer } from "./signals.js";
 import type { TokenStore } from "./token-store.js";
 
 // A browser allows six connections to a host. The event stream uses one, and we leave one free for
 // the page's own requests.
 const MAX_IN_FLIGHT = 4;
-// On retries the timeout grows to four times this value, because the solver may take half a minute.
+const URGENT_TIMEOUT_MS = 2000;
 export const CALL_TIMEOUT_MS = 10_000;
+// The solver may take half a minute.
+const MAX_TIMEOUT_MS = 40_000;
 // An outage that is shorter than this is not reported to `onConnection`.
 const NOTICE_AFTER_MS = 2000;
-// A call is retried after these statuses. Unlike a move, it is not retried after a 429 or a 500,
-// because a hint that keeps being refused would block the moves that are queued behind it.
-const WORTH_REPEATING = [408, 502, 503, 504];
-const CALL_OPTIONS = ["path", "query", "body", "signal"];
 const FILE_TYPE = /^application\/(octet-stream|x-ndjson)/;
+// With these codes, Node.js reports that it could not connect. A browser never gives the cause.
+const NOT_CONNECTED: unknown[] = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 
-export type Timer = ReturnType<typeof setTimeout>;
-type Answer<T> = { data: T; error?: undefined } | { data?: undefined; error: ApiError };
+/** The result of one attempt. A failure has no `error` if no complete reply arrived in time. */
+type Answer<T> = { ok: true; data: T } | { ok: false; error?: ApiError; wasSent: boolean };
 
 /** The options of a request, without the types of a particular route. */
 export interface AnyOptions {
@@ -44,6 +45,7 @@ export class Transport {
     readonly baseUrl: string,
     /** These headers are sent with every request. */
     readonly headers: AnyOptions["headers"],
+    readonly messages: Messages,
     readonly token: TokenStore,
     private readonly onConnection: (connected: boolean) => void,
   ) {}
@@ -64,6 +66,12 @@ export class Transport {
     clearTimeout(this.waits.get(who));
     this.waits.delete(who);
     if (this.overdue.delete(who) && this.connected) this.onConnection(true);
+  }
+
+  /** Forgets every wait, so that no outage is reported for requests that were cancelled. */
+  stopWaiting() {
+    this.waits.forEach((timer) => clearTimeout(timer));
+    this.waits.clear();
   }
 
   /** Runs `work` at once if a connection is free. Otherwise it waits for a free one first. */
@@ -91,56 +99,32 @@ export class Transport {
     return url;
   }
 
-  /** Sends a request once. It returns undefined if no complete reply arrived in time. */
+  /** Sends a request once. */
   async attempt<R extends Route>(
-    timeoutMs: number,
+    limitMs: number,
     route: R,
     options: AnyOptions,
-  ): Promise<Answer<Reply<R>> | undefined> {
+  ): Promise<Answer<Reply<R>>> {
     options.signal?.throwIfAborted();
     const controller = new AbortController();
     // Build the request outside the `try`. A failure here is a bug, which retrying would hide.
-    const request = this.requestFor(route, options, controller.signal);
+    const { url, ...init } = this.requestFor(route, options);
     const abort = () => controller.abort();
-    const timer = setTimeout(abort, timeoutMs);
+    const timer = setTimeout(abort, limitMs);
     options.signal?.addEventListener("abort", abort);
     try {
-      const response = await fetch(request);
-      if (!response.ok) return { error: await errorOf(response) };
+      // Do not wrap these in a `Request`. Node.js 20 may garbage-collect it, and the signal then
+      // stops working.
+      const response = await fetch(url, { ...init, signal: controller.signal });
+      if (!response.ok) return { ok: false, error: await errorOf(response), wasSent: true };
       // Downloading a file, such as a player's export, may take minutes, so it has no timeout.
       if (FILE_TYPE.test(typeOf(response))) clearTimeout(timer);
-      return { data: (await contentOf(response)) as Reply<R> };
-    } catch {
-      return undefined;
+      return { ok: true, data: (await contentOf(response)) as Reply<R> };
+    } catch (error) {
+      return { ok: false, wasSent: !neverConnected(error) };
     } finally {
       clearTimeout(timer);
       options.signal?.removeEventListener("abort", abort);
-    }
-  }
-
-  /** Sends a request, and retries it until it is answered. */
-  async call<R extends Route>(route: R, given: CallOptions<R> | AnyOptions): Promise<Reply<R>> {
-    // Refuse unknown options, which no compiler catches in plain JavaScript. Otherwise a field that
-    // was meant for `body` would be dropped silently.
-    const stray = Object.keys(given).find((name) => !CALL_OPTIONS.includes(name));
-    if (stray) throw new TypeError(`"${stray}" is not one of ${CALL_OPTIONS.join(", ")}.`);
-    // Read the token only once. If another tab signs in, a retry must not act as the new player.
-    const options: AnyOptions = { ...given, token: this.token.get() ?? "" };
-    // All retries share one key, so the service acts only once. Some routes ignore the key.
-    if (/^(POST|PATCH) /.test(route)) options.headers = { "Idempotency-Key": randomName() };
-    const caller = {};
-    this.waiting(caller);
-    try {
-      for (let failures = 0; ; failures++) {
-        const timeoutMs = CALL_TIMEOUT_MS * 2 ** Math.min(failures, 2);
-        const attempt = () => this.attempt(timeoutMs, route, options);
-        const answer = await this.inTurn(attempt, options.signal);
-        if (answer && !answer.error) return answer.data;
-        if (answer && !WORTH_REPEATING.includes(answer.error.status ?? 0)) throw answer.error;
-        await pause((answer?.error.retryAfterMs ?? 0) + backoffMs(failures), options.signal);
-      }
-    } finally {
-      this.answered(caller);
     }
   }
 
@@ -158,7 +142,7 @@ export class Transport {
     });
   }
 
-  private requestFor(route: Route, options: AnyOptions, signal: AbortSignal) {
+  private requestFor(route: Route, options: AnyOptions) {
     const [method, template = ""] = route.split(" ");
     const [token, body] = [options.token ?? this.token.get(), JSON.stringify(options.body)];
     const headers = new Headers({ ...this.headers, ...options.headers });
@@ -167,7 +151,7 @@ export class Transport {
     // The request to leave the queue must be sent even if the page is closing. Otherwise the player
     // could be paired, and lose a match that they never saw.
     const keepalive = route === "DELETE /v1/queue";
-    return new Request(this.urlOf(template, options), { method, headers, body, signal, keepalive });
+    return { url: this.urlOf(template, options), method, headers, body, keepalive };
   }
 }
 
@@ -186,17 +170,14 @@ export async function errorOf(response: Response) {
   return new ApiError(problem ?? {}, response);
 }
 
-/** Waits for `ms` milliseconds, or until the signal is aborted. */
-export function pause(ms: number, signal?: AbortSignal) {
-  return new Promise<void>((resume) => {
-    const end = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", end);
-      resume();
-    };
-    const timer = setTimeout(end, signal?.aborted ? 0 : ms);
-    signal?.addEventListener("abort", end);
-  });
+function neverConnected(error: unknown) {
+  const cause = error instanceof Error && error.cause;
+  return cause instanceof Error && "code" in cause && NOT_CONNECTED.includes(cause.code);
+}
+
+/** Returns the timeout of an attempt. It grows after failures, so that a slow network works too. */
+export function timeoutMs(urgent: boolean, failures: number) {
+  return Math.min((urgent ? URGENT_TIMEOUT_MS : CALL_TIMEOUT_MS) * 2 ** failures, MAX_TIMEOUT_MS);
 }
 
 // The delay has random jitter, so that clients do not all retry at once when a server comes back.

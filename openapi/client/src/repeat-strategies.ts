@@ -1,0 +1,151 @@
+// These are the ways to deal with a lost reply. `repeat-rules.ts` gives one of them to each route.
+
+import type { ErrorCode } from "./error-codes.js";
+import type { ApiError } from "./errors.js";
+import type { Reply, Route } from "./routes.js";
+import type { Game, LogEntry, LogPage } from "./schema.js";
+import type { AnyOptions } from "./transport.js";
+
+// The service remembers an idempotency key for an hour. A device may sleep for longer than that.
+const KEY_LIFETIME_MS = 55 * 60_000;
+const LOG_PAGE_SIZE = 1000;
+
+/** A call that may have been carried out, although no reply says so. */
+export interface LostCall extends Pick<AnyOptions, "path" | "body"> {
+  /** The time since the call began, including any time for which the device slept. */
+  ageMs: number;
+  /** The version that the game had before the call. It is set if the rule `needsVersion`. */
+  version: number;
+  /** Reads a route with the call's token and `path`. */
+  read<R extends Route>(route: R, query?: AnyOptions["query"]): Promise<Reply<R>>;
+}
+
+/** The call has succeeded with this reply, or may be sent again, or has an unknown outcome. */
+export type Finding<T> = { reply: T } | "repeat" | "unknown";
+
+export interface RepeatRule<T> {
+  /** Whether every attempt carries the same `Idempotency-Key`. */
+  isKeyed?: boolean;
+  /** Whether the game's version must be known before the first attempt. */
+  needsVersion?: boolean;
+  /** Decides what to do about a lost reply. It runs just before each repeat. */
+  afterLoss(call: LostCall): Finding<T> | Promise<Finding<T>>;
+  /** Interprets a refusal that follows a lost reply. By default, the refusal is thrown. */
+  afterRefusal?(error: ApiError): { reply: T } | "unknown" | undefined;
+}
+
+const DONE = { reply: undefined };
+
+/** The request changes nothing. */
+export const READ: RepeatRule<never> = { afterLoss: () => "repeat" };
+
+/** The service answers a repeat as it did the first request, and changes nothing more. */
+export const SAFE: RepeatRule<never> = READ;
+
+/** The request could be carried out twice, and no read shows whether it was carried out. */
+export const NEVER: RepeatRule<never> = { afterLoss: () => "unknown" };
+
+/** The service recognises a repeat by its `Idempotency-Key`. */
+export const KEYED: RepeatRule<never> = {
+  isKeyed: true,
+  afterLoss: ({ ageMs }) => (ageMs < KEY_LIFETIME_MS ? "repeat" : "unknown"),
+};
+
+/** The deletion is permanent. A repeat that gets one of these codes finds the work already done. */
+export function deletion(...codes: ErrorCode[]): RepeatRule<undefined> {
+  return { ...SAFE, afterRefusal: ({ code }) => (code && codes.includes(code) ? DONE : undefined) };
+}
+
+/**
+ * The deletion can be undone, so it is never repeated. A read shows whether it took effect. If it
+ * seems not to have, it may also have been undone since.
+ */
+export function verified<R extends Route>(
+  route: R,
+  isDone: (reply: Reply<R>) => boolean,
+): RepeatRule<undefined> {
+  return { afterLoss: async ({ read }) => (isDone(await read(route)) ? DONE : "unknown") };
+}
+
+export const RESIGNATION: RepeatRule<Game> = {
+  ...SAFE,
+  afterRefusal: ({ game }) => (game?.status === "resigned" ? { reply: game } : undefined),
+};
+
+/** A move is repeated only if it is numbered, or names the version that it expects. */
+export const MOVE: RepeatRule<never> = {
+  afterLoss({ body }) {
+    const given = Object.entries(body ?? {}).filter(([, value]) => value != null);
+    const isGuarded = given.some(([name]) => name === "sender" || name === "expected_version");
+    return isGuarded ? "repeat" : "unknown";
+  },
+  // Either the lost attempt or another client's move may have caused these refusals.
+  afterRefusal: ({ code }) =>
+    code === "version_conflict" || code === "game_over" || code === "game_paused"
+      ? "unknown"
+      : undefined,
+};
+
+/** The game's log shows whether the game was paused or resumed, even if that was undone since. */
+export function pausing(action: "pause" | "resume"): RepeatRule<Game> {
+  const [status, opposite] = action === "pause" ? ["paused", "resume"] : ["playing", "pause"];
+  return {
+    needsVersion: true,
+    async afterLoss(call) {
+      const game = await call.read("GET /v1/games/{id}");
+      if (game.status === status) return { reply: game };
+      const actions = (await newEntries(call, game)).map((entry) => entry.action);
+      if (actions.includes(action)) return { reply: game };
+      // The call may have had nothing to change. A repeat would then undo somebody's later choice.
+      return actions.includes(opposite) ? "unknown" : "repeat";
+    },
+  };
+}
+
+/** The service counts a hint only once, provided that nothing else is logged before the repeat. */
+export const HINT: RepeatRule<never> = {
+  needsVersion: true,
+  async afterLoss(call) {
+    const entries = await newEntries(call, await call.read("GET /v1/games/{id}"));
+    const isHint = entries.map(({ action }) => action === "hint");
+    return isHint.includes(true) && !isHint.at(-1) ? "unknown" : "repeat";
+  },
+  // The lost attempt may have taken the last call that the limit allows, and unranked the game.
+  afterRefusal: ({ code }) => (code === "rate_limited" ? "unknown" : undefined),
+};
+
+export const JOINING: RepeatRule<Game> = {
+  needsVersion: true,
+  async afterLoss(call) {
+    const { id } = await call.read("GET /v1/players/me");
+    const game = await call.read("GET /v1/games/{id}");
+    return has(await newEntries(call, game), "join", id) ? { reply: game } : "repeat";
+  },
+};
+
+export const LEAVING: RepeatRule<undefined> = {
+  // Leaving a finished game is not logged, but nobody can join such a game again.
+  ...deletion("player_not_found", "game_not_found"),
+  needsVersion: true,
+  async afterLoss(call) {
+    const entries = await newEntries(call, await call.read("GET /v1/games/{id}"));
+    return has(entries, "leave", call.path?.player_id) ? DONE : "repeat";
+  },
+};
+
+function has(entries: LogEntry[], action: string, playerId: unknown) {
+  return entries.some((entry) => entry.action === action && entry.player_id === playerId);
+}
+
+/** Returns the log entries that lead from the version before the call to `game`. */
+async function newEntries({ read, version }: LostCall, game: Game) {
+  const entries: LogEntry[] = [];
+  if (game.version === version) return entries;
+  let cursor: string | null = null;
+  do {
+    const page: LogPage = await read("GET /v1/games/{id}/moves", { limit: LOG_PAGE_SIZE, cursor });
+    entries.push(...page.items.filter((it) => version < it.version && it.version <= game.version));
+    cursor = page.next_cursor;
+  } while (cursor);
+  return entries;
+}
