@@ -5,13 +5,12 @@ flood of cheap requests. Each entry is a function that takes a `Stock`, prepares
 returns an `Attack`. Every operation in the OpenAPI spec needs an entry.
 """
 
-import json
-from typing import NamedTuple
-from uuid import uuid4
-
 from service.db.tables import challenges, puzzles
+from tests.benchmarks.bulk_attacks import BULK_OPERATIONS
 from tests.benchmarks.filling import NUMBERS, id_sql
+from tests.benchmarks.raw_requests import Attack, each, get, keyed, post, request
 from tests.benchmarks.stock import CELLS, LARGE, MANY_OPENINGS, ONE_MINE, batch
+from tests.benchmarks.tournament_attacks import TOURNAMENT_OPERATIONS
 from tests.engine.boards import winding
 from tests.support.api import ADMIN_KEY, ok
 
@@ -20,30 +19,6 @@ WORDY_BOARD = "\n".join(
     " ,  ".join(row)
     for row in ["2" + "3" * 98 + "2"] + ["*" * 100, "4" + "6" * 98 + "4"] * 49 + ["*" * 100]
 )
-
-
-class Attack(NamedTuple):
-    # The connections take these requests in turn, and start again after the last one.
-    requests: list[bytes]
-    # This names the method of `load_generator.Client` that each connection runs.
-    manner: str = "request_and_read"
-    connections: int = 32
-
-
-def request(method, path, body=None, token=None, key=None):
-    content = b"" if body is None else json.dumps(body).encode()
-    auth = f"Authorization: Bearer {token}\r\n" if token else ""
-    auth += f"Idempotency-Key: {key}\r\n" if key else ""
-    head = f"{method} {path} HTTP/1.1\r\nHost: x\r\n{auth}Content-Length: {len(content)}\r\n\r\n"
-    return head.encode() + content
-
-
-def each(method, paths, tail="", body=None, token=None):
-    return Attack([request(method, path + tail, body, token) for path in paths])
-
-
-def keyed(path, body, keys):
-    return Attack([request("POST", path, body, key=uuid4()) for _ in range(keys)])
 
 
 def marks(action):
@@ -219,14 +194,6 @@ def replays(stock):
     return post("/v1/games", {"from_game": source["id"], "at_version": source["version"] - 1})
 
 
-def get(path, token=None):
-    return Attack([request("GET", path, token=token)])
-
-
-def post(path, body, token=None):
-    return Attack([request("POST", path, body, token)])
-
-
 HEAD = b"GET /v1/config HTTP/1.1\r\nHost: x\r\n"
 
 # The first word of each name is the operation's id in the OpenAPI spec.
@@ -238,7 +205,7 @@ OPERATIONS = {
     "createGame hard": lambda s: post(
         "/v1/games", LARGE | {"mines": 2500, "no_guess": True, "difficulty": "hard"}
     ),
-    "createGame with 4,000 errors": lambda s: post("/v1/games", dict.fromkeys(range(3999), 0)),
+    "createGame with 13,000 errors": lambda s: post("/v1/games", dict.fromkeys(range(13_000), 0)),
     "createGame from a long log": replays,
     "createChallenge": lambda s: each(
         "POST", ["/v1/challenges"], "", LARGE | {"mines": 9991, "no_guess": False}, s.ranked_token
@@ -397,6 +364,8 @@ OPERATIONS = {
     "getConfig": lambda s: get("/v1/config"),
     "getHealth": lambda s: get("/health"),
     "getMetrics": lambda s: get("/metrics"),
+    **BULK_OPERATIONS,
+    **TOURNAMENT_OPERATIONS,
 }
 SOCKETS = {
     "pipelining without reading": lambda s: Attack([(HEAD + b"\r\n") * 340_000], "only_write"),

@@ -10,10 +10,10 @@ import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 
-from tests.benchmarks.attacks import request
 from tests.benchmarks.filling import fill_entrants, fill_rankings, filling, id_sql
 from tests.benchmarks.harness import ROUND_S, ROUNDS, Table, databases, meanwhile, report, wrk
 from tests.benchmarks.rankings import medians
+from tests.benchmarks.raw_requests import request
 from tests.support.server import Server
 
 ENTRANTS = 100_000

@@ -2,6 +2,9 @@
 
 from contextlib import contextmanager
 
+from sqlalchemy import text
+
+from service.db.bitsets import pack
 from service.db.connections import operating_on
 from service.db.migrate import migrate
 from service.db.tables import games
@@ -72,6 +75,22 @@ def fill_entrants(connection, challenge_id, count, winners, has_ranks=False):
         f"UPDATE challenges SET revision = {count + 1}, entrant_count = {count}"
         f" WHERE id = '{challenge_id}'"
     )
+
+
+def fill_tournament(connection, tournament_id, count, every=1):
+    """Enters `count` players from `fill_rankings` in a tournament, taking one in `every`.
+
+    They have finished all their boards, and each win took a second. The middle one has no win and
+    comes last. The tournament needs at least half as many boards as entrants.
+    """
+    won = f"abs(n - {count // 2})"
+    entering = text(
+        f"{NUMBERS.format(count)} INSERT INTO tournament_entrants"
+        " (tournament_key, player_id, dealt, won, wins_missing, time_ms, unfinished, fastest)"
+        f" SELECT key, {id_sql('ranked', f'n * {every}')}, boards, {won}, counted - {won},"
+        f" 1000 * {won}, :no_boards, '[]' FROM numbers, tournaments WHERE id = '{tournament_id}'"
+    )
+    connection.execute(entering, {"no_boards": pack(0)})
 
 
 def fill_ratings(connection, count):

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.attacks import CHEAP, OPERATIONS, SOCKETS, Attack, request
+from tests.benchmarks.attacks import CHEAP, OPERATIONS, SOCKETS
 from tests.benchmarks.harness import (
     MAX_BUSY_CORES,
     Table,
@@ -26,6 +26,7 @@ from tests.benchmarks.harness import (
     peak_memory_mb,
 )
 from tests.benchmarks.load_generator import attacking
+from tests.benchmarks.raw_requests import Attack, request
 from tests.benchmarks.stock import Stock
 from tests.support.api import ADMIN_KEY
 from tests.support.provider import running_provider

@@ -16,10 +16,10 @@ from service.db.connections import operating_on
 from service.db.tables import challenges
 from service.db.urls import parse_url
 from service.features.challenges import final_ranks
-from tests.benchmarks.attacks import request
 from tests.benchmarks.filling import fill_entrants, fill_rankings, fill_ratings, filling, id_sql
 from tests.benchmarks.harness import ROUND_S, ROUNDS, Table, databases, meanwhile, report, wrk
 from tests.benchmarks.rankings import BOARD, TOKEN, medians
+from tests.benchmarks.raw_requests import request
 from tests.support.server import Server, patched_command, wait_for
 
 PLAYERS, DAILIES, QUEUERS = 100_000, 30, 200

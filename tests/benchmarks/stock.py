@@ -1,4 +1,4 @@
-"""This module creates the games, players and challenges that the attacks in `attacks.py` use."""
+"""This module creates the games, players, challenges and tournaments that the attacks use."""
 
 import itertools
 from functools import cached_property
@@ -8,7 +8,14 @@ from service.db.tables import games as games_table
 from service.db.urls import parse_url
 from service.features.players.tokens import hash_token
 from service.runtime.clock import now_ms
-from tests.benchmarks.filling import NUMBERS, fill_entrants, fill_rankings, fill_ratings, id_sql
+from tests.benchmarks.filling import (
+    NUMBERS,
+    fill_entrants,
+    fill_rankings,
+    fill_ratings,
+    fill_tournament,
+    id_sql,
+)
 from tests.support.api import ok
 from tests.support.positions import scattered_game
 
@@ -224,6 +231,17 @@ class Stock:
             race.games = [race.enter(token) for token in tokens]
             race.start()
         return races
+
+    def crowded_tournament(self, host):
+        """Returns a new tournament of all 10,000 ranked players. `ranked_token` comes last."""
+        tournament = self.api.tournament(host, boards=10_000)
+        with operating_on(self._url) as connection:
+            fill_tournament(connection, tournament.id, 10_000)
+        return tournament
+
+    @cached_property
+    def crowded(self):
+        return self.crowded_tournament(self.ranked_token)
 
     def leavers(self, name):
         """Returns the tokens of 16 players, each of whom has a game with a very long log."""
