@@ -15,7 +15,7 @@ from service.features.games import retention
 from service.runtime import clock
 from tests.support.api import bearer, ok, refused
 from tests.support.load import Load
-from tests.support.population import answers, populate
+from tests.support.population import answers, check_shared_boards, populate
 from tests.support.server import Server, environment, patched_command, run_command, wait_for
 
 pytestmark = pytest.mark.process
@@ -52,6 +52,7 @@ def test_a_backup_taken_under_load_opens_whole(sqlite_url, tmp_path, start_api):
     restored = start_api(f"sqlite:///{copy}")
     assert answers(restored, questions) == expected
     load.check(restored, answered_before)
+    check_shared_boards(restored, questions)
 
 
 def test_a_backup_overwrites_nothing_unasked(sqlite_url, tmp_path):
@@ -115,8 +116,10 @@ def test_after_a_copy_there_and_back_everything_answers_the_same(
     copied = start_api(database_url)
     expected = answers(source, questions)
     assert answers(copied, questions) == answers(start_api(back), questions) == expected
+    check_shared_boards(copied, questions)
     # New rows must get keys that come after those of the copied rows.
     assert copied.game(token=copied.player()["token"], no_guess=True).win_by_logic()["result"]
+    assert copied.tournament(copied.player()["token"]).read()["entrants"] == 0
     assert copied.daily("expert").created["entrants"] == 0
     assert copied.match(*(copied.player()["token"] for _ in range(2))).created["entrants"] == 2
     assert "needs an empty one" in fails("copy", sqlite_url, database_url)
@@ -284,14 +287,8 @@ def test_prune_works_in_small_steps_and_spares_a_game_played_meanwhile(
         steps.append(done)
         games[-1].do("flag", 0, 0)
 
-    assert prune_before(parse_url(database_url), int(time.time() * 1000), report) == (
-        5,
-        0,
-        0,
-        0,
-        0,
-        0,
-    )
+    pruned = prune_before(parse_url(database_url), int(time.time() * 1000), report)
+    assert pruned == (5, 0, 0, 0, 0, 0)
     assert steps == [2, 4, 5]
 
 

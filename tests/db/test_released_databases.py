@@ -1,14 +1,14 @@
 import json
 import sqlite3
 from contextlib import closing
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
 from service.db.migrate import newest_revision
 from tests.db.record_release import FOLDER
 from tests.support.api import RemoteChallenge, RemoteGame, ok
-from tests.support.population import answers
+from tests.support.population import answers, check_shared_boards
 
 REVISIONS = sorted(path.stem for path in FOLDER.glob("*.sql"))
 
@@ -49,6 +49,14 @@ def test_a_released_database_opens_whole_and_plays_on(revision, start_api, tmp_p
     laid, seeded, *_ = (RemoteGame(api, game) for game in games if game["status"] == "ready")
     assert laid.do("reveal", 2, 3)["board"] == ["**#*", "****", "***X"]
     assert seeded.do("reveal", 0, 0)["board"] == api.game(seed=7).do("reveal", 0, 0)["board"]
+
+
+def test_a_tournament_of_revision_0010_deals_the_same_boards(start_api, tmp_path, monkeypatch):
+    api, kept = open_released("0010", start_api, tmp_path)
+    replies = [item["reply"] for item in kept if item["reply"].get("same_boards")]
+    opens_at = datetime.fromisoformat(replies[0]["opens_at"]).timestamp()
+    monkeypatch.setattr("service.runtime.clock.now_ms", lambda: int(opens_at + 3_600) * 1000)
+    check_shared_boards(api, [(item["path"], item["token"]) for item in kept])
 
 
 def test_games_that_the_first_release_started_have_no_idle_clicks(start_api, tmp_path):

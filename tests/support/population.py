@@ -3,7 +3,7 @@
 from unittest.mock import patch
 from uuid import uuid4
 
-from tests.support.api import bearer, ok
+from tests.support.api import RemoteTournament, bearer, ok
 from tests.support.server import wait_for
 
 
@@ -91,10 +91,14 @@ def populate(api):
     puzzles += [api.puzzle(guest, theme="pair"), api.puzzle(from_game=lost.id), api.puzzle(bot)]
     puzzles[-3].fail()
 
-    wait_for(lambda: {racing[0].id, matched[0].id} <= {g["id"] for g in api.all_pages("/v1/games")})
+    closed, dealt = _closed_tournament(api, person, bot)
+    still_open = [_open_tournament(api, guest, bot, no_guess) for no_guess in (False, True)]
+
+    public = {racing[0].id, matched[0].id, dealt[0].id}
+    wait_for(lambda: public <= {game["id"] for game in api.all_pages("/v1/games")})
 
     games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing, together]
-    games += [missed, *matched]
+    games += [missed, *matched, *dealt]
     return [
         *((each.path, person) for each in (race, match)),
         *((f"{each.path}/standings", guest) for each in (race, match, daily)),
@@ -110,11 +114,58 @@ def populate(api):
             (f"/v1/players/me/{tail}", person)
             for tail in ("records", "challenges?kind=match", "challenges?kind=race")
         ),
+        *((each.path + tail, bot) for each in (closed, *still_open) for tail in ("", "/standings")),
+        (f"{closed.path}/games?player_id={bot_id}", person),
+        ("/v1/players/me/tournaments", person),
         *((puzzle.path, None) for puzzle in puzzles),
         ("/v1/games", None),
         ("/v1/leaderboards/beginner?no_guess=true", person),
         ("/v1/leaderboards/beginner?no_guess=true&bots=true", bot),
     ]
+
+
+def _closed_tournament(api, person, bot):
+    """Returns a closed tournament and its games. Only one of the person's two wins counts."""
+    fields = {"name": "周末 Cup", "no_guess": True, "boards": 4, "counted": 1, "bots": True}
+    tournament = api.tournament(person, **fields)
+    for token in (person, bot):
+        tournament.enter(token)
+    games = [*tournament.deal(person, 3), *tournament.deal(bot, 2)]
+    for game in games[:2]:
+        game.win_by_logic()
+    ok(api.bulk((games[3].id, [("reveal", 4, 4)]), token=bot))
+    games[3].do("resign")
+    ok(games.pop().delete(), 204)
+    tournament.close()
+    return tournament, games
+
+
+def _open_tournament(api, host, other, no_guess):
+    """Returns an open tournament with shared boards, in which only the host has been dealt one.
+
+    That game is not started, so it reads the same after the tournament has closed.
+    """
+    fields = {"preset": "intermediate", "same_boards": True, "seats": 3, "bots": True}
+    tournament = api.tournament(host, no_guess=no_guess, **fields)
+    for token, code in zip((host, other), tournament.created["invitations"], strict=False):
+        tournament.enter(token, code=code)
+    tournament.deal(host)
+    return tournament
+
+
+def check_shared_boards(api, questions):
+    """Checks that each open tournament still deals the board that it dealt in `populate`."""
+    tokens = [token for path, token in questions if path == "/v1/players/me"]
+    _, bot, guest, _ = tokens
+    first, second = api.read("/v1/players/me/tournaments", guest)["items"]
+    for tournament in (RemoteTournament(api, each, guest) for each in (first, second)):
+        games = [*tournament.deal(guest), *tournament.deal(bot)]
+        tournament.close()
+        for game in games:
+            game.do("reveal", **game.created["start"])
+        earlier, later = (game.do("resign")["board"] for game in games)
+        assert earlier == later
+        assert "".join(later).count("M") == 40
 
 
 def answers(api, questions):
@@ -123,8 +174,12 @@ def answers(api, questions):
         if reply.get("status") == "playing":
             # The game's clock is running, so this field differs with each read.
             del reply["elapsed_ms"]
+        if reply.get("status") == "open" and "boards" in reply:
+            # This tournament will have closed when a recorded database is read.
+            del reply["status"]
         # The fields that are removed here depend on the current time.
-        for each in (reply, *(item.get("challenge", {}) for item in reply.get("items", ()))):
+        items = reply.get("items", ())
+        for each in (reply, *items, *(item.get("challenge", {}) for item in items)):
             each.pop("now", None)
             each.pop("daily_streak", None)
     return replies
