@@ -172,6 +172,7 @@ def test_errors_that_a_player_meets_follow_the_language(start_api, sqlite_url):
         (api.post(f"{owned.path}/pause"), 401, "unauthorized"),
         (api.get("/v1/games/nothing"), 404, "game_not_found"),
         (api.get("/v1/challenges/a%22"), 404, "challenge_not_found"),
+        (api.get("/v1/tournaments/nothing"), 404, "tournament_not_found"),
         (api.post("/v1/games", json={"rows": 2, "cols": 2, "mines": 4}), 422, "invalid_request"),
         (api.post("/v1/hint", json=WALL | {"mines": 1}), 422, "impossible_position"),
         (api.post("/v1/players", json={"name": "x" * 33}), 422, "invalid_request"),

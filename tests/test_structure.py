@@ -58,6 +58,7 @@ def test_nothing_that_a_route_or_a_schema_can_call_returns_the_secret_state():
         "load_to_change",
         "load_with_visible_mines",
         "update",
+        "update_many",
     ]
     for module in modules("service/features/*/*routes.py") + modules("service/*/*/*schemas.py"):
         for value in vars(module).values():

@@ -30,7 +30,8 @@ MATCH_TWINS = [
 ID = re.compile(r"id_[0-9]{19}")
 VARYING = re.compile(r'"(request_id|ms|timestamp)": ?[^,}]+')
 # The first two operations would revoke the caller's token, and the metrics contain timings.
-SKIPPED = {"deleteMe", "revokeToken", "getMetrics"}
+# Closing a new tournament would start a job, which changes the public list at a moment that varies.
+SKIPPED = {"deleteMe", "revokeToken", "getMetrics", "createTournament"}
 
 
 class World:
@@ -102,16 +103,18 @@ class World:
     def walk(self, name, methods):
         """Returns all replies that a player gets by following every id from the challenges' ids."""
         token, heard = self.tokens[name], []
-        known = {"games": [], "challenges": [], "players": [], "puzzles": []}
+        known = {"games": [], "challenges": [], "players": [], "puzzles": [], "tournaments": []}
         known["challenges"] += [each.id for each in self.challenges]
         for method, path, operation in [each for each in self.operations if each[0] in methods] * 2:
             kind = path.removeprefix("/v1/").removeprefix("admin/").partition("/")[0]
             for each in list(known[kind]) if "{id}" in path else [None]:
                 url = path.format(id=each, preset="beginner", record_id="1-a", player_id="nobody")
-                params = None
+                body, params = first_example(operation), None
                 if path == "/v1/events":
                     params = {"game": known["games"], "challenge": known["challenges"]}
-                heard.append(self.ask(method, url, token, first_example(operation), params))
+                if path == "/v1/moves":
+                    body = {"games": [body["games"][0] | {"id": game} for game in known["games"]]}
+                heard.append(self.ask(method, url, token, body, params))
                 self.sort_ids(heard[-1], known)
         for each in known["games"]:
             for path in ("/v1/games", "/v1/puzzles"):

@@ -29,6 +29,9 @@ values = {challenge_ids}
 [dictionaries.puzzles]
 values = {puzzle_ids}
 
+[dictionaries.tournaments]
+values = {tournament_ids}
+
 [parameters]
 "path.id" = {{ dictionary = "games", probability = 0.9 }}
 
@@ -39,6 +42,14 @@ parameters = {{ "path.id" = {{ dictionary = "challenges", probability = 0.9 }} }
 [[operations]]
 include-path-regex = "^/v1/puzzles/"
 parameters = {{ "path.id" = {{ dictionary = "puzzles", probability = 0.9 }} }}
+
+[[operations]]
+include-path-regex = "^/v1/tournaments/"
+parameters = {{ "path.id" = {{ dictionary = "tournaments", probability = 0.9 }} }}
+
+[[operations]]
+include-path = "/v1/moves"
+parameters = {{ "body.games[*].id" = {{ dictionary = "games", probability = 0.9 }} }}
 """
 
 
@@ -70,10 +81,16 @@ def test_schemathesis_finds_nothing(start_api, strictest_url, tmp_path):
     challenges = [api.challenge(token), api.challenge(token, kind="race"), api.daily()]
     for challenge in challenges:
         challenge.enter(other["token"])
+    tournaments = [api.tournament(host, boards=300) for host in (token, token, other["token"])]
+    for tournament in tournaments:
+        tournament.enter(token)
+    tournaments[0].close()
+    tournaments.append(api.tournament(token, seats=1))
     (tmp_path / "schemathesis.toml").write_text(
         CONFIG.format(
             ids=[other["id"]] * 3 + [game.id for game in games],
             challenge_ids=[challenge.id for challenge in challenges],
+            tournament_ids=[tournament.id for tournament in tournaments],
             puzzle_ids=[api.puzzle(owner).id for owner in (None, token, other["token"])],
         )
     )
@@ -95,10 +112,11 @@ def test_schemathesis_finds_nothing(start_api, strictest_url, tmp_path):
         )
         assert done.returncode == 0, done.stdout + done.stderr
 
-    # Operations that end games and players run last. Streams are left out, as they may never end.
-    last = "resign|deleteGame|deleteMe|revokeToken"
+    # Operations that end something run last. Streams are left out, as they may never end.
+    last = "resign|deleteGame|closeTournament|deleteMe|revokeToken"
     run("--exclude-operation-id-regex", f"^({last}|watchGame|watchEvents|admin.*)$")
     assert sum(game.read()["version"] for game in games) > versions_before
     assert any(challenge.read(token)["game_id"] for challenge in challenges)
+    assert any(tournament.standings(token)["me"]["dealt"] for tournament in tournaments[:3])
     run("--include-operation-id-regex", "^admin", token=ADMIN_KEY)
     run("--include-operation-id-regex", f"^({last})$")

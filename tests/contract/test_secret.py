@@ -13,17 +13,22 @@ import pytest
 
 from service.engine.layout import Layout
 from service.runtime.logs import configure_logging, flush_logs
-from tests.support.api import bearer, ok, replay
+from tests.support.api import bearer, listed, ok, replay
 from tests.support.sizes import sized
 
 # These twins also differ in their 3BV and their openings.
 TWINS = ["0010000/0010000/0010000/0010011", "0010100/0010000/0010001/0010000"]
 CELL = {"row": 0, "col": 4}
+BULK_PATH = "/v1/moves"
 
 
 def numbered(seq, *moves):
-    listed = [{"action": action, "row": row, "col": col} for action, row, col in moves]
-    return {"sender": "twin", "seq": seq, "moves": listed}
+    return {"sender": "twin", "seq": seq, "moves": listed(moves)}
+
+
+def bulk(*moves, **fields):
+    """Returns a step that plays the moves through `BULK_PATH`. `play` adds the game's id."""
+    return "POST", BULK_PATH, {"moves": listed(moves), **fields}
 
 
 FILES = [("GET", "/replay.evf", None), ("GET", "/board.mbf", None)]
@@ -44,6 +49,9 @@ SCRIPT = [
         {"moves": [{"action": "reveal", "row": 3, "col": 6}] * 2, "expected_version": 0},
     ),
     ("POST", "/moves", {"moves": [{"action": "reveal", "row": r, "col": 6} for r in (3, 9)]}),
+    bulk(("reveal", 0, 4), ("question", 1, 6), ("chord", 0, 1)),
+    bulk(("reveal", 3, 6), ("reveal", 9, 9)),
+    bulk(("reveal", 3, 6), expected_version=0),
     ("POST", "/hint", None),
     ("POST", "/analysis", None),
     ("GET", "/review", None),
@@ -63,7 +71,7 @@ SCRIPT = [
     *FILES,
 ]
 ENDING = [("GET", tail, None) for tail in ("", "/board.txt", "/moves", "/review", "/events")]
-ENDING += FILES
+ENDING += [*FILES, bulk(("reveal", 3, 6))]
 VARYING = re.compile(
     r'("(?:id|player_id|game_id|request_id|\w+_at|elapsed_ms|bbbv_per_second|ms|timestamp)": ?'
     r'|"msi_)[^,}]+'
@@ -122,6 +130,8 @@ def play(game, script):
     api, token = game.api, game.token
     for method, tail, body in script:
         path = game.path + tail.format(player_id=game.created["player_id"])
+        if tail == BULK_PATH:
+            path, body = tail, {"games": [body | {"id": game.id}]}
         response = api.request(method, path, json=body, headers=bearer(token))
         headers = dict(response.headers)
         del headers["date"], headers["x-request-id"]
@@ -164,6 +174,7 @@ def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind, la
         ("POST", "/resign", None),
         ("POST", "/reveal", {"row": 0, "col": 2}),
         ("POST", "/moves", numbered(8, ("reveal", 0, 2), ("reveal", 1, 2), ("reveal", 3, 6))),
+        bulk(("reveal", 0, 2), ("reveal", 1, 2), ("reveal", 3, 6)),
     ]:
         # If the game has a life to spare, only the resignation ends it.
         script = [*SCRIPT, end, ("POST", "/resign", None), *ENDING]
@@ -176,7 +187,8 @@ def test_finished_twins_stay_alike_when_mines_are_not_shown(transcript, kind, la
 @pytest.mark.sqlite_only
 @pytest.mark.slow
 def test_the_twins_try_every_route_of_a_game(api):
-    tried = {(method.lower(), "/v1/games/{id}" + tail) for method, tail, _ in SCRIPT + ENDING}
+    steps = [step for step in SCRIPT + ENDING if step[1] != BULK_PATH]
+    tried = {(method.lower(), "/v1/games/{id}" + tail) for method, tail, _ in steps}
     tried |= {("post", "/v1/games/{id}/resign"), ("delete", "/v1/games/{id}")}
     paths = api.read("/openapi.json")["paths"]
     assert tried == {

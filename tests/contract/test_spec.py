@@ -92,6 +92,7 @@ def test_replies_have_no_enum_that_may_grow():
     assert {node["title"] for node in walk(replies) if "enum" in node} == {
         "Status",
         "ChallengeStatus",
+        "TournamentStatus",
         "CellSymbol",
     }
 

@@ -67,7 +67,8 @@ def test_20_requests_with_one_key_make_one_thing_and_leave_no_secret(database_ur
             before = counts(database_url, request)
             reply = expect_one_thing(database_url, [one.api, two.api], request, before)
             secrets += [request.key.encode(), *request.body.get("id_token", "").encode().split()]
-            if made := reply.get("token") or reply.get("code"):
+            shown = reply.get("token"), reply.get("code"), *reply.get("invitations", ())
+            for made in filter(None, shown):
                 secrets += [made[4:].encode(), base64.urlsafe_b64decode(f"{made[4:]}==")]
             if "token" in reply:
                 one.api.read("/v1/players/me", reply["token"])
@@ -75,7 +76,7 @@ def test_20_requests_with_one_key_make_one_thing_and_leave_no_secret(database_ur
         logs = one.log_path.read_bytes() + two.log_path.read_bytes()
     written = everything_in(database_url) + logs
     assert reply["name"].encode() in written
-    assert len(secrets) == 8 + 1 + 2 * 4
+    assert len(secrets) == len(OPERATIONS) + 1 + 2 * 6
     assert [secret for secret in secrets if secret in written] == []
     if database_url.startswith("postgres"):
         assert count_deadlocks(database_url) == 0

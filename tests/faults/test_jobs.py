@@ -26,6 +26,7 @@ final_ranks.MAX_COUNTED_ENTRANTS, final_ranks.RANKS_PER_STEP = 0, 1
 service.features.challenges.entrants.CHALLENGES_PER_STEP = 1
 service.features.games.listing.GAMES_PER_STEP = 1
 service.features.games.retention._GAMES_PER_STEP = 1
+service.features.tournaments.closing.GAMES_PER_STEP = 1
 service.features.matchmaking.repository.COUNTDOWN_MS = 0
 service.features.matchmaking.pairing._ANYONE_AFTER_S = 0
 """
@@ -101,6 +102,10 @@ def test_each_kind_of_job_is_finished_exactly_once_after_a_kill(database_url, tm
             win(game)
         win(api.match(cheat["token"], leaver["token"]).game_of(cheat["token"]))
         match = ahead_in_a_match(api, ada, bob)
+        tournament = api.tournament(leaver["token"], duration_s=600)
+        for player in (ada, cheat, leaver, bob):
+            tournament.enter(player["token"])
+            tournament.deal(player["token"], 2)
         for player in (cheat, leaver) * 2:
             api.game(token=player["token"])
         api.moderate(cheat, banned=True)
@@ -126,7 +131,9 @@ def test_each_kind_of_job_is_finished_exactly_once_after_a_kill(database_url, tm
         assert (rating["rating"], rating["matches"]) == (1606, 1)
         assert trial.through(api).read()["entrants"] == 2
         assert sorted(trial.through(api).table("name")) == [("a",), ("b",)]
-        assert len(api.all_pages("/v1/games")) == 4
+        assert tournament.through(api).table("name", "dealt") == [("a", 2), ("b", 2)]
+        listed = [game["tournament_id"] for game in api.all_pages("/v1/games")]
+        assert listed == [tournament.id] * 4 + [None] * 4
     steps = query(database_url, "SELECT * FROM steps")
     assert len(steps) == len(set(steps)) > 2 * len(JOB_KINDS)
     for table, condition in {

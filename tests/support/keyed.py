@@ -7,7 +7,7 @@ from tests.support.api import bearer
 
 OPERATIONS = [
     *("createGame", "createPlayer", "signIn", "createToken", "createInvitation"),
-    *("createPuzzle", "createChallenge", "updateMe"),
+    *("createPuzzle", "createChallenge", "createTournament", "updateMe"),
 ]
 
 
@@ -38,6 +38,7 @@ def keyed_request(operation, api, provider):
         "createInvitation": ("POST", f"{game}/invitation", {}, 201, None),
         "createPuzzle": ("POST", "/v1/puzzles", {"theme": "single"}, 201, "puzzles"),
         "createChallenge": ("POST", "/v1/challenges", {"kind": "race"}, 201, "challenges"),
+        "createTournament": ("POST", "/v1/tournaments", {"seats": 2}, 201, "tournaments"),
         "updateMe": ("PATCH", "/v1/players/me", {"name": unique}, 200, None),
     }[operation]
     return Keyed(method, path, body, token, status, table, str(uuid4()))

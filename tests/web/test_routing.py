@@ -15,7 +15,7 @@ from service.features.games import move_routes
 from service.features.players.auth import CurrentCaller
 from service.settings import Settings
 from service.web.fast_path import on_fast_path
-from service.web.routing import JsonRoute
+from service.web.routing import JsonRoute, long_running
 from tests.support.api import RemoteGame, bearer, invalid, ok, refused
 
 
@@ -132,6 +132,8 @@ async def with_header(note: Note, agent: Annotated[str, Header()]) -> Note: ...
 async def with_response(note: Note, response: Response) -> Note: ...
 async def with_nested_dependency(note: Note, skip: Annotated[int, Depends(page)]) -> Note: ...
 async def returning_a_list(note: Note) -> list[Note]: ...
+@long_running
+async def taking_turns(note: Note) -> Note: ...
 
 
 @pytest.mark.parametrize(
@@ -147,6 +149,7 @@ async def returning_a_list(note: Note) -> list[Note]: ...
         (with_response, {}),
         (with_nested_dependency, {}),
         (returning_a_list, {}),
+        (taking_turns, {}),
     ],
 )
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import asyncio
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -20,7 +21,7 @@ from service.runtime.request_context import run_in_background
 from service.settings import Settings
 from service.web.connection_limit import ConnectionLimit
 from service.web.scheduling import LoopScheduler
-from tests.support.api import ok, refused
+from tests.support.api import listed, ok, refused
 from tests.support.clients import as_client
 from tests.support.gate import Gate
 from tests.support.server import wait_for
@@ -117,6 +118,37 @@ def test_clients_take_turns_at_a_costly_route(start_api, sqlite_url, monkeypatch
         assert api.get(path, headers=address(1)).status_code == 200
         may_end.set()
     assert first.result().status_code == 200
+
+
+def test_few_long_running_requests_run_at_once_and_they_hold_up_nothing_else(
+    start_api, sqlite_url, monkeypatch
+):
+    monkeypatch.setattr(fair_queues, "MAX_WAIT_S", 0.05)
+    api = start_api(sqlite_url, trusted_proxies="127.0.0.1")
+    game, real, running, may_end = api.game(), GameStore.update_many, [], threading.Event()
+
+    async def update_slowly(*arguments):
+        running.append(arguments)
+        await asyncio.to_thread(may_end.wait, 30)
+        async for outcomes in real(*arguments):
+            yield outcomes
+
+    def play(number):
+        body = {"games": [{"id": game.id, "moves": listed([("flag", 0, 0)])}]}
+        return api.post("/v1/moves", json=body, headers=address(number))
+
+    monkeypatch.setattr(GameStore, "update_many", update_slowly)
+    with ThreadPoolExecutor(8) as clients, ExitStack() as stack:
+        stack.callback(may_end.set)
+        sent = [clients.submit(play, 0) for _ in range(2)]
+        wait_for(lambda: len(running) == 2)
+        refused(play(0), 503, "unavailable")
+        sent += [clients.submit(play, number) for number in range(1, 7)]
+        wait_for(lambda: len(running) == 8)
+        refused(play(7), 503, "unavailable")
+        assert api.get(f"{game.path}/board.txt", headers=address(0)).status_code == 200
+        assert game.do("flag", 0, 1)["version"] == 1
+    assert {reply.result().status_code for reply in sent} == {200}
 
 
 def test_a_review_loads_its_log_only_when_a_worker_is_free(start_api, sqlite_url, monkeypatch):

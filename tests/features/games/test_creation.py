@@ -26,6 +26,8 @@ def test_no_body_makes_a_beginner_game(api):
         "started_at": None, "finished_at": None, "player_id": None, "ranked": False,
         "unranked_reason": "anonymous", "hints": 0, "result": None, "difficulty": None,
         "challenge_id": None,
+        "tournament_id": None,
+        "board_number": None,
     }  # fmt: skip
 
 
@@ -139,6 +141,8 @@ def test_config_gives_presets_and_limits(api):
             "max_side": 100,
             "max_body_bytes": 262_144,
             "max_batch": 1_000,
+            "max_bulk_games": 256,
+            "max_bulk_moves": 4_000,
             "max_log_entries": 50_000,
         },
         "rate_limits": None,

@@ -137,7 +137,8 @@ def test_a_key_is_remembered_for_an_hour(club, request_for):
 
 
 @pytest.mark.parametrize(
-    "operation", ["createGame", "createPlayer", "signIn", "createPuzzle", "createChallenge"]
+    "operation",
+    ["createGame", "createPlayer", "signIn", "createPuzzle", "createChallenge", "createTournament"],
 )
 def test_no_rate_limit_refuses_a_repeat(start_api, sqlite_url, provider, operation):
     api = start_api(sqlite_url, games_per_minute=1, players_per_minute=1, **provider.settings)
