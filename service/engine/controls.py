@@ -27,7 +27,7 @@ def resume(game: GameState, now: int) -> Transition:
 
 
 def resign(game: GameState, now: int) -> Transition:
-    if game.is_in_contest and game.status is Status.READY:
+    if game.contest_id and game.status is Status.READY:
         detail = Message(
             "This game has not started, so it cannot be resigned. To give up, delete it."
         )

@@ -109,9 +109,9 @@ class GameState(NamedTuple):
         return self.updated_at if self.status in OVER else None
 
     @property
-    def is_in_contest(self) -> bool:
-        """Returns whether the game belongs to a challenge or a tournament."""
-        return self.challenge_id is not None or self.tournament_id is not None
+    def contest_id(self) -> str | None:
+        """Returns the id of the challenge or the tournament that the game belongs to, if any."""
+        return self.challenge_id or self.tournament_id
 
     @property
     def exploded(self) -> Bitboard:
@@ -138,7 +138,7 @@ class GameState(NamedTuple):
 
         In a challenge or a tournament, a disqualifying reason is added to `fouls` instead.
         """
-        if self.is_in_contest and reason in DISQUALIFYING:
+        if self.contest_id and reason in DISQUALIFYING:
             return self if reason in self.fouls else self._replace(fouls=(*self.fouls, reason))
         return self if self.unranked_reason else self._replace(unranked_reason=reason)
 

@@ -32,7 +32,7 @@ class _Window:
 
 
 @dataclass(slots=True)
-class Allowance:
+class Reservation:
     left: int
 
 
@@ -64,21 +64,21 @@ class RateLimiter:
             self._window_with_room(limit).hits += count
 
     @contextmanager
-    def reserve(self, limit: RateLimit, wanted: int) -> Iterator[Allowance]:
+    def reserve(self, limit: RateLimit, wanted: int) -> Iterator[Reservation]:
         """Reserves as much of `wanted` as the window has room for. Raises a 429 if it is full.
 
-        The block lowers `Allowance.left` by what it uses, and the rest is given back afterwards.
+        The block lowers `Reservation.left` by what it uses, and the rest is given back afterwards.
         """
         if not self._enabled:
-            yield Allowance(wanted)
+            yield Reservation(wanted)
             return
         window = self._window_with_room(limit)
-        allowance = Allowance(min(wanted, self._per_window[limit] - window.hits))
-        window.hits += allowance.left
+        reservation = Reservation(min(wanted, self._per_window[limit] - window.hits))
+        window.hits += reservation.left
         try:
-            yield allowance
+            yield reservation
         finally:
-            window.hits -= allowance.left
+            window.hits -= reservation.left
 
     @contextmanager
     def stream(self) -> Iterator[None]:

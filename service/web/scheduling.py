@@ -15,7 +15,7 @@ from service.runtime.request_context import current_context
 # Parsing a body or a query string that is longer than this counts as costly work.
 MAX_CHEAP_INPUT_BYTES = 2 * 1024
 _COSTLY_SLOTS = 2
-_LONG_RUNNING_SLOTS = 8
+_LONG_RUNNING_SLOTS = 16
 # With two requests at once, one can be parsed or answered while the other waits for the disk.
 _LONG_RUNNING_PER_CLIENT = 2
 _STARTS_PER_CLIENT = 1

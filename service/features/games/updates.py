@@ -44,6 +44,9 @@ _BULK_MOVE_COST_S = 10e-6
 _BULK_GAME_COST_S = 60e-6
 # Each cell of the board adds this much to that time.
 _BULK_AREA_COST_S = 25e-9
+# This is the estimated processor time for updating the standings of one challenge or tournament,
+# however many of its games end in the batch.
+_CONTEST_COST_S = 1e-3
 _NOT_YOURS = Message("This game belongs to another player. You may only watch it.")
 _NOT_A_MEMBER = Message("You are not in this game. To play, ask its owner for an invitation.")
 _NOT_THE_OWNER = Message("Only the player who created this game may do that.")
@@ -93,12 +96,14 @@ def update_games(
     spent_s = 0.0
     for update in updates:
         outcome: Outcome | BaseException
+        contests_before = len(batch.contests)
         try:
             outcome = batch.apply(update)
         # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
         except BaseException as error:
             outcome = error
         cost_s = _estimated_cost_s(update, outcome)
+        cost_s += (len(batch.contests) - contests_before) * _CONTEST_COST_S
         outcomes.append(Charged(outcome, cost_s))
         if (spent_s := spent_s + cost_s) > budget_s:
             break
@@ -195,6 +200,8 @@ class _Batch:
         # is its first change since its challenge closed. In the second case, the listeners settle
         # the match before the late move is saved, so that the move cannot count.
         self.finished: dict[str, GameState] = {}
+        # These are the ids of the challenges and tournaments that those games belong to.
+        self.contests: set[str] = set()
 
     def apply(self, update: GameUpdate) -> Outcome:
         (game_id, token_hash, owner_only), rule = update.request, update.rule
@@ -223,6 +230,8 @@ class _Batch:
             is_late = game.seal_has_just_ended(now)
             if (after.status in OVER or is_late) and game.status not in OVER:
                 self.finished[game.id] = after
+                if game.contest_id:
+                    self.contests.add(game.contest_id)
         return UpdateResult(game, after, value)
 
     def discard(self, game_id: str) -> None:

@@ -17,7 +17,7 @@ from service.features.tournaments.entrants import Entrant
 from service.features.tournaments.repository import TournamentRow
 from service.runtime import clock, ids, metrics
 from service.runtime.process_pool import ProcessPool
-from service.web.rate_limits import Allowance, RateLimit, RateLimiter
+from service.web.rate_limits import RateLimit, RateLimiter, Reservation
 from service.wording import Message
 
 # One transaction deals at most this many boards, so that other writes need not wait long.
@@ -52,22 +52,26 @@ class Dealing:
         deadline = time.monotonic() + MAX_DEALING_S
         while (missing := _missing(tournament, entrant, request)) and time.monotonic() < deadline:
             try:
-                with self._limiter.reserve(RateLimit.GAMES, missing) as allowance:
-                    entrant = await self._deal_step(tournament, entrant, request, allowance)
+                with self._limiter.reserve(RateLimit.GAMES, missing) as reservation:
+                    entrant = await self._deal_step(tournament, entrant, request, reservation)
             except Refusal:
                 if not entrant.unfinished:
                     raise
                 return
 
     async def _deal_step(
-        self, tournament: TournamentRow, before: Entrant, request: DealRequest, allowance: Allowance
+        self,
+        tournament: TournamentRow,
+        before: Entrant,
+        request: DealRequest,
+        reservation: Reservation,
     ) -> Entrant:
-        numbers = before.next_boards(allowance.left)
+        numbers = before.next_boards(reservation.left)
         layout = (
             await self._no_guess_layout(tournament, numbers[0]) if tournament.no_guess else None
         )
         after, count = await self._database.write(partial(_deal, request, numbers, layout))
-        allowance.left -= count
+        reservation.left -= count
         metrics.games_created.inc(count)
         return after
 
