@@ -18,7 +18,6 @@ from service.features.tournaments.repository import TournamentRow
 from service.runtime import clock, ids, metrics
 from service.runtime.process_pool import ProcessPool
 from service.web.rate_limits import RateLimit, RateLimiter, Reservation
-from service.wording import Message
 
 # One transaction deals at most this many boards, so that other writes need not wait long.
 _BOARDS_PER_STEP = 64
@@ -50,13 +49,15 @@ class Dealing:
         refuse_if_banned(request.caller.player.banned)
         tournament, entrant = await self._database.read_by_key(_read_entrant, request)
         deadline = time.monotonic() + MAX_DEALING_S
-        while (missing := _missing(tournament, entrant, request)) and time.monotonic() < deadline:
+        while missing := _missing(tournament, entrant, request):
             try:
                 with self._limiter.reserve(RateLimit.GAMES, missing) as reservation:
                     entrant = await self._deal_step(tournament, entrant, request, reservation)
-            except Refusal:
-                if not entrant.unfinished:
+            except Refusal as refusal:
+                if not entrant.unfinished or refusal.code is Code.TOURNAMENT_CLOSED:
                     raise
+                return
+            if entrant.unfinished and time.monotonic() >= deadline:
                 return
 
     async def _deal_step(
@@ -96,8 +97,7 @@ def _read_entrant(connection: Connection, request: DealRequest) -> tuple[Tournam
 
 def _require_entrant(connection: Connection, tournament: TournamentRow, player_id: str) -> Entrant:
     """Returns the player's entry. Raises a `Refusal` unless they may be dealt boards now."""
-    if (entrant := entrants.find(connection, tournament, player_id)) is None:
-        raise Refusal(Code.FORBIDDEN, Message("You are not in this tournament. Enter it first."))
+    entrant = entrants.require(connection, tournament, player_id)
     tournament.require_open(clock.now_ms())
     return entrant
 

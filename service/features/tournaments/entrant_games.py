@@ -30,12 +30,16 @@ class GamesRequest(NamedTuple):
     limit: int
 
 
-def oldest_unfinished(connection: Connection, store: GameStore, request: DealRequest) -> DealtGames:
+def oldest_unfinished(
+    connection: Connection, store: GameStore, request: DealRequest
+) -> DealtGames | None:
+    """Returns the reply to a deal, or None if the caller needs another board first."""
     player_id = request.caller.player.id
     with read_snapshot(connection):
         tournament = repository.require(connection, request.tournament_id)
-        if (entrant := entrants.find(connection, tournament, player_id)) is None:
-            raise _not_an_entrant()
+        entrant = entrants.require(connection, tournament, player_id)
+        if not entrant.unfinished and entrant.dealt < tournament.boards:
+            return None
         numbers = list(islice(each_cell(entrant.unfinished), request.wanted))
         query = _games_of(tournament.id, player_id).where(games.c.board_number.in_(numbers))
         found = connection.execute(query.order_by(games.c.board_number)).all()
@@ -56,7 +60,7 @@ def page(
         )
         raise Refusal(Code.FORBIDDEN, detail)
     elif not (is_id(player_id) and entrants.find(connection, tournament, player_id)):
-        raise _not_an_entrant()
+        raise Refusal(Code.PLAYER_NOT_FOUND, Message("That player is not in this tournament."))
     query = _games_of(tournament.id, player_id).order_by(games.c.board_number.desc())
     if request.before is not None:
         query = query.where(games.c.board_number < request.before)
@@ -69,7 +73,3 @@ def _games_of(tournament_id: str, player_id: str) -> Select[*tuple[Any, ...]]:
     return select(*GAME_COLUMNS).where(
         games.c.tournament_id == tournament_id, games.c.player_id == player_id
     )
-
-
-def _not_an_entrant() -> Refusal:
-    return Refusal(Code.PLAYER_NOT_FOUND, Message("That player is not in this tournament."))

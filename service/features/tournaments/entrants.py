@@ -11,9 +11,11 @@ from service.db.bitsets import pack, unpack
 from service.db.tables import tournament_entrants
 from service.engine.state import GameState
 from service.engine.status import OVER, Status
+from service.errors import Code, Refusal
 from service.features.tournaments import repository
 from service.features.tournaments.repository import TournamentRow
 from service.runtime import clock
+from service.wording import Message
 
 
 class Entrant(NamedTuple):
@@ -59,6 +61,12 @@ def find(connection: Connection, tournament: TournamentRow, player_id: str) -> E
         return None
     stored = Entrant._make(row)
     return stored._replace(unfinished=unpack(row.unfinished), fastest=from_json(row.fastest))
+
+
+def require(connection: Connection, tournament: TournamentRow, caller_id: str) -> Entrant:
+    if (entrant := find(connection, tournament, caller_id)) is None:
+        raise Refusal(Code.FORBIDDEN, Message("You are not in this tournament. Enter it first."))
+    return entrant
 
 
 def add(connection: Connection, tournament: TournamentRow, player_id: str) -> None:

@@ -1,5 +1,6 @@
 """Creates and redeems the invitation codes of a tournament with seats. Only hashes are stored."""
 
+import re
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, insert
@@ -7,15 +8,18 @@ from sqlalchemy import Connection, delete, insert
 from service.db.idempotency import Attempt
 from service.db.tables import tournament_invitations
 from service.errors import Code, Refusal
-from service.features.players.auth import bare_credential
 from service.features.players.tokens import hash_token
 from service.features.tournaments.repository import TournamentRow
 from service.wording import Message
 
+# The prefix distinguishes an invitation code from an id or a token.
+_PREFIX = "msi_"
+# People paste a code together with quotes, spaces or other parts of the message that brought it.
+_CODE = re.compile(_PREFIX + "[A-Za-z0-9_-]+")
+
 
 def new_codes(attempt: Attempt, seats: int | None) -> list[str]:
-    # The prefix distinguishes an invitation code from an id or a token.
-    return ["msi_" + attempt.secret(16, number) for number in range(1, (seats or 0) + 1)]
+    return [_PREFIX + attempt.secret(16, number) for number in range(1, (seats or 0) + 1)]
 
 
 def add(connection: Connection, tournament: TournamentRow, codes: Sequence[str]) -> None:
@@ -28,10 +32,9 @@ def redeem(connection: Connection, tournament: TournamentRow, code: str | None) 
     if not code:
         detail = Message("This tournament needs an invitation code. Ask its host for one.")
         raise Refusal(Code.FORBIDDEN, detail)
-    using = delete(tournament_invitations).filter_by(
-        tournament_key=tournament.key, hash=hash_token(bare_credential(code.strip()))
-    )
-    if not connection.execute(using).rowcount:
+    found = _CODE.search(code)
+    using = delete(tournament_invitations).filter_by(tournament_key=tournament.key)
+    if not (found and connection.execute(using.filter_by(hash=hash_token(found[0]))).rowcount):
         detail = Message(
             "This invitation code is wrong, or another player has used it. Ask the tournament's "
             "host for another."

@@ -127,9 +127,10 @@ def lock_one(connection: Connection, tournament_id: str) -> TournamentRow:
     return tournament
 
 
-def close_early(connection: Connection, tournament: TournamentRow, now: int) -> None:
+def close(connection: Connection, tournament: TournamentRow, now: int) -> None:
+    times = {"opens_at": min(tournament.opens_at, now), "closes_at": min(tournament.closes_at, now)}
     closing = update(tournaments).where(tournaments.c.key == tournament.key)
-    connection.execute(closing, {"closes_at": now, "closed_early": True})
+    connection.execute(closing, times | {"closed_early": True})
 
 
 def of_player(

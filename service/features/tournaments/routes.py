@@ -30,7 +30,7 @@ TournamentId = Annotated[str, Path(alias="id", description="The `id` of a tourna
 _READ_ERRORS = (Code.TOURNAMENT_NOT_FOUND, Code.UNAVAILABLE)
 _WRITE_ERRORS = (*_READ_ERRORS, Code.FORBIDDEN, Code.BANNED)
 _TOURNAMENT_CURSORS = CursorFormat("t", int, BIGINT)
-_BOARD_CURSORS = CursorFormat("b", int, "(?:[0-9]{1,4}|10000)")
+_BOARD_CURSORS = CursorFormat("b", int, standings.UP_TO_MAX_BOARDS)
 _NEW_TOURNAMENTS = examples(
     {
         "Ten beginner boards, for anyone with the id": {"name": "Friday evening"},
@@ -158,7 +158,7 @@ async def deal_tournament_games(
     program that restarts gets its games back. You are done when `items` is empty.
 
     Play the games like any others, and keep their ids to yourself. Until the tournament closes, you
-    cannot pause them or get a hint or an analysis, and a loss shows no mines.
+    cannot pause, download or replay them, or get a hint or an analysis, and a loss shows no mines.
 
     Each new board counts as a new game in the rate limit. You get fewer games than you asked for if
     you reach that limit, or if generating no-guess boards takes over five seconds. The answer is
@@ -232,7 +232,8 @@ async def get_tournament_standings_csv(
     `TournamentStanding`. The file is UTF-8 with a byte order mark.
 
     If a spreadsheet would take a name or an id for a formula or a number, as with `=1+1` or `007`,
-    the file has an apostrophe before it. To get the original, remove one leading apostrophe.
+    the file has an apostrophe before it. A formula after a semicolon gets one too. To get the
+    original, remove one apostrophe from the start, and one after each semicolon.
     """
     text = await tournaments.standings_csv(_checked(tournament_id))
     response.headers["Content-Disposition"] = 'attachment; filename="standings.csv"'

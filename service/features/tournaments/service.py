@@ -107,8 +107,13 @@ class TournamentService:
         raise unauthorized()
 
     async def deal(self, request: DealRequest) -> DealtGames:
-        await self._dealing.top_up(request)
-        return await self._database.read(entrant_games.oldest_unfinished, self._store, request)
+        # The caller's other requests may finish all their games between these two steps. An empty
+        # reply would tell the caller that they are done, so more boards are dealt instead.
+        dealt = None
+        while dealt is None:
+            await self._dealing.top_up(request)
+            dealt = await self._database.read(entrant_games.oldest_unfinished, self._store, request)
+        return dealt
 
     async def games_page(self, request: GamesRequest) -> tuple[list[VisibleGame], int | None]:
         return await self._database.read(entrant_games.page, self._store, request)
@@ -133,8 +138,9 @@ class TournamentService:
             tournament = repository.lock_one(connection, tournament_id)
             if tournament.host_id != player.id:
                 raise Refusal(Code.FORBIDDEN, Message("Only the host may close this tournament."))
-            if not tournament.is_closed(now := clock.now_ms()):
-                repository.close_early(connection, tournament, now)
+            # This is saved even if the time has run out, as another node's clock may be behind.
+            if not tournament.closed_early:
+                repository.close(connection, tournament, clock.now_ms())
                 jobs.enqueue(connection, LIST_GAMES_JOB.name, tournament_id)
 
         await self._database.write(close)

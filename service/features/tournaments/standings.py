@@ -34,7 +34,9 @@ class StandingKey(NamedTuple):
     key: int
 
 
-CURSORS = CursorFormat("e", StandingKey, BIGINT, BIGINT, BIGINT)
+# A number of boards or wins in a cursor must match this pattern, so that it fits its small column.
+UP_TO_MAX_BOARDS = "(?:[0-9]{1,4}|10000)"
+CURSORS = CursorFormat("e", StandingKey, UP_TO_MAX_BOARDS, BIGINT, BIGINT)
 
 _ORDER = list(tournament_entrants.c[StandingKey._fields])
 # A ban is read from the player's own row rather than copied to the entrant, so it needs no job.
