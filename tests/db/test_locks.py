@@ -51,7 +51,8 @@ def club(postgres, start_api, monkeypatch):
 
 @pytest.mark.process
 def test_a_mix_of_every_write_on_two_nodes_meets_no_deadlock(postgres):
-    required = {"enter", "finish", "rename", "ban", "void", "delete", "queue"}
+    required = {"enter", "finish", "rename", "ban", "void", "delete", "queue", "bulk"}
+    required |= {"enter tournament", "deal", "finish board", "delete board", "close"}
     statuses, deadlocks, complaints = run_mix(postgres.new_database(), sized(2, full=5), required)
     assert (deadlocks, complaints) == (0, [])
     assert max(status for _, status in statuses) < 500

@@ -21,21 +21,31 @@ service.engine.moves.place_mines = lambda *_: layout
 repository.COUNTDOWN_MS, repository.MATCH_MS = 0, 2_000
 pairing._ANYONE_AFTER_S = 0
 """
-_PLAYERS, _CHALLENGES, _CLIENTS = 8, 4, 16
+_PLAYERS, _CHALLENGES, _TOURNAMENTS, _CLIENTS = 8, 4, 3, 16
 _MOST_EXTRA_S = 90
+_TOURNAMENT_OPTIONS = [
+    {"boards": 1_000, "counted": 3, "bots": True},
+    {"boards": 1_000, "same_boards": True, "seats": 50},
+    {"duration_s": 2},
+]
+
+
+def _winning_cells(game):
+    return filter(None, [game["start"], {"row": 0, "col": 0}, {"row": 0, "col": 8}])
 
 
 class _Client:
     """This client sends random writes.
 
-    All clients share a few players and challenges, so that their writes often conflict.
+    All clients share a few players, challenges and tournaments, so that their writes conflict.
     """
 
-    def __init__(self, api, seed, players, challenges, missing):
+    def __init__(self, api, seed, players, challenges, tournaments, missing):
         self.api = api
         self.random = random.Random(seed)
         self.players = players
         self.challenges = challenges
+        self.tournaments = tournaments
         self.missing = missing
         self.statuses = Counter()
 
@@ -51,15 +61,16 @@ class _Client:
     def run(self, seconds):
         actions = [self.enter, self.win, self.rename, self.moderate, self.match, self.match] * 3
         actions += [self.void, self.leave, self.host, self.abandon, self.leave_queue]
+        actions += [self.play_boards, self.play_in_bulk] * 3 + [self.replace_tournament]
         end = time.monotonic() + seconds
         while time.monotonic() < end + (_MOST_EXTRA_S if self.missing else 0):
             self.random.choice(actions)(self.random.choice(self.players))
         return self.statuses
 
-    def finish(self, game, player):
+    def finish(self, game, player, name="finish"):
         path = f"/v1/games/{game['id']}"
-        for cell in filter(None, [game["start"], {"row": 0, "col": 0}, {"row": 0, "col": 8}]):
-            self.send("finish", "POST", f"{path}/reveal", player["token"], **cell)
+        for cell in _winning_cells(game):
+            self.send(name, "POST", f"{path}/reveal", player["token"], **cell)
 
     def enter(self, player):
         path = f"/v1/challenges/{self.random.choice(self.challenges)}/games"
@@ -82,6 +93,47 @@ class _Client:
             if self.random.random() < 0.2:
                 path = f"/v1/admin/challenges/{ticket['challenge_id']}/standings/{player['id']}"
                 self.send("void standing", "DELETE", path, ADMIN_KEY)
+
+    def deal(self, player, tournament):
+        path, token = f"/v1/tournaments/{tournament['id']}", player["token"]
+        code = self.random.choice(tournament["invitations"] or [None])
+        self.send("enter tournament", "POST", f"{path}/entrants", token, code=code)
+        dealt = self.send("deal", "POST", f"{path}/games", token, count=2)
+        return dealt["items"] if dealt else []
+
+    def play_boards(self, player):
+        for game in self.deal(player, self.random.choice(self.tournaments)):
+            if self.random.random() < 0.3:
+                self.send("delete board", "DELETE", f"/v1/games/{game['id']}", player["token"])
+            else:
+                self.finish(game, player, "finish board")
+
+    def play_in_bulk(self, player):
+        """Finishes games of every kind in one request, so that one transaction takes many locks."""
+        token, challenge = player["token"], self.random.choice(self.challenges)
+        games = [
+            self.send("create", "POST", "/v1/games", token),
+            self.send("enter", "POST", f"/v1/challenges/{challenge}/games", token),
+        ]
+        for tournament in self.random.sample(self.tournaments, 2):
+            games += self.deal(player, tournament)
+        self.random.shuffle(games)
+        batches = [
+            {"id": game["id"], "moves": [{"action": "reveal"} | c for c in _winning_cells(game)]}
+            for game in filter(None, games)
+        ]
+        if batches:
+            self.send("bulk", "POST", "/v1/moves", token, games=batches)
+
+    def replace_tournament(self, player):
+        fields = self.random.choice(_TOURNAMENT_OPTIONS)
+        if made := self.send(
+            "host tournament", "POST", "/v1/tournaments", player["token"], **fields
+        ):
+            place = self.random.randrange(_TOURNAMENTS)
+            old = self.tournaments[place]
+            self.send("close", "POST", f"/v1/tournaments/{old['id']}/close", old["host_token"])
+            self.tournaments[place] = made | {"host_token": player["token"]}
 
     def leave_queue(self, player):
         self.send("leave queue", "DELETE", "/v1/queue", player["token"])
@@ -144,10 +196,14 @@ def run_mix(postgres_url, seconds, required=()):
     with nodes[0], nodes[1], ThreadPoolExecutor(_CLIENTS) as threads:
         players = [nodes[0].api.player() for _ in range(_PLAYERS)]
         challenges = [nodes[0].api.challenge(players[0]["token"]).id for _ in range(_CHALLENGES)]
+        tournaments = [
+            nodes[0].api.tournament(host["token"], **fields).created | {"host_token": host["token"]}
+            for host, fields in zip(players, _TOURNAMENT_OPTIONS, strict=False)
+        ]
 
         def run(seed):
             with Api(nodes[seed % 2].url) as api:
-                return _Client(api, seed, players, challenges, missing).run(seconds)
+                return _Client(api, seed, players, challenges, tournaments, missing).run(seconds)
 
         statuses = sum(threads.map(run, range(_CLIENTS)), Counter())
         complaints = [line for node in nodes for line in node.log() if line["level"] != "info"]
