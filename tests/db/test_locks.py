@@ -154,3 +154,40 @@ def test_a_rename_does_not_wait_for_a_rating_that_a_settling_holds(postgres, sta
         # The check of an entrant's foreign key takes this same lock.
         rival.connection.execute("SELECT 1 FROM players FOR KEY SHARE NOWAIT")
     assert renaming.result()["name"] == "Ada"
+
+
+@pytest.mark.full_only
+def test_a_bulk_request_locks_its_tournaments_in_the_order_of_their_ids(club):
+    api, token, game_of = club.api, club.join(bot=True), {}
+    for tournament in [api.tournament(token, bots=True) for _ in range(5)]:
+        tournament.enter(token)
+        [game_of[tournament.id]] = tournament.deal(token)
+    with ThreadPoolExecutor(1) as client, rival_on(api.database_url) as rival:
+        ids = [id_ for (id_,) in rival.connection.execute("SELECT id FROM tournaments ORDER BY id")]
+        rival.lock("tournaments", ids[0])
+        batches = [(game_of[id_].id, [("reveal", 0, 0), ("reveal", 0, 8)]) for id_ in ids[::-1]]
+        sent = client.submit(api.bulk, *batches, token=token)
+        rival.wait_until_it_blocks_somebody()
+        for later in ids[1:]:
+            rival.lock("tournaments", later)
+    assert [each["game"]["status"] for each in ok(sent.result())["items"]] == ["won"] * 5
+
+
+@pytest.mark.full_only
+@pytest.mark.parametrize("write", ["win", "deal"])
+def test_a_write_that_waits_for_a_tournaments_close_does_not_count(club, write):
+    token = club.join()
+    tournament = club.api.tournament(token)
+    tournament.enter(token)
+    [game] = tournament.deal(token)
+    game.do("reveal", 0, 0)
+    send = {
+        "win": lambda: game.do("reveal", 0, 8),
+        "deal": lambda: refused(tournament.send("games", token, count=2), 409, "tournament_closed"),
+    }[write]
+    with ThreadPoolExecutor(1) as client, rival_on(club.api.database_url) as rival:
+        rival.connection.execute("UPDATE tournaments SET closed_early = true")
+        sent = client.submit(send)
+        rival.wait_until_it_blocks_somebody()
+    sent.result()
+    assert tournament.table("dealt", "won") == [(1, 0)]
