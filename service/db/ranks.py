@@ -60,7 +60,8 @@ class RankCounter:
         count = select(func.count()).where(condition)
         # Comparing whole keys takes several times as long as comparing scores. So one query counts
         # the better scores, and another compares the rest of the key only among rows that tie.
-        self._better = count.where(score >= bindparam("from_score"), score < at_score)
+        from_score = bindparam("from_score", type_=BigInteger)
+        self._better = count.where(score >= from_score, score < at_score)
         self._tied = count.where(score == at_score, tuple_(*tie_breakers) <= tuple_(*at_rest))
 
     def count_up_to(

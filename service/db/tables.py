@@ -353,8 +353,8 @@ tournaments = Table(
     Column("bots", Boolean, nullable=False),
     Column("opens_at", BigInteger, nullable=False),
     Column("closes_at", BigInteger, nullable=False),
-    # This is true if the host closed the tournament before its time ran out. It then counts as
-    # closed even on a node whose clock is behind.
+    # This is true if the host has closed the tournament. It then counts as closed even on a node
+    # whose clock is behind.
     Column("closed_early", Boolean, nullable=False),
     Index("ix_tournaments_host", "host_id", "key"),
     sqlite_autoincrement=True,

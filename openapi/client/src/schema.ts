@@ -1194,7 +1194,7 @@ export interface paths {
          *     program that restarts gets its games back. You are done when `items` is empty.
          *
          *     Play the games like any others, and keep their ids to yourself. Until the tournament closes, you
-         *     cannot pause them or get a hint or an analysis, and a loss shows no mines.
+         *     cannot pause, download or replay them, or get a hint or an analysis, and a loss shows no mines.
          *
          *     Each new board counts as a new game in the rate limit. You get fewer games than you asked for if
          *     you reach that limit, or if generating no-guess boards takes over five seconds. The answer is
@@ -1241,7 +1241,8 @@ export interface paths {
          *     `TournamentStanding`. The file is UTF-8 with a byte order mark.
          *
          *     If a spreadsheet would take a name or an id for a formula or a number, as with `=1+1` or `007`,
-         *     the file has an apostrophe before it. To get the original, remove one leading apostrophe.
+         *     the file has an apostrophe before it. A formula after a semicolon gets one too. To get the
+         *     original, remove one apostrophe from the start, and one after each semicolon.
          */
         get: operations["getTournamentStandingsCsv"];
         put?: never;

@@ -48,13 +48,16 @@ class Dealing:
         """
         refuse_if_banned(request.caller.player.banned)
         tournament, entrant = await self._database.read_by_key(_read_entrant, request)
-        deadline = time.monotonic() + MAX_DEALING_S
+        deadline, dealt_before = time.monotonic() + MAX_DEALING_S, entrant.dealt
         while missing := _missing(tournament, entrant, request):
             try:
                 with self._limiter.reserve(RateLimit.GAMES, missing) as reservation:
                     entrant = await self._deal_step(tournament, entrant, request, reservation)
             except Refusal as refusal:
-                if not entrant.unfinished or refusal.code is Code.TOURNAMENT_CLOSED:
+                # A 4xx says that nothing has changed. So once a board is dealt, a close is reported
+                # only to the caller's next request.
+                came_late = refusal.code is Code.TOURNAMENT_CLOSED and entrant.dealt == dealt_before
+                if came_late or not entrant.unfinished:
                     raise
                 return
             if entrant.unfinished and time.monotonic() >= deadline:

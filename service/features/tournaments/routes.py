@@ -30,7 +30,7 @@ TournamentId = Annotated[str, Path(alias="id", description="The `id` of a tourna
 _READ_ERRORS = (Code.TOURNAMENT_NOT_FOUND, Code.UNAVAILABLE)
 _WRITE_ERRORS = (*_READ_ERRORS, Code.FORBIDDEN, Code.BANNED)
 _TOURNAMENT_CURSORS = CursorFormat("t", int, BIGINT)
-_BOARD_CURSORS = CursorFormat("b", int, standings.UP_TO_MAX_BOARDS)
+_BOARD_CURSORS = CursorFormat("b", int, "(?:[0-9]{1,4}|10000)")
 _NEW_TOURNAMENTS = examples(
     {
         "Ten beginner boards, for anyone with the id": {"name": "Friday evening"},

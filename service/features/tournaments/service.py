@@ -28,7 +28,7 @@ from service.features.tournaments.schemas import (
     TournamentStanding,
     TournamentStandings,
 )
-from service.features.tournaments.standings import StandingKey
+from service.features.tournaments.standings import EntrantKey
 from service.formats.spreadsheet import csv_text
 from service.runtime import clock, ids
 from service.runtime.process_pool import ProcessPool
@@ -119,7 +119,7 @@ class TournamentService:
         return await self._database.read(entrant_games.page, self._store, request)
 
     async def standings_page(
-        self, tournament_id: str, after: StandingKey | None, limit: int, token_hash: str | None
+        self, tournament_id: str, after: EntrantKey | None, limit: int, token_hash: str | None
     ) -> TournamentStandings:
         player = await find_player(self._database, token_hash)
         request = PageRequest(limit, after, player.id if player else None, around_player=False)

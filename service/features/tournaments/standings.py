@@ -26,7 +26,7 @@ from service.web.paging import BIGINT, CursorFormat
 _Z = NormalDist().inv_cdf(0.975)
 
 
-class StandingKey(NamedTuple):
+class EntrantKey(NamedTuple):
     """Standings are sorted by these columns of an entrant. A cursor holds them as its position."""
 
     wins_missing: int
@@ -34,11 +34,9 @@ class StandingKey(NamedTuple):
     key: int
 
 
-# A number of boards or wins in a cursor must match this pattern, so that it fits its small column.
-UP_TO_MAX_BOARDS = "(?:[0-9]{1,4}|10000)"
-CURSORS = CursorFormat("e", StandingKey, UP_TO_MAX_BOARDS, BIGINT, BIGINT)
+CURSORS = CursorFormat("e", EntrantKey, BIGINT, BIGINT, BIGINT)
 
-_ORDER = list(tournament_entrants.c[StandingKey._fields])
+_ORDER = list(tournament_entrants.c[EntrantKey._fields])
 # A ban is read from the player's own row rather than copied to the entrant, so it needs no job.
 _IS_LISTED = (
     (tournament_entrants.c.tournament_key == bindparam("tournament_key"))
@@ -46,7 +44,7 @@ _IS_LISTED = (
     & ~players.c.banned
     & players.c.deleted_at.is_(None)
 )
-_RANKED = RankedList(_IS_LISTED, _ORDER, tournament_entrants.c.player_id, StandingKey._make)
+_RANKED = RankedList(_IS_LISTED, _ORDER, tournament_entrants.c.player_id, EntrantKey._make)
 _COUNT = select(func.count()).where(_IS_LISTED)
 _ROWS = select(
     *tournament_entrants.c["key", "player_id", "dealt", "won", "time_ms", "unfinished"],
@@ -76,7 +74,7 @@ def read_tournament(connection: Connection, tournament_id: str) -> Tournament:
 
 
 def read_page(
-    connection: Connection, tournament_id: str, request: PageRequest[StandingKey]
+    connection: Connection, tournament_id: str, request: PageRequest[EntrantKey]
 ) -> TournamentStandings:
     # All queries read one snapshot, so that the page, the total and the caller's rank agree.
     with read_snapshot(connection):

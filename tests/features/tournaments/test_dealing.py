@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from service.features.tournaments import entrant_games
+from service.features.tournaments import dealing, entrant_games
 from tests.support.api import bearer, invalid, ok, refused
 from tests.support.club import DAY_MS
 from tests.support.gate import Gate
@@ -118,6 +118,21 @@ def test_only_an_entrant_is_dealt_boards_and_only_while_it_is_open(cup):
     cup.club.now += 10_000
     refused(tournament.send("games", token), 409, "tournament_closed")
     assert tournament.table("dealt") == [(1,)]
+
+
+def test_a_deal_that_the_close_interrupts_returns_the_games_that_it_dealt(cup, monkeypatch):
+    tournament = cup.create(boards=100, duration_s=10)
+    token, add_games = cup.entrant(tournament), dealing.add_games
+
+    def add_until_the_close(connection, games):
+        add_games(connection, games)
+        cup.club.now += 10_000
+
+    monkeypatch.setattr(dealing, "add_games", add_until_the_close)
+    games = tournament.deal(token, 100)
+    assert tournament.table("dealt") == [(len(games),)]
+    assert 0 < len(games) < 100
+    refused(tournament.send("games", token, count=100), 409, "tournament_closed")
 
 
 def test_a_moderator_can_stop_an_entrants_deals(cup):
