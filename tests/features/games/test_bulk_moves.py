@@ -224,8 +224,9 @@ def test_event_streams_see_the_moves(api):
 
 
 @pytest.fixture
-def large_batches(api):
+def large_batches(api, monkeypatch):
     """Returns batches that each clear a board of 10,000 cells, which is too much for one commit."""
+    monkeypatch.setattr("service.features.games.bulk_updates._LONE_BUDGET_S", 0.01)
     games = [api.game(rows=100, cols=100, mines=1, first_click="opening") for _ in range(12)]
     return [(game.id, FLAG * n + [("reveal", 0, 0)], 0) for n, game in enumerate(games)]
 
