@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.node import TOOLS
+from tests.support.arena import LAYING, lay_board
 from tests.support.example_site import PACKAGES, build_example, find_chromium, serving
 
 # This deadline only catches a hang. Playwright's own limits are too tight for a busy machine.
@@ -107,11 +108,27 @@ def new_page(browser, service):
 
 
 @pytest.fixture
-def visit(new_page, example_url, service):
-    def open_example(game_id="", before_loading=lambda page: None, api=None, **options):
+def open_screen(new_page, example_url, service):
+    """Provides a function that opens the example at a query, such as `review=ID`."""
+
+    def open_at(query, before_loading=lambda page: None, api=None, **options):
         page = new_page(**options)
         before_loading(page)
-        page.goto(f"{example_url}?api={api or service.base_url}&game={game_id}")
+        page.goto(f"{example_url}?api={api or service.base_url}&{query}")
         return page
 
-    return open_example
+    return open_at
+
+
+@pytest.fixture
+def visit(open_screen):
+    """Provides a function that opens a game in the example. By default, it opens a new game."""
+    return lambda game_id="", *more, **options: open_screen(f"game={game_id}", *more, **options)
+
+
+@pytest.fixture
+def known_boards(monkeypatch):
+    """Gives every challenge the board of `tests.support.arena`, and drops a match's countdown."""
+    monkeypatch.setattr("service.features.matchmaking.repository.COUNTDOWN_MS", 0)
+    for name in LAYING:
+        monkeypatch.setattr(name, lay_board)

@@ -28,6 +28,10 @@ def escape_hatches(*files):
     return json.loads(node(PACKAGES, Path(__file__).with_name("escape_hatches.cjs"), *files))
 
 
+def loose_texts(*files):
+    return json.loads(node(PACKAGES, Path(__file__).with_name("loose_texts.cjs"), *files))
+
+
 def bundle(source, target, *more):
     options = ["--bundle", "--format=esm", "--log-level=error", f"--outfile={target}"]
     subprocess.run([PACKAGES / ".bin/esbuild", source, *options, *more], check=True)

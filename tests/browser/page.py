@@ -1,8 +1,11 @@
 """These helpers find and check the elements of the example page."""
 
+from urllib.parse import parse_qs, urlsplit
+
 from playwright.sync_api import expect
 
 from tests.browser.node import TOOLS
+from tests.support.api import RemoteGame, RemotePuzzle
 
 # Revealing the top left corner opens everything except the last column, which has both mines.
 LAYOUT = "0001/0000/0001"
@@ -55,6 +58,40 @@ def expect_no_fault(page):
 
 def stored_token(page, service):
     return page.evaluate("api => localStorage.getItem(`token ${api}`)", str(service.base_url))
+
+
+def as_player(service, player):
+    """Returns a `before_loading` function that gives a page the player's token."""
+    return lambda page: page.add_init_script(
+        f"localStorage['token {service.base_url}'] ??= '{player['token']}'"
+    )
+
+
+def game_in(page, service):
+    [game_id] = parse_qs(urlsplit(page.url).query)["game"]
+    return RemoteGame(service, service.read(f"/v1/games/{game_id}"))
+
+
+def puzzle_in(page, service):
+    [puzzle_id] = parse_qs(urlsplit(page.url).query)["puzzle"]
+    return RemotePuzzle(service, service.read(f"/v1/puzzles/{puzzle_id}"))
+
+
+def hold_key(page, key, until):
+    """Presses a key, waits by calling `until`, and sends the repeats of a key that is held."""
+    page.keyboard.down(key)
+    until()
+    for _ in range(3):
+        page.keyboard.down(key)
+    page.keyboard.up(key)
+
+
+def double_click(page, target, until):
+    """Double-clicks the target, and waits between the two clicks by calling `until`."""
+    target.click()
+    until()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
 
 
 def actions(game):

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.page import LAYOUT, PHONE, STILL, cell, expect_no_fault, expect_status, press
-from tests.support.arena import LAYING, lay_board
 from tests.support.server import wait_for
 
 
@@ -98,10 +97,8 @@ def test_a_coop_game_with_lives(service, visit):
 
 
 @pytest.mark.full_only
-def test_the_queue_a_match_and_the_profile(service, visit, monkeypatch):
-    monkeypatch.setattr("service.features.matchmaking.repository.COUNTDOWN_MS", 0)
-    for name in LAYING:
-        monkeypatch.setattr(name, lay_board)
+@pytest.mark.usefixtures("known_boards")
+def test_the_queue_a_match_and_the_profile(service, visit):
     own, rival = (service.player()["token"] for _ in range(2))
     service.daily().enter(own).win_by_logic()
     store = f"localStorage['token {service.base_url}'] = '{own}'"
@@ -113,11 +110,21 @@ def test_the_queue_a_match_and_the_profile(service, visit, monkeypatch):
     expect_no_fault(page)
     wait_for(lambda: service.queue(rival)["challenge_id"])
     expect_status(page, "Playing")
+    expect_no_fault(page)
     service.match(rival).game_of(rival).win_by_logic()
     expect(page.locator("#rating-change")).to_contain_text("1394")
     expect_no_fault(page)
     press(page, "Profile")
     expect(page.locator("#streak")).to_be_visible()
+    expect_no_fault(page)
+
+
+@pytest.mark.full_only
+def test_options_that_wait_for_the_next_game(service, visit):
+    page = visit(service.game(LAYOUT).id, **STILL)
+    expect_status(page, "Pick a cell")
+    page.get_by_label("Lives").select_option("3")
+    expect(page.locator("#options-note")).not_to_be_empty()
     expect_no_fault(page)
 
 

@@ -1,24 +1,26 @@
 """These tests cover lives, safe guesses and co-op games in the example page."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from service.engine.view import View
 from service.solver.hints import position_hint
-from tests.browser.page import cell, expect_board, expect_no_message, expect_status, press
-from tests.support.api import RemoteGame, ok
+from tests.browser.page import (
+    as_player,
+    cell,
+    expect_board,
+    expect_no_message,
+    expect_status,
+    game_in,
+    press,
+)
+from tests.support.api import bearer, ok
 from tests.support.bad_network import bad_network
-from tests.support.server import wait_for
 
 WALL = "01010/00000/00000"
-
-
-def game_in(page, service):
-    [game_id] = parse_qs(urlsplit(page.url).query)["game"]
-    return RemoteGame(service, service.read(f"/v1/games/{game_id}"))
 
 
 def invitation_link(page):
@@ -26,12 +28,6 @@ def invitation_link(page):
     link = page.get_by_label("Send this link")
     expect(link).to_be_visible()
     return link.input_value()
-
-
-def as_player(service, player):
-    return lambda page: page.add_init_script(
-        f"localStorage['token {service.base_url}'] = '{player['token']}'"
-    )
 
 
 @pytest.mark.full_only
@@ -100,20 +96,23 @@ def test_taking_back_says_that_guesses_are_safe_no_longer(service, visit):
 
 
 @pytest.mark.full_only
-def test_a_friends_new_name_is_shown_and_only_the_host_plays_again(service, visit):
-    host, guest = service.player(name="Leader"), service.player()
+def test_new_names_are_shown_and_only_the_host_plays_again(service, visit):
+    host, guest = service.player(name="Leader"), service.player(name="Early")
     game = service.game(WALL, host["token"], coop=True)
     ok(game.played_by(guest["token"]).join(game.invite()))
-    owner, friend = (visit(game.id, as_player(service, each)) for each in (host, guest))
-    expect(owner.locator(".members li").last).to_contain_text("Guest")
-    service.change(guest, name="Latecomer")
 
-    def is_named():
-        # The page redraws the members' names whenever the game changes.
-        game.do("flag", 0, 0), game.do("unflag", 0, 0)
-        return "Latecomer" in owner.locator(".members").inner_text()
+    def with_a_clock(page):
+        as_player(service, host)(page)
+        page.clock.install()
 
-    wait_for(is_named)
+    owner, friend = visit(game.id, with_a_clock), visit(game.id, as_player(service, guest))
+    expect(owner.locator(".members b")).to_have_text(["Leader (you)", "Early"])
+    friend.get_by_label("Name").fill("Latecomer")
+    press(friend, "Save name")
+    expect(friend.locator(".members b")).to_have_text(["Leader", "Latecomer (you)"])
+    owner.clock.fast_forward(15_000)
+    expect(owner.locator(".members b")).to_have_text(["Leader (you)", "Latecomer"])
+
     game.do("reveal", 0, 1)
     expect(owner.get_by_role("button", name="Play again")).to_be_visible()
     expect(owner.get_by_role("button", name="Take back")).to_be_hidden()
@@ -149,3 +148,66 @@ def test_a_removed_friend_becomes_a_watcher_and_the_old_link_has_ended(service, 
     expect(owner.locator(".members li")).to_have_count(1)
     actions = " ".join(entry["action"] for entry in game.log())
     assert actions == "join reveal pause resume leave join leave"
+
+
+@pytest.mark.full_only
+def test_the_shares_of_a_cleared_board_add_up_after_a_friend_has_left(service, visit):
+    host, stays, leaves = (service.player() for _ in range(3))
+    # Each player opens one of the three safe cells. Rounding each share alone would give 99%.
+    game = service.game("01010", host["token"], coop=True)
+    code = game.invite()
+    for col, player in [(0, leaves), (2, stays)]:
+        ok(game.played_by(player["token"]).join(code))
+        game.played_by(player["token"]).do("reveal", 0, col)
+    ok(game.played_by(leaves["token"]).remove(leaves["id"]), 204)
+    game.do("reveal", 0, 4)
+    page = visit(game.id, as_player(service, host))
+    expect(page.locator("#former-members")).to_have_text("Players who have left opened 1 (33%).")
+    shares = re.findall(r"(\d+)%", page.get_by_label("Players").inner_text())
+    assert shares == ["33", "34", "33"]
+
+
+@pytest.mark.full_only
+def test_a_signed_out_friend_joins_as_a_new_guest(service, open_screen):
+    host, friend = service.player(name="Host"), service.player()
+    ok(service.delete("/v1/players/me/tokens/current", headers=bearer(friend["token"])), 204)
+    game = service.game(WALL, host["token"], coop=True)
+    game.do("reveal", 2, 2)
+    page = open_screen(f"game={game.id}#invitation={game.invite()}", as_player(service, friend))
+    expect_status(page, "Watching")
+    press(page, "Start as a new guest")
+    expect(page.locator(".members b")).to_have_text(["Host", re.compile(r"Guest .* \(you\)")])
+    assert game_in(page, service).id == game.id
+
+
+@pytest.mark.full_only
+def test_a_link_that_was_ended_elsewhere_is_not_shown(service, visit):
+    host, friend = service.player(), service.player()
+    game = service.game(WALL, host["token"], coop=True)
+    page = visit(game.id, as_player(service, host))
+    code = urlsplit(invitation_link(page)).fragment.removeprefix("invitation=")
+    ok(game.played_by(friend["token"]).join(code))
+    expect(page.locator(".members li")).to_have_count(2)
+    ok(game.remove(friend["id"]), 204)
+    expect(page.get_by_label("Send this link")).to_be_hidden()
+
+    invitation_link(page)
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    invitation_link(other_tab)
+    expect(page.get_by_label("Send this link")).to_be_hidden()
+
+
+@pytest.mark.full_only
+def test_a_tap_in_a_pause_leaves_no_message_once_the_host_resumes(service, visit):
+    host, friend = service.player(), service.player()
+    game = service.game(WALL, host["token"], coop=True)
+    ok(game.played_by(friend["token"]).join(game.invite()))
+    game.do("reveal", 2, 2)
+    game.do("pause")
+    page = visit(game.id, as_player(service, friend))
+    cell(page, 0, 0).click()
+    expect(page.get_by_role("alert")).to_contain_text("Resume it first")
+    game.do("resume")
+    expect_status(page, "Playing")
+    expect_no_message(page)

@@ -4,6 +4,7 @@ Each window has its own browser context, so it is a separate player.
 """
 
 import re
+from datetime import date
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -62,14 +63,10 @@ def race(service):
 
 
 @pytest.fixture
-def follow_link(new_page, example_url, service):
-    def follow(challenge_id, before_loading=lambda page: None, **options):
-        page = new_page(**options)
-        before_loading(page)
-        page.goto(f"{example_url}?api={service.base_url}&challenge={challenge_id}")
-        return page
-
-    return follow
+def follow_link(open_screen):
+    return lambda challenge_id, *more, **options: open_screen(
+        f"challenge={challenge_id}", *more, **options
+    )
 
 
 def take_name(page, name):
@@ -129,8 +126,9 @@ def test_two_windows_race_to_the_end_and_each_sees_the_others_progress(service, 
         expect_standings(ada, r"^1<b>Bob</b>\d+\.\d\d s$", "Ada.*5 left")
         open_cells(ada, SAFE_ROWS[3:])
 
+        expect_status(bob, "You won")
+        expect_status(ada, "Rank 2")
         for page in (ada, bob):
-            expect_status(page, "You won")
             expect_standings(page, r"^1<b>Bob.* s$", r"^2Ada.* s$")
             expect(page.locator("#schedule")).to_contain_text("Closed")
             expect_no_message(page)
@@ -148,7 +146,8 @@ def test_the_daily_is_played_once_on_one_stream_and_a_reload_rejoins_it(service,
     page.on("request", lambda sent: "/v1/events" in sent.url and streams.append(sent.url))
     press(page, "Today's challenge")
     expect_status(page, "Start at the ring")
-    expect(page.get_by_role("heading", level=2)).to_contain_text(daily.created["date"])
+    day = date.fromisoformat(daily.created["date"])
+    expect(page.get_by_role("heading", level=2)).to_contain_text(f"{day:%B} {day.day}")
     expect(page.get_by_role("button", name=re.compile("Hint|Pause"))).to_have_count(0)
     cell(page, 4, 4).click()
     open_cells(page, SAFE_ROWS[:4])
@@ -284,6 +283,7 @@ def test_after_the_time_is_up_a_game_goes_on_with_hints_and_a_latecomer_watches(
     expect(page.locator("#explanation")).not_to_be_empty()
     open_cells(page, SAFE_ROWS)
     expect_standings(page, "Won too late")
+    expect_status(page, "Cleared")
 
     late = follow_link(race.id)
     expect_standings(late, "Won too late")
@@ -341,3 +341,20 @@ def test_a_dead_link_says_so_and_leaves_the_menu_working(service, follow_link):
     expect(page.get_by_role("button", name="Start the race")).to_be_visible()
     [race_id] = query_of(page.url)["challenge"]
     assert RemoteChallenge(service, {"id": race_id}).read()["preset"] == "expert"
+
+
+@pytest.mark.full_only
+@pytest.mark.parametrize("had_a_rival", [False, True])
+def test_a_rematch_that_nobody_joins_says_so_and_can_be_started(race, follow_link, had_a_rival):
+    rival = had_a_rival and race.enter(race.host_token)
+    page = follow_link(race.id)
+    expect(page.locator(".own")).to_be_visible()
+    race.start()
+    if rival:
+        win(rival)
+    expect_status(page, "Playing")
+    open_cells(page, SAFE_ROWS)
+    press(page, "Rematch")
+    expect(page.locator("#schedule")).to_contain_text("Nobody else is here")
+    press(page, "Start alone")
+    expect_status(page, "Get ready")

@@ -1,12 +1,18 @@
 """These tests cover the review and the training in the example page."""
 
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import PHONE, cell, expect_board, expect_status, press, stored_token
-from tests.support.api import RemotePuzzle
+from tests.browser.page import (
+    PHONE,
+    as_player,
+    cell,
+    expect_board,
+    expect_status,
+    press,
+    puzzle_in,
+    stored_token,
+)
 
 WALL = "01010/00000/00000"
 
@@ -20,8 +26,7 @@ def next_puzzle(page, service, button):
     with page.expect_navigation():
         press(page, button)
     expect(page.locator("#question")).to_contain_text("Which")
-    [puzzle_id] = parse_qs(urlsplit(page.url).query)["puzzle"]
-    return RemotePuzzle(service, service.read(f"/v1/puzzles/{puzzle_id}"))
+    return puzzle_in(page, service)
 
 
 @pytest.mark.full_only
@@ -110,15 +115,14 @@ def test_another_players_puzzle_is_only_shown(service, new_page, example_url):
     assert puzzle.read()["status"] == "open"
 
 
-def test_a_chinese_browser_gets_its_explanations_in_chinese(service, new_page, example_url):
-    game = service.game("01000/10000/00000/00001")
-    game.do("reveal", 0, 0)
-    game.do("reveal", 0, 1)
-    page = new_page(locale="zh-CN")
-    page.goto(f"{example_url}?api={service.base_url}&review={game.id}")
-    expect_status(page, "Move 2 of 2: Poor guess")
-    expect(page.locator("#verdict")).to_contain_text("at a risk of 67%")
-    expect(page.locator("#better")).to_contain_text("这一格是雷的概率为 6%")
+@pytest.mark.full_only
+def test_a_mastered_theme_is_left_behind_after_a_reload(service, open_screen):
+    player = service.player()
+    for _ in range(4):
+        puzzle = service.puzzle(player["token"], theme="single")
+        puzzle.solve()
+    page = open_screen(f"puzzle={puzzle.id}", as_player(service, player))
+    assert next_puzzle(page, service, "Next puzzle").created["theme"] == "1-1"
 
 
 @pytest.mark.full_only
@@ -129,7 +133,7 @@ def test_a_fatal_chord_shows_its_mine_and_the_wrong_flag(service, visit):
     page = visit(game.id)
     press(page, "Review")
     expect(page.locator("#verdict")).to_contain_text("Opened all around row 2, column 2")
-    expect(page.locator("#better")).to_contain_text("where the flag is wrong")
+    expect(page.locator("#better")).to_contain_text("The flag there is wrong")
     expect(marked(page, "hit")).to_have_accessible_name(
         "Row 1, column 2: hidden, the mine that exploded"
     )

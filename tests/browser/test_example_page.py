@@ -5,7 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import LAYOUT, actions, cell, expect_board, expect_status, press
+from tests.browser.page import (
+    LAYOUT,
+    actions,
+    cell,
+    expect_board,
+    expect_no_message,
+    expect_status,
+    press,
+)
 from tests.support.api import ok
 
 STREAM = "**/v1/events?*"
@@ -95,7 +103,6 @@ def test_a_second_page_on_a_new_game_sees_moves_arrive(visit, new_page):
     first = visit()
     expect(first.locator("td")).to_have_count(9 * 9)
     first.get_by_label("Size").select_option("intermediate")
-    press(first, "New game")
     expect(first.locator("td")).to_have_count(16 * 16)
     second = new_page()
     second.goto(first.url)
@@ -257,7 +264,7 @@ def test_a_hidden_tab_gives_up_its_stream_and_catches_up_when_shown(service, vis
 
 
 def test_markup_in_a_problem_stays_text(visit):
-    problem = {"detail": "<b>bold</b>"}
+    problem = {"code": "from_a_later_release", "detail": "<b>bold</b>"}
 
     def refuse(page):
         page.route("**/v1/games", lambda route: route.fulfill(status=422, json=problem))
@@ -311,3 +318,68 @@ def test_a_screen_reader_hears_what_each_click_did(service, visit):
     ]:
         cell(page, *place).click(button=button)
         expect(spoken).to_have_text(words)
+
+
+def test_the_first_flag_is_drawn_while_offline(service, visit):
+    page = visit(service.game(LAYOUT).id)
+    expect_status(page, "Pick a cell")
+    page.context.set_offline(True)
+    cell(page, 0, 3).click(button="right")
+    expect_board(page, "***#/****/****")
+    image = cell(page, 0, 3).evaluate("cell => getComputedStyle(cell, '::after').maskImage")
+    assert image.startswith('url("data:image/svg+xml')
+
+
+@pytest.mark.full_only
+def test_a_pause_that_waits_for_the_service_shows_and_takes_no_clicks(service, visit):
+    game = service.game(LAYOUT)
+    game.do("reveal", 0, 0)
+    page = visit(game.id)
+    page.route("**/pause", lambda route: route.abort())
+    press(page, "Pause")
+    expect_status(page, "Pausing…")
+    expect(page.locator("#cover")).to_have_text("Pausing…")
+    cell(page, 0, 3).click(button="right")
+    expect_board(page, "001*/002*/001*")
+    page.unroute("**/pause")
+    expect_status(page, "Paused")
+    expect_no_message(page)
+    press(page, "Resume")
+    expect_status(page, "Playing")
+    assert actions(game) == ["reveal", "pause", "resume"]
+
+
+@pytest.mark.full_only
+def test_a_hint_for_a_cell_that_was_opened_meanwhile_marks_nothing(service, visit):
+    game = service.game("000/000/101/000")
+    game.do("reveal", 0, 0)
+    page = visit(game.id)
+    held = []
+    page.route("**/hint", lambda route: held.append((route, route.fetch())))
+    press(page, "Hint")
+    while not held:
+        page.wait_for_timeout(20)
+    route, reply = held[0]
+    game.do("reveal", reply.json()["row"], reply.json()["col"])
+    expect_board(page, "000/121/*2*/***")
+    route.fulfill(response=reply)
+    expect(page.locator("#explanation")).to_contain_text("Ask again")
+    expect(page.locator(".hinted, .evidence")).to_have_count(0)
+
+
+@pytest.mark.full_only
+def test_an_error_is_dismissed_by_its_button_or_by_escape(service, visit):
+    page = visit(service.game(no_guess=True).id)
+    for dismiss in (lambda: press(page, "Dismiss"), lambda: page.keyboard.press("Escape")):
+        cell(page, 0, 0).click()
+        expect(page.get_by_role("alert")).to_contain_text("start cell")
+        dismiss()
+        expect_no_message(page)
+
+
+@pytest.mark.full_only
+def test_an_invalid_address_of_the_service_is_reported(browser, example_url):
+    # This page throws on purpose, so it cannot come from `new_page`.
+    with browser.new_page() as page:
+        page.goto(f"{example_url}?api=ftp://127.0.0.1")
+        expect(page.get_by_role("alert")).to_contain_text("baseUrl")

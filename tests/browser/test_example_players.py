@@ -87,9 +87,9 @@ def test_a_name_that_is_too_long_gets_words_for_a_player(service, visit):
 
 
 def test_every_reason_for_an_unranked_game_has_words():
-    words = (OPENAPI / "example/src/words.ts").read_text("utf-8")
-    table = re.search(r"const UNRANKED.*?\n}", words, re.DOTALL)[0]
-    assert set(re.findall(r"^  (\w+):", table, re.MULTILINE)) == set(UnrankedReason)
+    words = (OPENAPI / "example/src/text/en.ts").read_text("utf-8")
+    table = re.search(r"unrankedReasons: {.*?}", words, re.DOTALL)[0]
+    assert set(re.findall(r"^    (\w+):", table, re.MULTILINE)) == set(UnrankedReason)
 
 
 def visit_as(visit, service, player):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import LAYOUT, PHONE, actions, cell, expect_board
+from tests.browser.page import LAYOUT, PHONE, actions, cell, expect_board, press
 
 
 @contextmanager
@@ -73,6 +73,16 @@ def test_the_words_of_a_hint_do_not_cover_its_cell(service, visit):
     assert hinted["y"] + hinted["height"] <= words.bounding_box()["y"]
 
 
+@pytest.mark.full_only
+def test_the_status_does_not_cover_a_hinted_cell(service, visit):
+    game = service.game("0001/0000/0001" + "/0000" * 13)
+    game.do("reveal", 15, 0)
+    page = visit(game.id, **PHONE)
+    page.get_by_role("button", name="Hint").tap()
+    hinted, bar = (page.locator(part).bounding_box() for part in (".hinted", ".status-bar"))
+    assert bar["y"] + bar["height"] <= hinted["y"]
+
+
 def test_taking_back_a_loss_on_a_wide_board_keeps_the_view_and_the_focus(service, visit):
     rows = [["0"] * 30 for _ in range(16)]
     rows[13][27] = rows[15][27] = "1"
@@ -91,3 +101,35 @@ def test_taking_back_a_loss_on_a_wide_board_keeps_the_view_and_the_focus(service
     expect(mine).to_be_focused()
     expect(mine).to_be_in_viewport()
     assert mine.bounding_box()["x"] == place["x"]
+
+
+def wide_game(service):
+    """Returns an expert-sized game whose only closed cells are in its bottom right corner."""
+    rows = ["0" * 30] * 14 + ["0" * 26 + "1010", "0" * 26 + "1001"]
+    game = service.game("/".join(rows))
+    game.do("reveal", 0, 0)
+    return game
+
+
+@pytest.mark.full_only
+def test_the_status_stays_in_sight_on_a_tall_board(service, visit):
+    page = visit(wide_game(service).id, **PHONE)
+    page.get_by_role("button", name="Hint").scroll_into_view_if_needed()
+    expect(cell(page, 0, 0)).not_to_be_in_viewport()
+    expect(page.locator(".counters")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.full_only
+def test_a_wide_review_and_its_puzzle_open_on_the_cells_and_words_that_matter(service, open_screen):
+    game = wide_game(service)
+    game.do("reveal", 14, 28)
+    page = open_screen(f"review={game.id}", **PHONE)
+    for part in ("[role=status]", ".chosen", ".hinted", "#verdict"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+    press(page, "Practise")
+    for part in (page.locator("#question"), cell(page, 14, 27), page.get_by_role("status")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    # Without the review's pointer, the puzzle finds the closed cells itself.
+    page.goto(page.url.partition("&near=")[0])
+    expect(cell(page, 14, 27)).to_be_in_viewport(ratio=0.99)

@@ -1,30 +1,44 @@
 // This module shows who is playing, and lets them choose a name.
 
 import type { Player } from "minesweeper-client";
-import { byId, setText } from "./dom";
-import { clearError, showError } from "./messages";
+import { h, setText } from "./dom";
+import { clearError, showError, showMessage } from "./messages";
+import { learnName } from "./names";
 import { service } from "./service";
-import { BANNED } from "./words";
+import { t } from "./text";
+
+const status = h("p", { id: "player", "aria-live": "polite" });
+const name = h("input", { autocomplete: "nickname", required: "" });
+const save = h("button", {}, t.player.saveName);
+const form = h("form", { hidden: "" }, h("label", {}, t.player.name, " ", name), save);
+export const signUpButton = h("button", { hidden: "" }, t.player.signUp);
+export const accountElements = [status, signUpButton, form];
 
 /** Shows and returns the player. It returns undefined if the visitor has no valid token. */
 export async function showAccount() {
-  byId("sign-up").hidden = Boolean(service.token);
+  signUpButton.hidden = Boolean(service.token);
   return service.token ? service.ensurePlayer().then(draw, showError) : undefined;
 }
 
 function draw(player: Player) {
-  const { name, banned } = player;
-  const words = name ? `Playing as ${name}.` : "A guest needs a name to be on a leaderboard.";
-  setText(byId("player"), words);
-  if (banned) setText(byId("error"), BANNED);
-  const form = byId("naming");
-  form.hidden = banned;
-  byId("name", HTMLInputElement).defaultValue = name ?? "";
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    clearError();
-    const body = { name: byId("name", HTMLInputElement).value };
-    service.call("PATCH /v1/players/me", { body }).then(draw, showError);
-  };
+  setText(status, player.name ? t.player.playingAs(player.name) : t.player.needsName);
+  if (player.banned) showMessage(t.errors.banned);
+  form.hidden = player.banned;
+  name.defaultValue = player.name ?? "";
+  learnName(player);
   return player;
 }
+
+/** Calls the listener each time that the player has saved a name. */
+export function onRename(listener: () => void) {
+  form.addEventListener("rename", listener);
+}
+
+form.onsubmit = (event) => {
+  event.preventDefault();
+  clearError();
+  service.call("PATCH /v1/players/me", { body: { name: name.value } }).then((player) => {
+    draw(player);
+    form.dispatchEvent(new Event("rename"));
+  }, showError);
+};

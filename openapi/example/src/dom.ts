@@ -1,3 +1,5 @@
+import { t } from "./text";
+
 /** Creates an element. Strings become text and never markup, so untrusted input is safe here. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -11,15 +13,29 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** Returns the element of index.html that has this id. */
-export function byId(id: string): HTMLElement;
-export function byId<T>(id: string, kind: new () => T): T;
-export function byId(id: string, kind = HTMLElement) {
+export function byId(id: string) {
   const found = document.getElementById(id);
-  if (found instanceof kind) return found;
-  throw new Error(`The page has no ${kind.name} #${id}`);
+  if (found) return found;
+  throw new Error(`The page has no #${id}`);
 }
 
 export function setText(target: HTMLElement, text: string) {
   // If the same text were set again, a screen reader would announce it again.
   if (target.textContent !== text) target.textContent = text;
+}
+
+export function setTitle(screen: string) {
+  document.title = t.title(screen);
+}
+
+export const note = (text: string) => h("p", { class: "note" }, text);
+
+/** Creates a narrow card with a heading. */
+export function sideCard(title: string, ...children: (Node | string)[]) {
+  return h("section", { class: "card side", "aria-label": title }, h("h2", {}, title), ...children);
+}
+
+/** Scrolls past the menu on a phone, where the menu would push a card's text out of sight. */
+export function scrollToOnPhone(card: HTMLElement) {
+  if (matchMedia("(width < 700px), (height < 500px)").matches) card.scrollIntoView();
 }

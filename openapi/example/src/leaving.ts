@@ -1,15 +1,21 @@
-// This module asks for confirmation before the player leaves a game or loses unsent moves.
+// This module asks for confirmation before the player leaves a game or a match, or loses unsent
+// moves.
 
 import type { LiveGame } from "minesweeper-client";
+import { onClick } from "./actions";
+import { t } from "./text";
 
 let played: LiveGame | undefined;
+let isInMatch = () => false;
+let hasAgreed = false;
 
-export function guard(live: LiveGame) {
+export function guardGame(live: LiveGame) {
   played = live;
-  // Warn only about unconfirmed moves. The server has the others, so a reload brings them back.
-  window.onbeforeunload = (event) => {
-    if (live.unconfirmed) event.preventDefault();
-  };
+}
+
+/** Warns before the player leaves the page, for as long as `isAtStake` returns true. */
+export function guardMatch(isAtStake: () => boolean) {
+  isInMatch = isAtStake;
 }
 
 /** Returns true if no game is in progress, or if the player agrees to leave it. */
@@ -17,3 +23,24 @@ export function mayLeaveGame(question: string) {
   const status = played?.closed ? undefined : played?.game?.status;
   return (status !== "playing" && status !== "paused") || confirm(question);
 }
+
+/** Works like `onClick`, for a button that opens another screen. During a match, it asks first. */
+export function onLeave(button: HTMLElement, leave: () => unknown) {
+  onClick(button, async () => {
+    if (isInMatch() && !confirm(t.match.confirmLeaving)) return;
+    hasAgreed = true;
+    try {
+      await leave();
+    } catch (error) {
+      hasAgreed = false;
+      throw error;
+    }
+  });
+}
+
+// Outside a match, only unconfirmed moves need a warning. A reload brings the others back.
+window.onbeforeunload = (event) => {
+  if (played?.unconfirmed || (isInMatch() && !hasAgreed)) event.preventDefault();
+};
+// The Back button can restore this page with its variables.
+window.onpageshow = () => (hasAgreed = false);

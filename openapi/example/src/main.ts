@@ -1,17 +1,24 @@
-// This module shows the screen that the URL names. To add a screen, write a file in screens/ and
-// list it here.
+// This module builds the page, and shows the screen that the URL names. To add a screen, write a
+// file in screens/ and list it here.
 
-import { byId } from "./dom";
+import { accountElements, signUpButton } from "./account";
+import { ignoreRepeats, onClick } from "./actions";
+import { parameter } from "./address";
+import { byId, h } from "./dom";
 import { mayLeaveGame } from "./leaving";
-import { newGameAddress, showMenu, startNewGame } from "./menu";
-import { onClick, showError } from "./messages";
+import { menu, newGameAddress, startNewGame } from "./menu";
+import { newGuest, showError } from "./messages";
+import { casualOptions, restoreOptions } from "./options";
+import { hasInvitation } from "./parts/invitation";
 import { showChallenge } from "./screens/challenge";
 import { showGame } from "./screens/game";
 import { showProfile } from "./screens/profile";
 import { showPuzzle } from "./screens/puzzle";
 import { showQueue } from "./screens/queue";
+import { showRankings } from "./screens/rankings";
 import { showReview } from "./screens/review";
 import { service } from "./service";
+import { language, t } from "./text";
 
 const SCREENS = {
   challenge: showChallenge,
@@ -19,30 +26,40 @@ const SCREENS = {
   profile: showProfile,
   puzzle: showPuzzle,
   queue: showQueue,
+  rankings: showRankings,
   review: showReview,
 };
 
-const query = new URLSearchParams(location.search);
-
 async function showScreen() {
   for (const [name, show] of Object.entries(SCREENS)) {
-    const id = query.get(name);
+    const id = parameter(name);
     if (id) return show(byId("screen"), id);
   }
   location.replace(await newGameAddress());
 }
 
 async function signUp() {
-  // A game's owner cannot change, so the new player needs a new game.
-  if (!mayLeaveGame("Signing up starts a new game. Leave this one?")) return;
+  // A game's owner cannot change, so the new player needs a new game, unless they were invited.
+  const needsGame = parameter("game") && !hasInvitation();
+  if (needsGame && !mayLeaveGame(t.player.signUpLeavesGame)) return;
   await service.ensurePlayer({ replaceInvalid: true });
-  if (["challenge", "profile", "queue"].some((name) => query.get(name))) location.reload();
-  else await startNewGame();
+  if (needsGame) await startNewGame();
+  else location.reload();
 }
+
+document.documentElement.lang = language;
+document.title = t.name;
+byId("header").append(h("h1", {}, t.name), menu(), casualOptions);
+byId("footer").append(
+  ...accountElements,
+  h("p", { class: "with-mouse" }, t.help.mouse),
+  h("p", { class: "with-touch" }, t.help.touch),
+);
 
 document.onvisibilitychange = () => service.setStreaming(!document.hidden);
 service.setStreaming(!document.hidden);
-onClick(byId("sign-up"), signUp);
-onClick(byId("new-guest"), signUp);
-showMenu();
+ignoreRepeats();
+restoreOptions();
+onClick(signUpButton, signUp);
+onClick(newGuest, signUp);
 showScreen().catch(showError);

@@ -1,65 +1,63 @@
-import type { Challenge, Game, NewPuzzle, Preset } from "minesweeper-client";
+// This module has the menu, and the actions that lead from one screen to another.
+
+import type { NewPuzzle } from "minesweeper-client";
 import { addressOf } from "./address";
-import { byId } from "./dom";
-import { onClick } from "./messages";
+import { h } from "./dom";
+import { onLeave } from "./leaving";
+import { chosenOptions, chosenPreset, saveOptions, sizes } from "./options";
 import { service } from "./service";
+import { t } from "./text";
 
-const PRESETS: Preset[] = ["beginner", "intermediate", "expert"];
-const LIVES = [1, 2, 3, 5, 10];
-
-const sizes = byId("size", HTMLSelectElement);
-const lives = byId("lives", HTMLSelectElement);
-const forgiving = byId("forgiving", HTMLInputElement);
-const coop = byId("coop", HTMLInputElement);
-export const chosenPreset = () => PRESETS[sizes.selectedIndex] ?? "beginner";
-
-export function choosePreset(preset: string | null) {
-  sizes.value = preset ?? "beginner";
+export function visit(screen: string, id: string, more?: Record<string, string>) {
+  location.assign(addressOf(screen, id, more));
 }
 
-/** Sets the menu to this game's options, so that the next game is like it. */
-export function chooseLike(game: Game) {
-  choosePreset(game.preset);
-  lives.value = `${LIVES.includes(game.lives) ? game.lives : 1}`;
-  forgiving.checked = game.forgiving;
-  coop.checked = game.coop;
-}
-
-export async function newGameAddress() {
+export async function createGame() {
+  saveOptions();
+  const body = { ...chosenOptions(), protect_flags: true };
   // Only a game with an owner can have invitations, so sign up first.
-  if (coop.checked) await service.ensurePlayer();
-  const casual = { lives: Number(lives.value), forgiving: forgiving.checked, coop: coop.checked };
-  const body = { preset: chosenPreset(), protect_flags: true, ...casual };
-  return addressOf("game", (await service.call("POST /v1/games", { body })).id);
+  if (body.coop) await service.ensurePlayer();
+  return service.call("POST /v1/games", { body });
 }
 
-export async function startNewGame() {
-  location.assign(await newGameAddress());
-}
+export const newGameAddress = async () => addressOf("game", (await createGame()).id);
+export const startNewGame = async () => location.assign(await newGameAddress());
+export const findOpponent = () => visit("queue", chosenPreset());
 
-export async function startPuzzle(body: NewPuzzle) {
+export async function startPuzzle(body: NewPuzzle, more?: Record<string, string>) {
   // The service tracks progress through the themes only for a player, so sign up first.
   if (!body.from_game && !service.token) await service.ensurePlayer();
-  location.assign(addressOf("puzzle", (await service.call("POST /v1/puzzles", { body })).id));
+  visit("puzzle", (await service.call("POST /v1/puzzles", { body })).id, more);
 }
 
-export const findOpponent = () => location.assign(addressOf("queue", chosenPreset()));
+async function openDaily() {
+  const path = { preset: chosenPreset() };
+  visit("challenge", (await service.call("GET /v1/challenges/daily/{preset}", { path })).id);
+}
 
-export function showMenu() {
-  const visit = ({ id }: Challenge) => location.assign(addressOf("challenge", id));
-  for (const preset of PRESETS) sizes.add(new Option(preset));
-  for (const count of LIVES) lives.add(new Option(`${count}`));
-  onClick(byId("new-game"), startNewGame);
-  onClick(byId("train"), () => startPuzzle({}));
-  byId("match").onclick = findOpponent;
-  byId("profile").onclick = () => location.assign(addressOf("profile", "me"));
-  onClick(byId("daily"), async () => {
-    const path = { preset: chosenPreset() };
-    visit(await service.call("GET /v1/challenges/daily/{preset}", { path }));
-  });
-  onClick(byId("race"), async () => {
-    await service.ensurePlayer();
-    const preset = chosenPreset();
-    visit(await service.call("POST /v1/challenges", { body: { kind: "race", preset } }));
-  });
+async function startRace() {
+  await service.ensurePlayer();
+  const body = { kind: "race", preset: chosenPreset() } as const;
+  visit("challenge", (await service.call("POST /v1/challenges", { body })).id);
+}
+
+function item(label: string, action: () => unknown, attributes = {}) {
+  const button = h("button", attributes, label);
+  onLeave(button, action);
+  return button;
+}
+
+export function menu() {
+  return h(
+    "nav",
+    { "aria-label": t.menu.label },
+    sizes,
+    item(t.menu.newGame, startNewGame, { class: "primary" }),
+    item(t.menu.daily, openDaily),
+    item(t.menu.race, startRace),
+    item(t.menu.match, findOpponent),
+    item(t.menu.train, () => startPuzzle({})),
+    item(t.menu.rankings, () => visit("rankings", chosenPreset())),
+    item(t.menu.profile, () => visit("profile", "me")),
+  );
 }

@@ -1,21 +1,34 @@
+// A game lists its players by their ids. This module fetches their names, and keeps them fresh.
+
 import { service } from "./service";
-import { nameText } from "./words";
+import { nameText } from "./text";
 
-const names = new Map<string, Promise<string>>();
+// The service sends no event when a player changes their name, so the page asks again.
+const REFRESH_MS = 10_000;
 
-// A guest's name is cached only briefly, because an invited friend often chooses a name after
-// joining.
-const GUEST_KEPT_MS = 5000;
+const names = new Map<string, { text: string; readAt: number }>();
+let listener = () => {};
 
-/** Returns a player's name, and caches it. If the request fails, the player is shown as a guest. */
+/** Returns the name as last known. If it is missing or old, this also starts to fetch it. */
 export function nameOf(id: string) {
-  const name = names.get(id) ?? read(id);
-  names.set(id, name);
-  return name;
+  const known = names.get(id);
+  if (known && performance.now() - known.readAt < REFRESH_MS) return known.text;
+  const text = known?.text ?? "…";
+  names.set(id, { text, readAt: performance.now() });
+  // If the request fails, the old name stays until the next try.
+  const options = { path: { id }, signal: AbortSignal.timeout(REFRESH_MS) };
+  service.call("GET /v1/players/{id}", options).then(learnName, () => {});
+  return text;
 }
 
-async function read(id: string) {
-  const profile = await service.call("GET /v1/players/{id}", { path: { id } }).catch(() => null);
-  if (!profile?.name) setTimeout(() => names.delete(id), GUEST_KEPT_MS);
-  return nameText(id, profile?.name ?? null);
+export function learnName({ id, name }: { id: string; name: string | null }) {
+  names.set(id, { text: nameText(id, name), readAt: performance.now() });
+  listener();
 }
+
+/** Sets the function that draws the names. It is called whenever one of them may have changed. */
+export function onNames(draw: () => void) {
+  listener = draw;
+}
+
+setInterval(() => document.hidden || listener(), REFRESH_MS / 4);

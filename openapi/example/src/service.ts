@@ -1,12 +1,12 @@
 import { Connection } from "minesweeper-client";
-import { byId, setText } from "./dom";
-
-// Show uncaught errors. Otherwise an invalid `?api=` or blocked storage would leave a blank page.
-addEventListener("error", ({ error }) => error && setText(byId("error"), error.message));
+import { parameter } from "./address";
+import { showConnection } from "./messages";
+import { language } from "./text";
 
 export const service = new Connection({
-  baseUrl: new URLSearchParams(location.search).get("api") ?? "http://127.0.0.1:8000",
+  baseUrl: parameter("api") ?? "http://127.0.0.1:8000",
   storage: localStorage,
-  onConnection: (connected) =>
-    setText(byId("notice"), connected ? "" : "No answer from the service. Reconnecting…"),
+  // Name the language, so that the service's explanations always match the rest of the page.
+  language,
+  onConnection: showConnection,
 });

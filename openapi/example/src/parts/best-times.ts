@@ -2,11 +2,10 @@
 
 import type { PersonalRecord } from "minesweeper-client";
 import { h } from "../dom";
-import { secondsText } from "../words";
+import { format, lookUp, presetText, t } from "../text";
 
 const [WIDTH, HEIGHT] = [300, 130];
-const PLOT = { left: 48, right: WIDTH - 10, top: 12, bottom: HEIGHT - 26 };
-const dateText = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+const PLOT = { left: 52, right: WIDTH - 10, top: 12, bottom: HEIGHT - 26 };
 
 export function bestTimes({ preset, no_guess, first_click, rank, total, history }: PersonalRecord) {
   const wins = history
@@ -17,21 +16,17 @@ export function bestTimes({ preset, no_guess, first_click, rank, total, history 
   const x = scale(first.at, last.at, PLOT.left + 6, PLOT.right);
   const y = scale(first.ms, last.ms, PLOT.top, PLOT.bottom);
   const steps = wins.map(({ at, ms }, n) => (n ? `H${x(at)}V${y(ms)}` : `M${x(at)} ${y(ms)}`));
-  const describe = ({ at, ms }: typeof first) => `${secondsText(ms)} s on ${dateText.format(at)}`;
+  const describe = ({ at, ms }: typeof first) => t.profile.best(ms, new Date(at));
   const chart = svg(
     "svg",
     {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       role: "img",
-      "aria-label": `From ${describe(first)} to ${describe(last)}`,
+      "aria-label": t.profile.chart(describe(first), describe(last)),
     },
     ...[first, last].flatMap(({ at, ms }, isLast) => [
       svg("path", { class: "grid", d: `M${PLOT.left} ${y(ms)}H${PLOT.right}` }),
-      svg(
-        "text",
-        { x: PLOT.left - 4, y: y(ms) + 4, "text-anchor": "end" },
-        `${(ms / 1000).toFixed(1)} s`,
-      ),
+      svg("text", { x: PLOT.left - 4, y: y(ms) + 4, "text-anchor": "end" }, t.profile.axisTime(ms)),
       svg(
         "text",
         {
@@ -39,7 +34,7 @@ export function bestTimes({ preset, no_guess, first_click, rank, total, history 
           y: HEIGHT - 6,
           "text-anchor": isLast ? "end" : "start",
         },
-        dateText.format(at),
+        format.date(new Date(at)),
       ),
     ]),
     svg("path", { class: "line", d: steps.join("") }),
@@ -47,13 +42,13 @@ export function bestTimes({ preset, no_guess, first_click, rank, total, history 
       svg("circle", { cx: x(win.at), cy: y(win.ms), r: 3.5 }, svg("title", {}, describe(win))),
     ),
   );
-  const rule = no_guess ? ", no guessing" : first_click === "safe" ? "" : `, ${first_click}`;
-  const place = rank ? `rank ${rank} of ${total}` : "take a name to be ranked";
+  const rule = no_guess ? t.profile.noGuess : (lookUp(t.profile.firstClicks, first_click) ?? "");
+  const place = rank ? t.profile.rank(rank, total) : t.profile.needsName;
   const caption = h(
     "figcaption",
     {},
-    h("b", {}, `${preset}${rule}`),
-    h("span", { class: "note" }, `${secondsText(last.ms)} s, ${place}`),
+    h("b", {}, t.phrases([presetText(preset), rule])),
+    h("span", { class: "note" }, t.phrases([t.time(last.ms), place])),
   );
   // A line needs at least two points, so a single win gets no chart.
   return h("figure", { class: "best-times" }, caption, wins.length > 1 ? chart : "");

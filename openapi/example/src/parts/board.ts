@@ -2,7 +2,8 @@
 
 import type { Advice, Cell, MoveAction } from "minesweeper-client";
 import { h } from "../dom";
-import { cellText } from "../words";
+import { lookUp, t } from "../text";
+import { cellText } from "./announcements";
 
 const ARROWS: Record<string, Cell> = {
   ArrowUp: { row: -1, col: 0 },
@@ -11,20 +12,8 @@ const ARROWS: Record<string, Cell> = {
   ArrowRight: { row: 0, col: 1 },
 };
 
-// A mark is a highlight on a cell. Each key is a CSS class, and its value is for screen readers.
-const MARKS = {
-  start: "start here",
-  evidence: "highlighted",
-  hinted: "hint",
-  guessed: "guess",
-  right: "a right answer",
-  chosen: "chosen",
-  hit: "the mine that exploded",
-};
-export type Mark = [Cell, keyof typeof MARKS | `member-${number}`];
-
-const wordsFor = (mark: string) =>
-  Object.entries(MARKS).find(([name]) => name === mark)?.[1] ?? "a friend's last move";
+/** A mark is a highlight on a cell. Its name is a CSS class. */
+export type Mark = [Cell, keyof typeof t.board.marks | `member-${number}`];
 
 export function marksOf(advice?: Advice | null): Mark[] {
   if (!advice) return [];
@@ -35,7 +24,9 @@ export function marksOf(advice?: Advice | null): Mark[] {
 const HOLD_MS = 350;
 
 export class Board {
-  readonly table = h("table", { role: "grid", "aria-label": "Board" });
+  readonly table = h("table", { role: "grid", "aria-label": t.board.label });
+  /** A board that is larger than its card scrolls inside this element. */
+  readonly element = h("div", { class: "scroller" }, this.table);
   /** While this is true, a click on a hidden cell flags it. */
   flagMode = false;
   private readonly buttons: HTMLButtonElement[][];
@@ -46,6 +37,9 @@ export class Board {
     private readonly onMove: (action: MoveAction, cell: Cell) => void = () => {},
   ) {
     this.table.classList.toggle("small", cols <= 9);
+    this.element.classList.toggle("tall", rows > 9);
+    // A right click that just misses a cell must not open the browser's menu.
+    this.element.oncontextmenu = (event) => event.preventDefault();
     this.buttons = Array.from({ length: rows }, (_, row) => {
       const line = this.table.insertRow();
       return Array.from({ length: cols }, (_, col) =>
@@ -72,8 +66,8 @@ export class Board {
         button.className = own.join(" ");
         // The style sheet draws the flags and the mines.
         button.textContent = /[1-8?]/.test(symbol) ? symbol : "";
-        const words = own.map(wordsFor);
-        button.ariaLabel = [cellText(row, col, symbol), ...words].join(", ");
+        const words = own.map((mark) => lookUp(t.board.marks, mark) ?? t.board.friendsMove);
+        button.ariaLabel = t.phrases([cellText({ row, col }, symbol), ...words]);
       }),
     );
   }
@@ -85,11 +79,32 @@ export class Board {
 
   focus(cell: Cell) {
     this.at(cell)?.focus();
-    this.scrollTo(cell);
+    this.at(cell)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  scrollTo(cell: Cell) {
-    this.at(cell)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  /** Returns true if the board is scrolled so that the whole of this cell shows. */
+  shows(cell: Cell) {
+    const [box, view] = [this.boxOf(cell), this.element.getBoundingClientRect()];
+    const fitsAcross = box.left >= view.left && box.right <= view.right;
+    return fitsAcross && box.top >= view.top && box.bottom <= view.bottom;
+  }
+
+  /** Scrolls the board, but not the page, to centre a cell. It shows `other` too if both fit. */
+  centreOn(cell: Cell, other?: Cell | null) {
+    this.centreBetween(cell, other ?? cell);
+    if (!this.shows(cell)) this.centreBetween(cell, cell);
+  }
+
+  private centreBetween(one: Cell, other: Cell) {
+    const [a, b, view] = [this.boxOf(one), this.boxOf(other), this.element.getBoundingClientRect()];
+    this.element.scrollBy(
+      (a.left + b.right - view.left - view.right) / 2,
+      (a.top + b.bottom - view.top - view.bottom) / 2,
+    );
+  }
+
+  private boxOf(cell: Cell) {
+    return (this.at(cell) ?? this.table).getBoundingClientRect();
   }
 
   private at({ row, col }: Cell) {
@@ -145,8 +160,8 @@ export class Board {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const step = ARROWS[event.key];
       if (step) this.focus({ row: cell.row + step.row, col: cell.col + step.col });
-      else if (event.key.toLowerCase() === "f") toggleFlag();
-      else return;
+      else if (event.key.toLowerCase() !== "f") return;
+      else if (!event.repeat) toggleFlag();
       event.preventDefault();
     };
     return button;

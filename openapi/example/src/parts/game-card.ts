@@ -1,29 +1,34 @@
 // This card shows a live game: the board, its counters and its buttons.
 
 import { type ApiError, isOver, type LiveGame } from "minesweeper-client";
-import type { Cell, Game, Hint, MoveAction, Status } from "minesweeper-client";
+import type { Cell, Game, Hint, MoveAction } from "minesweeper-client";
+import { onClick } from "../actions";
 import { h, setText } from "../dom";
-import { guard } from "../leaving";
-import { clearError, onClick, showError } from "../messages";
+import { guardGame } from "../leaving";
+import { clearError, clearErrorWith, showError, showMessage } from "../messages";
 import { service } from "../service";
-import { changeText, secondsText } from "../words";
+import { format, t } from "../text";
+import { changeText } from "./announcements";
 import { Board, type Mark, marksOf } from "./board";
 
-const HEADLINES: Record<Status, [forPlayer: string, forWatcher: string]> = {
-  ready: ["Pick a cell", "Watching"],
-  playing: ["Playing", "Watching"],
-  paused: ["Paused", "Paused"],
-  won: ["You won", "Won"],
-  lost: ["You lost", "Lost"],
-  resigned: ["Resigned", "Resigned"],
-};
-
 export type Role = "owner" | "member" | "watcher";
+
+type Command = "pause" | "resume" | "resign";
+
+/** What a screen shows at the top of the card, such as the result of a match. */
+export interface Headline {
+  /** This replaces the game's status. The bar then takes its colour from `tone` alone. */
+  text?: string;
+  tone?: "won" | "lost" | "draw";
+  /** This is a line below the status. */
+  detail?: string;
+}
 
 interface Options {
   /** Returns the player's role, which can change during a co-op game. The default is the owner. */
   roleIn?: (game: Game) => Role;
   marks?: (game: Game) => Mark[];
+  headline?: (game: Game) => Headline;
   onChange: (game: Game) => void;
   onError?: (error: ApiError) => void;
   /**
@@ -33,27 +38,37 @@ interface Options {
 }
 
 export class GameCard {
-  readonly element = h("section", { class: "card game", "aria-label": "Game" });
+  readonly element = h("section", { class: "card game", "aria-label": t.game.label });
   /** This is the row of buttons. A screen may add its own buttons to it. */
   readonly tools = h("div", { class: "tools" });
   live: LiveGame;
-  private hint?: Hint;
+  private hint?: Hint | "too-late";
+  /** This is the command that the service has not answered yet. */
+  private awaited?: Command;
   /**
    * The restrictions that the screen has set. A `cover` is text that hides the board and blocks
-   * input. `isSealed` hides the hint and pause buttons. A `headline` replaces the status text while
-   * the game is not over.
+   * input. `isSealed` hides the hint and pause buttons.
    */
-  private limits = { cover: "", isSealed: false, headline: "" };
+  private limits = { cover: "", isSealed: false };
+  private clockTimer?: number;
 
   private readonly board: Board;
   private readonly mines = h("span", { id: "mines-left" });
   private readonly status = h("b", { role: "status" });
   private readonly clock = h("b", { role: "timer" });
+  private readonly counters = h(
+    "div",
+    { class: "counters" },
+    this.mines,
+    this.status,
+    h("span", {}, this.clock, " ", t.game.seconds),
+  );
+  private readonly detail = h("p", { id: "detail" });
   private readonly cover = h("p", { id: "cover", "aria-live": "assertive" });
   private readonly spoken = h("div", { id: "spoken", class: "spoken", "aria-live": "polite" });
   private readonly explanation = h("p", { id: "explanation", "aria-live": "polite" });
-  private readonly flagButton = h("button", { "aria-pressed": "false" }, "Flag mode");
-  private readonly hintButton = h("button", {}, "Hint");
+  private readonly flagButton = h("button", { "aria-pressed": "false" }, t.game.flagMode);
+  private readonly hintButton = h("button", {}, t.game.hint);
   private readonly pauseButton = h("button");
 
   constructor(
@@ -63,8 +78,8 @@ export class GameCard {
     this.board = new Board(game, (action, cell) => this.play(action, cell));
     this.tools.append(this.flagButton, this.hintButton, this.pauseButton);
     this.element.append(
-      h("div", { class: "counters" }, this.mines, this.status, h("span", {}, this.clock, " s")),
-      h("div", { class: "stack" }, h("div", { class: "scroller" }, this.board.table), this.cover),
+      h("div", { class: "status-bar" }, this.counters, this.detail),
+      h("div", { class: "stack" }, this.board.element, this.cover),
       this.explanation,
       this.tools,
       this.spoken,
@@ -73,15 +88,9 @@ export class GameCard {
       this.board.flagMode = !this.board.flagMode;
       this.flagButton.ariaPressed = String(this.board.flagMode);
     };
-    onClick(this.hintButton, async () => {
-      this.hint = await this.live.hint();
-      this.draw();
-      // Scroll the buttons into view, so that the hint's text sits below the board and not over it.
-      this.tools.scrollIntoView({ block: "nearest" });
-      this.board.focus(this.hint);
-    });
+    onClick(this.hintButton, () => this.askForHint());
     onClick(this.pauseButton, () =>
-      this.live.control(this.game.status === "paused" ? "resume" : "pause"),
+      this.control(this.game.status === "paused" ? "resume" : "pause"),
     );
     this.live = this.follow(game);
   }
@@ -97,8 +106,26 @@ export class GameCard {
   showIn(screen: HTMLElement) {
     screen.prepend(this.element);
     this.draw();
-    setInterval(() => this.drawClock(), 100);
+    this.clockTimer = setInterval(() => this.drawClock(), 100);
     if (this.game.status === "ready" && this.role !== "watcher") this.goToStart();
+  }
+
+  close() {
+    clearInterval(this.clockTimer);
+    this.live.close();
+    this.element.remove();
+  }
+
+  /** Pauses, resumes or resigns. A later click could not be played, so the board waits too. */
+  async control(command: Command) {
+    this.awaited = command;
+    this.draw();
+    try {
+      await this.live.control(command);
+    } finally {
+      this.awaited = undefined;
+      this.draw();
+    }
   }
 
   /**
@@ -108,17 +135,48 @@ export class GameCard {
     this.live.close();
     this.live = this.follow((this.game = game));
     this.draw();
-    setText(this.spoken, "Taken back.");
+    setText(this.spoken, t.spoken.takenBack);
     this.board.takeFocusBack();
   }
 
   limit(next: GameCard["limits"]) {
-    const { cover, isSealed, headline } = this.limits;
-    if (next.cover === cover && next.isSealed === isSealed && next.headline === headline) return;
+    const { cover, isSealed } = this.limits;
+    if (next.cover === cover && next.isSealed === isSealed) return;
     this.limits = next;
     this.draw();
     // The player may have scrolled away, and must not miss the start.
     if (next.cover && next.cover !== cover) this.goToStart();
+  }
+
+  /** Draws the status again. Call it when the result of `options.headline` may have changed. */
+  drawHeadline() {
+    const { text, tone, detail = "" } = this.options.headline?.(this.game) ?? {};
+    setText(this.status, text ?? this.statusText());
+    this.counters.className = `counters ${text ? (tone ?? "") : this.game.status}`;
+    setText(this.detail, detail);
+    // During play the detail keeps to one line, or the board would move under the pointer.
+    this.detail.classList.toggle("one-line", !text);
+  }
+
+  private async askForHint() {
+    const { safe_left } = this.game;
+    const hint = await this.live.hint();
+    // A friend or another window may have played while the hint was on its way. A safe cell stays
+    // safe, but the best guess may then be another cell.
+    const { game } = this;
+    const isOpen = !/[*#?]/.test(game.board[hint.row]?.[hint.col] ?? "");
+    const hasMovedOn = game.version > hint.version && game.safe_left !== safe_left;
+    if (this.hasEnded) return;
+    this.hint = isOpen || (hasMovedOn && hint.technique === "guess") ? "too-late" : hint;
+    this.draw();
+    if (this.hint === "too-late") return;
+    // Scroll the buttons into view, so that the hint's text sits below the board and not over it.
+    this.tools.scrollIntoView({ block: "nearest" });
+    this.board.focus(hint);
+  }
+
+  private get hinted() {
+    return this.hint === "too-late" ? undefined : this.hint;
   }
 
   private goToStart() {
@@ -135,6 +193,7 @@ export class GameCard {
         const hasOpened =
           next.safe_left !== this.game.safe_left || next.lives_left !== this.game.lives_left;
         if (hasOpened || isOver(next)) this.hint = undefined;
+        if (next.status !== this.game.status) clearErrorWith("game_paused", "start_required");
         const change = changeText(this.game, next);
         if (change) setText(this.spoken, change);
         this.game = next;
@@ -142,29 +201,32 @@ export class GameCard {
         this.options.onChange(next);
       },
       onError: (error) => {
-        (this.options.onError ?? showError)(error);
+        const isResumed = error.code === "game_paused" && this.game.status !== "paused";
+        if (isResumed) showMessage(t.messages.clickedInPause);
+        else (this.options.onError ?? showError)(error);
         this.draw();
         this.options.onChange(this.game);
       },
     });
-    if (this.role !== "watcher") guard(live);
+    if (this.role !== "watcher") guardGame(live);
     return live;
   }
 
   private play(action: MoveAction, cell: Cell) {
-    if (this.role === "watcher" || this.limits.cover || this.hasEnded) return;
+    if (this.role === "watcher" || this.limits.cover || this.awaited || this.hasEnded) return;
     clearError();
     // With `protect_flags`, a flagged cell cannot be revealed. So unflag a hinted cell first.
-    const isHinted = cell.row === this.hint?.row && cell.col === this.hint.col;
+    const isHinted = cell.row === this.hinted?.row && cell.col === this.hinted.col;
     const isFlagged = this.game.board[cell.row]?.[cell.col] === "#";
     if (action === "reveal" && isHinted && isFlagged) this.live.move("unflag", cell);
     this.live.move(action, cell);
   }
 
   private draw() {
-    const { game, hint, limits } = this;
+    const { game, hinted: hint, limits, awaited } = this;
     const isPaused = game.status === "paused";
-    const cover = isPaused ? "Paused" : limits.cover;
+    const waiting = awaited && t.game.waitingFor[awaited];
+    const cover = waiting ?? (isPaused ? t.game.status.paused : limits.cover);
     const start: Mark[] = game.start && game.status === "ready" ? [[game.start, "start"]] : [];
     const marks = [...(this.options.marks?.(game) ?? []), ...(hint ? marksOf(hint) : start)];
     this.board.draw(game.board, marks);
@@ -172,44 +234,45 @@ export class GameCard {
     this.board.table.classList.toggle("covered", Boolean(cover));
     this.element.className = `card game ${game.status}`;
     setText(this.cover, cover);
-    setText(this.status, this.headline());
-    setText(this.explanation, hint ? explain(hint, game) : "");
-    const unit = Math.abs(game.mines_left) === 1 ? " mine" : " mines";
-    this.mines.replaceChildren(h("b", {}, String(game.mines_left)), unit);
-    const lives = h(
-      "span",
-      { id: "lives-left" },
-      h("b", {}, `${game.lives_left}`),
-      game.lives_left === 1 ? " life" : " lives",
-    );
-    if (game.lives > 1) this.mines.append(lives);
+    this.cover.classList.toggle("countdown", cover === limits.cover);
+    this.drawHeadline();
+    const apology = this.hint ? t.game.hintTooLate : "";
+    setText(this.explanation, hint ? explain(hint, game) : apology);
+    this.mines.replaceChildren(...counter(game.mines_left, t.game.mines));
+    if (game.lives > 1) {
+      this.mines.append(h("span", { id: "lives-left" }, ...counter(game.lives_left, t.game.lives)));
+    }
 
     this.flagButton.hidden = this.hasEnded || this.role === "watcher";
     this.hintButton.hidden = this.pauseButton.hidden = this.flagButton.hidden || limits.isSealed;
     // Only the owner may pause, but any member may resume.
     this.pauseButton.hidden ||= this.role !== "owner" && !isPaused;
-    this.hintButton.disabled = isPaused;
+    this.hintButton.disabled = isPaused || Boolean(awaited);
     this.pauseButton.disabled = game.status === "ready";
-    setText(this.pauseButton, isPaused ? "Resume" : "Pause");
+    setText(this.pauseButton, isPaused ? t.game.resume : t.game.pause);
     this.drawClock();
   }
 
   private drawClock() {
     const ms = this.live.elapsedMs + (this.options.headStartMs?.(this.game) ?? 0);
-    setText(this.clock, isOver(this.game) ? secondsText(ms) : (ms / 1000).toFixed(1));
+    setText(this.clock, isOver(this.game) ? format.seconds(ms) : format.roughSeconds(ms));
   }
 
-  private headline() {
-    const [forPlayer, forWatcher] = HEADLINES[this.game.status];
-    if (this.live.closed) return "Deleted";
-    if (this.role === "watcher") return forWatcher;
-    if (this.limits.cover) return "Get ready";
-    if (this.limits.headline && !isOver(this.game)) return this.limits.headline;
-    return this.game.start && this.game.status === "ready" ? "Start at the ring" : forPlayer;
+  private statusText() {
+    const { status, start } = this.game;
+    if (this.live.closed) return t.game.deleted;
+    if (this.awaited) return t.game.waitingFor[this.awaited];
+    if (this.role === "watcher") return t.game.watchedStatus[status];
+    if (this.limits.cover) return t.game.getReady;
+    return start && status === "ready" ? t.game.startAtRing : t.game.status[status];
   }
 }
 
+function counter(count: number, units: typeof t.game.mines) {
+  return [h("b", {}, format.number(count)), " ", format.plural(count, units)];
+}
+
 function explain({ technique, explanation }: Hint, { forgiving }: Game) {
-  const guess = forgiving ? "A safe guess." : "A guess: it may be a mine.";
-  return `${technique === "guess" ? guess : "Safe."} ${explanation}`;
+  const guess = forgiving ? t.game.safeGuess : t.game.guess;
+  return t.sentences([technique === "guess" ? guess : t.game.safe, explanation]);
 }

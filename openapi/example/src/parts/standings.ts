@@ -1,22 +1,8 @@
 // This module draws a challenge's standings, with a progress bar for each entrant.
 
-import type { LiveChallenge, Standing, Status } from "minesweeper-client";
+import type { LiveChallenge, Standing } from "minesweeper-client";
 import { h } from "../dom";
-import { nameText, secondsText, signedText } from "../words";
-
-const OUTCOMES: Partial<Record<Status, string>> = {
-  ready: "Ready",
-  won: "Won, no rank",
-  lost: "Lost",
-  resigned: "Gave up",
-};
-
-const NO_RANK: Record<string, string> = {
-  batched: "Won by a program",
-  late: "Won too late",
-  too_fast: "Won too fast",
-  voided: "Win removed",
-};
+import { format, lookUp, nameText, t } from "../text";
 
 export function standingRows({ challenge, standings, me }: LiveChallenge) {
   const safeCells = challenge.rows * challenge.cols - challenge.mines;
@@ -29,20 +15,22 @@ export function standingRows({ challenge, standings, me }: LiveChallenge) {
     return h(
       "li",
       isOwn(standing) ? { class: "own" } : {},
-      h("span", {}, String(standing.rank ?? "")),
-      h("span", {}, isOwn(standing) ? `${name} (you)` : name, ...ratingOf(standing)),
-      h("span", {}, outcome(standing)),
+      h("span", {}, standing.rank ? format.number(standing.rank) : ""),
+      h("span", {}, isOwn(standing) ? t.player.you(name) : name, ...ratingOf(standing)),
+      h("span", {}, progressText(standing)),
       bar,
     );
   });
 }
 
 function ratingOf({ rating, rating_change }: Standing) {
-  const change = rating_change === null ? "" : ` ${signedText(rating_change)}`;
-  return rating === null ? [] : [" ", h("small", { class: "note" }, `${rating}${change}`)];
+  const change = rating_change === null ? "" : ` ${format.signed(rating_change)}`;
+  if (rating === null) return [];
+  return [" ", h("small", { class: "note" }, format.rating(rating) + change)];
 }
 
-function outcome({ time_ms, status, safe_left, unranked_reason }: Standing) {
-  if (time_ms !== null) return `${secondsText(time_ms)} s`;
-  return NO_RANK[unranked_reason ?? ""] ?? OUTCOMES[status] ?? `${safe_left} left`;
+export function progressText({ time_ms, status, safe_left, unranked_reason }: Standing) {
+  if (time_ms !== null) return t.time(time_ms);
+  const { noRank, status: statuses, left } = t.standings;
+  return lookUp(noRank, unranked_reason) ?? lookUp(statuses, status) ?? left(safe_left);
 }

@@ -3,22 +3,17 @@
 
 import type { ApiError, Challenge, Game, LiveChallenge } from "minesweeper-client";
 import { showAccount } from "../account";
-import { h, setText } from "../dom";
-import { choosePreset } from "../menu";
-import { codeOf, onClick, showError } from "../messages";
+import { onClick } from "../actions";
+import { h, note, setText, setTitle } from "../dom";
+import { guardMatch } from "../leaving";
+import { codeOf, showError } from "../messages";
+import { choosePreset } from "../options";
 import { Aftermath, REMATCH } from "../parts/aftermath";
+import { challengeHeadline } from "../parts/challenge-headline";
 import { GameCard } from "../parts/game-card";
 import { standingRows } from "../parts/standings";
 import { service } from "../service";
-
-// These messages say why a visitor could not enter, by error code. `challenge_closed` needs no
-// message, because the screen already says that the challenge has closed.
-const NOT_ENTERED: Record<string, string> = {
-  already_entered: "Your game was deleted, and there is no second try.",
-  challenge_closed: "",
-  challenge_full: "This race is full, but you can watch.",
-  forbidden: "A rematch is for those who played before, but you can watch.",
-};
+import { format, lookUp, t } from "../text";
 
 export async function showChallenge(screen: HTMLElement, id: string) {
   const path = { id };
@@ -28,23 +23,26 @@ export async function showChallenge(screen: HTMLElement, id: string) {
 
   const schedule = h("p", { id: "schedule", class: "note" });
   const notEntered = h("p", { id: "not-entered" });
-  const start = h("button", { class: "primary" }, "Start the race");
+  const start = h("button", { class: "primary" });
   // This button concedes the match. The player cannot get a new opponent until their game ends.
-  const giveUp = h("button", { hidden: "" }, "Give up");
-  const standings = h("ol", { class: "standings", "aria-label": "Standings", tabindex: "0" });
+  const giveUp = h("button", { hidden: "" }, t.match.giveUp);
+  const rules = note(t.match.rules);
+  const standings = h("ol", { class: "standings", "aria-label": t.standings.label, tabindex: "0" });
   const link = h("input", { readonly: "", value: location.href });
-  const invite = "Send this link to your rivals, or open it in a private window.";
-  const invitation = h("label", { class: "note" }, invite, link);
+  const invitation = h("label", { class: "note" }, t.challenge.link, link);
 
   const [player, game] = await Promise.all([showAccount(), ownGame(first, notEntered)]);
   // This screen treats a match as a race. The difference is that nobody has to start a match.
-  const isRace = first.kind === "race" || first.kind === "match";
+  const isMatch = first.kind === "match";
+  const isRace = isMatch || first.kind === "race";
   const isRematch = location.hash === REMATCH;
   const aftermath = new Aftermath(id);
   let hasSentStart = false;
 
   const live = service.followChallenge(first, { onChange: draw, onError: showError });
-  const card = game && new GameCard(game, { onChange: tick, onError: onGameError, headStartMs });
+  const headline = (game: Game) => challengeHeadline(live, game);
+  const card =
+    game && new GameCard(game, { onChange: tick, onError: onGameError, headStartMs, headline });
 
   function onGameError(error: ApiError) {
     // One server's clock may be slightly behind another's. The next tick sends the move again.
@@ -58,6 +56,9 @@ export async function showChallenge(screen: HTMLElement, id: string) {
     return isRace && started_at && opens_at ? Date.parse(started_at) - Date.parse(opens_at) : 0;
   }
 
+  // The page cannot know whether the others will come, so it offers to start without them.
+  const isAlone = () => isRematch && live.challenge.entrants < 2;
+
   function mayStart() {
     return live.challenge.host_id === player?.id || (isRematch && Boolean(game));
   }
@@ -65,18 +66,20 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   function draw() {
     standings.replaceChildren(...standingRows(live));
     standings.hidden = !standings.firstChild;
-    aftermath.draw(live, Boolean(game || live.me));
+    aftermath.draw(live, game?.player_id ?? live.me?.player_id);
+    card?.drawHeadline();
+    rules.hidden = !isMatch || live.status === "closed";
     invitation.hidden = first.kind !== "race" || isRematch || live.status !== "waiting";
     start.hidden = !isUnstarted(live) || !mayStart();
-    // A rematch needs two entrants. A lone player could start and finish it before the others join.
-    start.disabled = isRematch && live.challenge.entrants < 2;
+    setText(start, isAlone() ? t.challenge.startAlone : t.challenge.start);
+    start.classList.toggle("primary", !isAlone());
     tick();
   }
 
   // A race's board is covered until the countdown ends, so that the player cannot click too early.
   // The page then reveals the start cell for them.
   function tick() {
-    setText(schedule, scheduleText(live, mayStart()));
+    setText(schedule, scheduleText(live, mayStart(), isAlone()));
     if (!card) return;
     card.element.hidden = isUnstarted(live);
     const isReady = card.game.status === "ready" && !card.live.closed;
@@ -86,24 +89,22 @@ export async function showChallenge(screen: HTMLElement, id: string) {
       card.live.move("reveal", first.start);
     }
     const isSealed = live.status !== "closed";
-    // On a phone, the result is out of sight below the board. So announce the end on the game's
-    // card.
-    const headline = first.kind === "match" && !isSealed ? "Match over" : "";
-    card.limit({ cover: awaitsStart ? countdown(live) : "", isSealed, headline });
-    giveUp.hidden = first.kind !== "match" || !isSealed || isReady || card.hasEnded;
+    card.limit({ cover: awaitsStart ? countdown(live) : "", isSealed });
+    giveUp.hidden = !isMatch || !isSealed || isReady || card.hasEnded;
   }
 
   onClick(start, () =>
     service.call("POST /v1/challenges/{id}/start", { path, body: { countdown_s: 5 } }),
   );
-  if (card) onClick(giveUp, () => card.live.control("resign"));
+  if (card) onClick(giveUp, () => card.control("resign"));
+  if (card && isMatch) guardMatch(() => live.status !== "closed" && !card.hasEnded);
   link.onfocus = () => link.select();
-  const title = isRematch ? "Rematch, unrated" : titleOf(first);
-  document.title = `${title} · Minesweeper`;
+  const title = isRematch ? t.challenge.rematchTitle : titleOf(first);
+  setTitle(title);
   const heading = h("div", {}, h("h2", {}, title), schedule, notEntered);
   const attributes = { class: "card challenge", "aria-label": title };
   const side = h("section", attributes, heading, start, standings, invitation);
-  side.append(giveUp, aftermath.element);
+  side.append(rules, giveUp, aftermath.element);
   screen.append(side);
   card?.showIn(screen);
   draw();
@@ -123,9 +124,10 @@ async function ownGame({ id, kind, game_id }: Challenge, why: HTMLElement) {
     ? service.call("GET /v1/games/{id}", { path: { id: game_id } })
     : service.call("POST /v1/challenges/{id}/games", { path: { id }, body });
   return game.catch((error: Error) => {
-    const reason = NOT_ENTERED[codeOf(error) ?? ""];
-    if (reason === undefined) showError(error);
-    else setText(why, reason);
+    const reason = lookUp(t.challenge.notEntered, codeOf(error));
+    if (reason) setText(why, reason);
+    // The screen already says that a challenge has closed.
+    else if (codeOf(error) !== "challenge_closed") showError(error);
     return undefined;
   });
 }
@@ -134,27 +136,22 @@ const isUnstarted = (live: LiveChallenge) =>
   live.status === "waiting" && live.opensInMs === undefined;
 
 function titleOf({ kind, date }: Challenge) {
-  if (kind === "daily") return `Daily ${date}`;
-  return { race: "Race", match: "Match" }[kind] ?? "Challenge";
+  if (date) return t.challenge.daily(new Date(date));
+  return lookUp(t.challenge.kinds, kind) ?? t.challenge.other;
 }
 
 function countdown({ opensInMs }: LiveChallenge) {
-  return opensInMs === undefined ? "" : String(Math.ceil(opensInMs / 1000) || "Go!");
+  if (opensInMs === undefined) return "";
+  return opensInMs ? format.number(Math.ceil(opensInMs / 1000)) : t.challenge.go;
 }
 
-function scheduleText(live: LiveChallenge, mayStart: boolean) {
-  if (live.status === "closed") return "Closed. The ranks are final.";
-  const rule = live.challenge.kind === "match" ? "First win takes it" : "One try each";
-  if (live.status === "open") return `${rule}. Closes in ${duration(live.closesInMs)}.`;
-  if (!isUnstarted(live)) return `Starts in ${duration(live.opensInMs)}.`;
-  if (mayStart) return "Start it when everyone is here.";
-  if (live.challenge.host_id === null) return "The host has left, so this race cannot start.";
-  return "Waiting for the host to start it.";
-}
-
-function duration(ms = 0) {
-  const seconds = Math.ceil(ms / 1000);
-  if (seconds < 60) return `${seconds} s`;
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+function scheduleText(live: LiveChallenge, mayStart: boolean, isAlone: boolean) {
+  if (live.status === "closed") return t.challenge.closed;
+  if (live.status === "open") {
+    const rule = live.challenge.kind === "match" ? "" : t.challenge.oneTry;
+    return t.sentences([rule, t.challenge.closesIn(live.closesInMs ?? 0)]);
+  }
+  if (!isUnstarted(live)) return t.challenge.startsIn(live.opensInMs ?? 0);
+  if (mayStart) return isAlone ? t.challenge.aloneInRematch : t.challenge.startWhenReady;
+  return live.challenge.host_id === null ? t.challenge.hostLeft : t.challenge.waitingForHost;
 }

@@ -2,31 +2,21 @@
 
 import type { Cell, Puzzle, Theme, Training } from "minesweeper-client";
 import { showAccount } from "../account";
-import { h, setText } from "../dom";
+import { onClick } from "../actions";
+import { parameter } from "../address";
+import { h, note, scrollToOnPhone, setText, setTitle, sideCard } from "../dom";
 import { startPuzzle } from "../menu";
-import { clearError, onClick, showError } from "../messages";
+import { clearError, showError } from "../messages";
 import { Board, type Mark, marksOf } from "../parts/board";
 import { service } from "../service";
-import { percentText, placeText } from "../words";
+import { t } from "../text";
 
-const THEMES: Record<Theme, [name: string, tip: string]> = {
-  single: ["One number", "Find a number whose mines are all certain."],
-  "1-1": ["1-1", "Look for two 1s in a line, where one touches all the cells of the other."],
-  "1-2": ["1-2", "Look for a 1 beside a 2 that must share a mine with it."],
-  "1-2-1": ["1-2-1", "Look for 1, 2 and 1 along a wall."],
-  "1-2-2-1": ["1-2-2-1", "Look for 1, 2, 2 and 1 along a wall."],
-  reduction: ["Reduced patterns", "Subtract the flags from the numbers, and look for a pattern."],
-  pair: ["Two numbers", "Compare two numbers that share closed cells."],
-  mine_count: ["Counting mines", "The number of mines left decides."],
-  enumeration: ["Several numbers", "Suppose a mine, and follow the numbers until one fails."],
-  guess: ["The best guess", "The safest cell is not always the one that wins most often."],
-};
-
+const THEMES: Record<Theme, { name: string; tip: string }> = t.themes;
 const UNTRIED = { solved: 0, attempts: 0, mastered: false };
 
 // A later release may add themes that this page does not know.
 const isKnown = (theme: string): theme is Theme => theme in THEMES;
-const wordsOf = (theme: string): [string, string] => (isKnown(theme) ? THEMES[theme] : [theme, ""]);
+const wordsOf = (theme: string) => (isKnown(theme) ? THEMES[theme] : { name: theme, tip: "" });
 const train = (theme: string) => startPuzzle(isKnown(theme) ? { theme } : {});
 
 export async function showPuzzle(screen: HTMLElement, id: string) {
@@ -35,14 +25,14 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     service.call("GET /v1/puzzles/{id}", { path: { id } }),
   ]);
   const isOthers = first.player_id !== null && first.player_id !== player?.id;
-  let [puzzle, isAnswering, isNewlyMastered] = [first, false, false];
+  let [puzzle, isAnswering] = [first, false];
   let training: Training | undefined;
 
   const board = new Board(first, (action, cell) => action === "reveal" && answer(cell));
   const headline = h("b", { role: "status" });
   const question = h("p", { id: "question" });
   const advice = h("p", { id: "solution", class: "advice", "aria-live": "polite" });
-  const next = h("button", { class: "primary" }, "Next puzzle");
+  const next = h("button", { class: "primary" }, t.puzzle.next);
   const news = h("p", { id: "news", "aria-live": "polite" });
   const themes = h("div", { class: "choices" });
 
@@ -61,13 +51,14 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
       const [wasMastered, options] = [isMastered(), { path: { id }, body: { row, col } }];
       puzzle = await service.call("POST /v1/puzzles/{id}/answer", options);
       draw();
+      if (puzzle.advice && !board.shows(puzzle.advice)) board.centreOn(puzzle.advice, { row, col });
       // Do not scroll to the button, so that the board and the verdict stay in view.
       next.focus({ preventScroll: true });
       await Promise.all([readTraining(), puzzle.status === "failed" && sayRisk()]);
-      isNewlyMastered = Boolean(isMastered() && !wasMastered);
-      if (isNewlyMastered) setText(news, `You have mastered ${wordsOf(first.theme)[0]}!`);
+      const isNew = isMastered() && !wasMastered;
+      if (isNew) setText(news, t.puzzle.newlyMastered(wordsOf(first.theme).name));
     } catch (error) {
-      if (error instanceof Error) showError(error);
+      showError(error);
       draw();
     }
     isAnswering = false;
@@ -77,8 +68,8 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     const { answer, board, mines } = puzzle;
     const odds = await service.call("POST /v1/analysis", { body: { board, mines } });
     const risk = (answer && odds.probabilities[answer.row]?.[answer.col]) ?? 0;
-    const words = risk === 1 ? "is certain to be a mine" : `has a risk of ${percentText(risk)}`;
-    setText(question, `The chosen cell (the dot) ${words}. Each green one is right.`);
+    const chosen = risk === 1 ? t.puzzle.chosenMine : t.puzzle.chosenRisk(risk);
+    setText(question, t.sentences([chosen, t.puzzle.rightCells]));
   }
 
   async function readTraining() {
@@ -86,8 +77,9 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     const items = training?.items ?? Object.keys(THEMES).map((theme) => ({ theme, ...UNTRIED }));
     themes.replaceChildren(
       ...items.map(({ theme, solved, attempts, mastered }) => {
-        const score = mastered ? "Mastered" : attempts ? `${solved} of ${attempts}` : "";
-        const button = h("button", {}, h("span", {}, wordsOf(theme)[0]), score);
+        const tally = attempts ? t.puzzle.score(solved, attempts) : "";
+        const score = mastered ? t.puzzle.mastered : tally;
+        const button = h("button", {}, h("span", {}, wordsOf(theme).name), score);
         button.classList.toggle("mastered", mastered);
         button.ariaCurrent = theme === first.theme ? "step" : null;
         onClick(button, () => train(theme));
@@ -99,50 +91,55 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
   function draw() {
     const isOpen = puzzle.status === "open";
     const left = puzzle.mines - puzzle.board.join("").replace(/[^#X]/g, "").length;
-    const theme = `${wordsOf(puzzle.theme)[0]} · ${left} ${left === 1 ? "mine" : "mines"} left`;
+    const theme = t.puzzle.heading(wordsOf(puzzle.theme).name, left);
     board.draw(puzzle.board, solutionMarks(puzzle));
     board.table.ariaReadOnly = `${isOthers || !isOpen}`;
-    setText(headline, isOpen ? theme : puzzle.status === "solved" ? "Right!" : "Not this time");
+    const verdict = puzzle.status === "solved" ? t.puzzle.solved : t.puzzle.failed;
+    setText(headline, isOpen ? theme : verdict);
     headline.className = `headline ${puzzle.status}`;
-    setText(
-      question,
-      isOthers && isOpen ? "This is another player's puzzle." : questionText(puzzle),
-    );
+    setText(question, isOthers && isOpen ? t.puzzle.notYours : questionText(puzzle));
     setText(advice, solutionText(puzzle));
     next.hidden = isOpen && !isOthers;
   }
 
   // Stay on this theme until the player has mastered it. Then let the service choose the next one.
-  onClick(next, () => (isNewlyMastered ? startPuzzle({}) : train(first.theme)));
-  screen.append(
-    h(
-      "section",
-      { class: "card game", "aria-label": "Puzzle" },
-      headline,
-      h("div", { class: "scroller" }, board.table),
-      question,
-      advice,
-      news,
-      h("div", { class: "tools" }, next),
-    ),
-    h(
-      "section",
-      { class: "card side", "aria-label": "Training" },
-      h("h2", {}, "Training"),
-      h("p", { class: "note" }, "Get four of your last five right to master a theme."),
-      themes,
-    ),
-  );
+  onClick(next, async () => {
+    // The last answer may have mastered the theme, and its progress may not have arrived yet.
+    await readTraining();
+    await (isMastered() ? startPuzzle({}) : train(first.theme));
+  });
+  const card = h("section", { class: "card game coach", "aria-label": t.puzzle.label });
+  card.append(headline, board.element, question, advice, news, h("div", { class: "tools" }, next));
+  screen.append(card, sideCard(t.puzzle.training, note(t.puzzle.masteryRule), themes));
+  setTitle(t.puzzle.training);
   draw();
-  board.takeFocusBack();
+  board.centreOn(first.advice ?? namedCell() ?? middleOfFrontier(first), first.answer);
+  scrollToOnPhone(card);
   await Promise.all([readTraining(), first.status === "failed" && sayRisk()]);
 }
 
+/** Returns the cell that the URL names. A review uses it to point at a part of a large board. */
+function namedCell() {
+  const [, row, col] = /^(\d+)-(\d+)$/.exec(parameter("near") ?? "") ?? [];
+  return row && col ? { row: Number(row), col: Number(col) } : undefined;
+}
+
+/** Returns one of the hidden cells that touch a number. The answer is usually among them. */
+function middleOfFrontier({ board }: Puzzle): Cell {
+  const touchesNumber = ({ row, col }: Cell) =>
+    [-1, 0, 1].some((step) => /\d/.test(board[row + step]?.slice(col && col - 1, col + 2) ?? ""));
+  const frontier = board
+    .flatMap((line, row) =>
+      [...line].flatMap((symbol, col) => (symbol === "*" ? { row, col } : [])),
+    )
+    .filter(touchesNumber);
+  return frontier[Math.floor(frontier.length / 2)] ?? { row: 0, col: 0 };
+}
+
 function questionText({ theme, status }: Puzzle) {
-  if (status !== "open") return "The dot is the chosen cell. Each green one is right.";
-  const [, tip] = wordsOf(theme);
-  if (theme === "guess") return `No cell is certain. Which gives the best chance to win? ${tip}`;
-  return `Which cell is certain to be safe? ${tip}`;
+  if (status !== "open") return t.sentences([t.puzzle.chosen, t.puzzle.rightCells]);
+  const question = theme === "guess" ? t.puzzle.findBestGuess : t.puzzle.findSafe;
+  return t.sentences([question, wordsOf(theme).tip]);
 }
 
 function solutionMarks({ answer, advice, right_cells }: Puzzle): Mark[] {
@@ -151,5 +148,5 @@ function solutionMarks({ answer, advice, right_cells }: Puzzle): Mark[] {
 }
 
 function solutionText({ advice }: Puzzle) {
-  return advice ? `Look at ${placeText(advice)} (the ring). ${advice.explanation}` : "";
+  return advice ? t.sentences([t.puzzle.lookAt(advice), advice.explanation]) : "";
 }

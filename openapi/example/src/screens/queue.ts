@@ -2,45 +2,36 @@
 
 import { showAccount } from "../account";
 import { addressOf } from "../address";
-import { h, setText } from "../dom";
-import { choosePreset, chosenPreset, newGameAddress } from "../menu";
+import { h, note, setText, setTitle } from "../dom";
+import { newGameAddress } from "../menu";
+import { choosePreset, chosenPreset } from "../options";
 import { service } from "../service";
+import { presetText, t } from "../text";
 
 // After this long, the service pairs players of any rating. So a player who is still waiting is
 // alone in the queue.
 const ALONE_AFTER_MS = 16_000;
-const ALONE =
-  "Nobody else is waiting on this size. To meet yourself, open this page in a private window.";
 
 export async function showQueue(screen: HTMLElement, preset: string) {
   choosePreset(preset);
   await service.ensurePlayer();
   showAccount();
 
-  const status = h("p", { role: "status", class: "result" }, "Looking for an opponent…");
-  const waited = h("p", { role: "timer", class: "figure" }, "0 s");
-  const note = h(
-    "p",
-    { class: "note" },
-    `One ${chosenPreset()} board for both. The first to clear it wins.`,
-  );
-  const cancel = h("button", {}, "Cancel");
-  const card = h(
-    "section",
-    { class: "card side", "aria-label": "Queue" },
-    status,
-    waited,
-    note,
-    cancel,
-  );
+  const status = h("p", { role: "status", class: "result" }, t.queue.looking);
+  const waited = h("p", { role: "timer", class: "figure" }, t.queue.waited(0));
+  const board = h("p", {}, t.queue.board(presetText(chosenPreset())));
+  const alone = h("p", { class: "advice", "aria-live": "polite" });
+  const cancel = h("button", {}, t.queue.cancel);
+  const card = h("section", { class: "card side", "aria-label": t.queue.label });
+  card.append(status, waited, board, note(t.match.rules), alone, cancel);
   screen.append(card);
-  document.title = "Looking for an opponent · Minesweeper";
+  setTitle(t.queue.looking);
 
   const leaving = new AbortController();
   cancel.onclick = window.onpagehide = () => leaving.abort();
   function onWait(ms: number) {
-    setText(waited, `${Math.round(ms / 1000)} s`);
-    if (ms > ALONE_AFTER_MS) setText(note, ALONE);
+    setText(waited, t.queue.waited(ms));
+    if (ms > ALONE_AFTER_MS) setText(alone, t.queue.alone);
   }
 
   try {

@@ -3,28 +3,17 @@
 
 import type { LogEntry, Review, ReviewedMove } from "minesweeper-client";
 import { showAccount } from "../account";
-import { addressOf } from "../address";
-import { h, setText } from "../dom";
-import { choosePreset, startPuzzle } from "../menu";
-import { onClick } from "../messages";
+import { onClick } from "../actions";
+import { addressOf, parameter } from "../address";
+import { h, scrollToOnPhone, setText, setTitle, sideCard } from "../dom";
+import { startPuzzle } from "../menu";
+import { choosePreset } from "../options";
 import { Board, type Mark, marksOf } from "../parts/board";
 import { service } from "../service";
-import { percentText, placeText } from "../words";
+import { format, lookUp, t } from "../text";
 
-const VERDICTS: Record<string, [name: string, meaning: string]> = {
-  safe: ["Safe", "The numbers proved it."],
-  forced_guess: ["Forced guess", "There was no way around a guess."],
-  poor_guess: ["Poor guess", "A guess was needed, but a much safer one was there."],
-  needless_guess: ["Needless guess", "Another cell was certain to be safe."],
-  blunder: ["Blunder", "The numbers proved a mine."],
-};
-const LOSSES: Record<string, string> = {
-  unlucky: "This loss was bad luck.",
-  avoidable: "This loss could have been avoided.",
-};
-
-// A later release may add verdicts, so an unknown one gets a default text.
-const verdictOf = (move: ReviewedMove) => VERDICTS[move.verdict] ?? ["Not judged", ""];
+const verdictOf = ({ verdict }: ReviewedMove) =>
+  lookUp(t.review.verdicts, verdict) ?? { name: t.review.notJudged, meaning: "" };
 // If the best move is a guess, the service can make a puzzle only if that guess has a `win_chance`.
 const makesPuzzle = ({ verdict, best }: ReviewedMove) =>
   ["needless_guess", "blunder"].includes(verdict) &&
@@ -39,7 +28,9 @@ export async function showReview(screen: HTMLElement, id: string) {
     showAccount(),
   ]);
   choosePreset(game.preset);
+  setTitle(t.review.title);
   const { moves } = review;
+  if (!moves.length) return screen.append(sideCard(t.review.title, h("p", {}, t.review.noMoves)));
   const risky = moves.filter(({ verdict }) => verdict !== "safe");
 
   const board = new Board(game);
@@ -48,20 +39,24 @@ export async function showReview(screen: HTMLElement, id: string) {
   const words = h("p", { id: "verdict", "aria-live": "polite" });
   const advice = h("p", { id: "better", class: "advice", "aria-live": "polite" });
   const slider = h("input", { type: "range", min: "1", max: `${moves.length}` });
-  slider.ariaLabel = "Move";
-  const previous = h("button", {}, "Previous");
-  const next = h("button", {}, "Next");
-  const practise = h("button", { class: "primary" }, "Practise this position");
+  slider.ariaLabel = t.review.slider;
+  const previous = h("button", {}, t.review.previous);
+  const next = h("button", {}, t.review.next);
+  const practise = h("button", { class: "primary" }, t.review.practise);
+  const showBetter = h("button", {}, t.review.showBetter);
   const jumps = risky.map((move) => {
     const [number, risk] = [moves.indexOf(move) + 1, move.mine_probability];
-    const name = h("span", {}, `Move ${number}: ${verdictOf(move)[0]}`);
+    const name = h("span", {}, t.review.move(number, verdictOf(move).name));
     const button = h(
       "button",
       { class: move.verdict },
       name,
-      risk === null ? "" : percentText(risk),
+      risk === null ? "" : format.percent(risk),
     );
-    button.onclick = () => goTo(number);
+    button.onclick = () => {
+      goTo(number);
+      scrollToOnPhone(position);
+    };
     return button;
   });
 
@@ -72,8 +67,8 @@ export async function showReview(screen: HTMLElement, id: string) {
     const before = boardBefore(move.version, log, game);
     slider.value = `${number}`;
     // Put the move's number in the URL, so that a reload or the Back button returns to this move.
-    history.replaceState(null, "", `${addressOf("review", id)}&move=${number}`);
-    setText(title, `Move ${number} of ${moves.length}: ${verdictOf(move)[0]}`);
+    history.replaceState(null, "", addressOf("review", id, { move: `${number}` }));
+    setText(title, t.review.moveOf(number, moves.length, verdictOf(move).name));
     title.className = `headline ${move.verdict}`;
     setText(words, playedText(move, entry, number === 1));
     setText(advice, adviceText(move, before));
@@ -86,38 +81,48 @@ export async function showReview(screen: HTMLElement, id: string) {
     previous.ariaDisabled = `${number === 1}`;
     next.ariaDisabled = `${number === moves.length}`;
     practise.hidden = !makesPuzzle(move);
-    onClick(practise, () => startPuzzle({ from_game: id, version: move.version }));
+    const { best, version } = move;
+    // Tell the puzzle roughly where to look, in case the board is larger than the screen.
+    const near = [best?.row ?? 0, best?.col ?? 0].map((line) => line - (line % 3));
+    onClick(practise, () => startPuzzle({ from_game: id, version }, { near: near.join("-") }));
     jumps.forEach((button, index) => (button.ariaCurrent = risky[index] === move ? "step" : null));
-    board.scrollTo(move);
+    board.centreOn(move, best);
+    showBetter.hidden = !best || board.shows(best);
+    showBetter.onclick = () => {
+      board.centreOn(best ?? move);
+      scrollToOnPhone(position);
+    };
   }
 
   previous.onclick = () => goTo(slider.valueAsNumber - 1);
   next.onclick = () => goTo(slider.valueAsNumber + 1);
   slider.oninput = () => goTo(slider.valueAsNumber);
+  const position = h(
+    "section",
+    { class: "card game coach", "aria-label": t.review.position },
+    title,
+    board.element,
+    h("div", { class: "tools" }, previous, slider, next),
+  );
   screen.append(
+    position,
     h(
       "section",
-      { class: "card game", "aria-label": "Position" },
-      title,
-      h("div", { class: "scroller" }, board.table),
-      h("div", { class: "tools" }, previous, slider, next),
-    ),
-    h(
-      "section",
-      { class: "card side", "aria-label": "Review" },
+      { class: "card side", "aria-label": t.review.title },
       words,
       advice,
-      h("div", { class: "tools" }, practise),
-      h("h2", {}, "The whole game"),
+      h("div", { class: "tools" }, showBetter, practise),
+      h("h2", {}, t.review.wholeGame),
       h("p", {}, summary(review, risky.length)),
       h("div", { class: "choices" }, ...jumps),
     ),
   );
   // Start at the move that the URL names. By default, start at the last move that was not safe.
-  const named = Number(new URLSearchParams(location.search).get("move"));
+  const named = Number(parameter("move"));
   const lastRisky = moves.map(({ verdict }) => verdict !== "safe").lastIndexOf(true) + 1;
   goTo(moves[named - 1] ? named : Math.max(1, lastRisky));
   slider.focus({ preventScroll: true });
+  scrollToOnPhone(position);
 }
 
 async function wholeLog(id: string) {
@@ -138,23 +143,24 @@ function boardBefore(version: number, log: LogEntry[], size: { rows: number; col
 }
 
 function playedText(move: ReviewedMove, entry: LogEntry | undefined, isFirst: boolean) {
-  const verb = entry?.action === "chord" ? "Opened all around" : "Opened";
-  const risk = move.mine_probability ? `, at a risk of ${percentText(move.mine_probability)}` : "";
   const isProtected = isFirst && move.verdict === "safe";
-  const meaning = isProtected ? "The first cell is never a mine." : verdictOf(move)[1];
-  return `${verb} ${placeText(move)} (the dot)${risk}. ${meaning}`;
+  return t.sentences([
+    entry?.action === "chord" ? t.review.chorded(move) : t.review.opened(move),
+    move.mine_probability ? t.review.risk(move.mine_probability) : "",
+    isProtected ? t.review.firstCell : verdictOf(move).meaning,
+  ]);
 }
 
 function adviceText({ best, row, col, verdict }: ReviewedMove, board: string[]) {
   if (!best) return "";
   const { explanation } = best;
-  if (best.row === row && best.col === col) return `A hint would have agreed. ${explanation}`;
-  const lead = verdict === "forced_guess" ? "A hint would have chosen" : "Better:";
+  if (best.row === row && best.col === col) return t.sentences([t.review.hintAgrees, explanation]);
+  const lead = verdict === "forced_guess" ? t.review.hintPrefers(best) : t.review.better(best);
   const isWrongFlag = board[best.row]?.[best.col] === "#" && !best.mine_probability;
-  const flag = isWrongFlag ? ", where the flag is wrong" : "";
-  return `${lead} ${placeText(best)} (the ring)${flag}. ${explanation}`;
+  return t.sentences([lead, isWrongFlag ? t.review.wrongFlag : "", explanation]);
 }
 
 function summary({ moves, loss }: Review, risky: number) {
-  return `${LOSSES[loss ?? ""] ?? ""} Safe moves: ${moves.length - risky} of ${moves.length}.`;
+  const safeMoves = t.review.safeMoves(moves.length - risky, moves.length);
+  return t.sentences([lookUp(t.review.losses, loss) ?? "", safeMoves]);
 }
