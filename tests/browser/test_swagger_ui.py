@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from service.engine.view import NUMBERS, SYMBOLS
-from tests.browser.page import PHONE
+from tests.browser.page import PHONE, double_click, hold_key
 from tests.support.api import ADMIN_KEY, bearer, ok
 
 
@@ -151,6 +151,23 @@ def test_a_token_pasted_straight_after_authorize_is_the_players(service, open_do
     page.keyboard.press("Enter")
     page.reload()
     assert execute(page, "createGame")[1]["player_id"] == player["id"]
+
+
+@pytest.mark.full_only
+@pytest.mark.parametrize("gesture", ["double click", "held key"])
+def test_authorize_does_not_go_on_to_log_out(service, open_docs, gesture):
+    page, token = open_docs("createGame"), service.player()["token"]
+    form = page.locator(".auth-container", has=page.locator("h4 code:text-is('bearer')"))
+    double_click(page, page.locator(".auth-wrapper > .authorize"), until=form.wait_for)
+    form.get_by_role("textbox").fill(token)
+    button, logout = (form.get_by_text(name, exact=True) for name in ("Authorize", "Logout"))
+    if gesture == "double click":
+        double_click(page, button, until=logout.hover)
+    else:
+        button.focus()
+        hold_key(page, "Enter", until=logout.focus)
+    expect(logout).to_be_visible()
+    assert token in saved(page)
 
 
 @pytest.mark.full_only
