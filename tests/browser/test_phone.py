@@ -74,13 +74,14 @@ def test_the_words_of_a_hint_do_not_cover_its_cell(service, visit):
 
 
 @pytest.mark.full_only
-def test_the_status_does_not_cover_a_hinted_cell(service, visit):
-    game = service.game("0001/0000/0001" + "/0000" * 13)
-    game.do("reveal", 15, 0)
-    page = visit(game.id, **PHONE)
-    page.get_by_role("button", name="Hint").tap()
-    hinted, bar = (page.locator(part).bounding_box() for part in (".hinted", ".status-bar"))
-    assert bar["y"] + bar["height"] <= hinted["y"]
+def test_the_status_does_not_cover_the_cell_that_gets_the_focus(service, visit):
+    page = visit(wide_game(service).id, **PHONE)
+    cell(page, 1, 0).focus()
+    # The top row is then inside the window, but behind the status.
+    cell(page, 0, 0).evaluate("cell => scrollBy(0, cell.getBoundingClientRect().top)")
+    page.keyboard.press("ArrowUp")
+    bar = page.locator(".status-bar").bounding_box()
+    assert bar["y"] + bar["height"] <= cell(page, 0, 0).bounding_box()["y"]
 
 
 def test_taking_back_a_loss_on_a_wide_board_keeps_the_view_and_the_focus(service, visit):
