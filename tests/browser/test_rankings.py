@@ -20,9 +20,7 @@ def rows_of(page, name):
 
 
 @pytest.mark.full_only
-def test_a_leaderboard_loads_in_pages_and_always_has_your_row(
-    service, open_screen, monkeypatch
-):
+def test_a_leaderboard_loads_in_pages_and_always_has_your_row(service, open_screen, monkeypatch):
     club, guest = Club(service, monkeypatch), service.player()
     club.win(club.join("<b>Old</b>", public=True), 9_000)
     club.now += 2 * DAY_MS
