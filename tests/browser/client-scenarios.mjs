@@ -192,6 +192,63 @@ export const SCENARIOS = {
     }
   },
 
+  async "moves in many games at once"({ service, me, proxy }) {
+    const [played, paused, unguarded] = [await startedGame(me), await startedGame(me), await startedGame(me)];
+    await paused.do("pause");
+    const moves = [{ action: "flag", row: 0, col: 3 }];
+    const send = (...games) => service.call("POST /v1/moves", { body: { games } });
+
+    proxy.loseReply(/^POST/, () => played.do("unflag", { row: 0, col: 3 }));
+    const { items } = await send(
+      { ...played.path, moves, expected_version: 1 },
+      { ...paused.path, moves, expected_version: 2 },
+    );
+    const told = items.map(({ error, game }) => [error.code, game.version]);
+    assert.deepEqual(told, [["outcome_unknown", 3], ["game_paused", 2]]);
+    assert.deepEqual([await played.actions(), await paused.actions()], [["flag", "unflag"], ["pause"]]);
+
+    proxy.loseReply(/^POST/, () => unguarded.do("unflag", { row: 0, col: 3 }));
+    const mixed = send({ ...played.path, moves, expected_version: 3 }, { ...unguarded.path, moves });
+    assert.equal(await orUnknown(mixed), UNKNOWN);
+    await proxy.idle();
+    assert.equal((await unguarded.read()).flags, 0);
+  },
+
+  async "a tournament"({ service, me, newPlayer, proxy, random }) {
+    async function itemsOf(route, path) {
+      const items = [];
+      for await (const page of service.pages(route, { path, query: { limit: 1 } })) items.push(...page.items);
+      return items;
+    }
+    const earlier = await me.ask("POST", "/tournaments", {});
+    proxy.loseReply(/^POST/);
+    const { id, invitations } = await service.call("POST /v1/tournaments", { body: { seats: 2 } });
+    assert.deepEqual(ids({ items: await itemsOf("GET /v1/players/me/tournaments") }).sort(), [id, earlier.id].sort());
+
+    const [path, url] = [{ id }, `/tournaments/${id}`];
+    const rival = await newPlayer({ name: `对手${Math.floor(random() * 1e9)}` });
+    await rival.ask("POST", `${url}/entrants`, { code: invitations[1] });
+    proxy.loseReply(/^POST/);
+    const entered = await service.call("POST /v1/tournaments/{id}/entrants", { path, body: { code: invitations[0] } });
+    assert.equal(entered.player_id, me.id);
+
+    proxy.loseReply(/^POST/);
+    const dealt = await service.call("POST /v1/tournaments/{id}/games", { path, body: { count: 2 } });
+    const listed = await itemsOf("GET /v1/tournaments/{id}/games", path);
+    assert.deepEqual([ids({ items: listed }).reverse(), dealt.remaining], [ids(dealt), 8]);
+
+    let closed;
+    proxy.loseReply(/^POST/, async () => (closed = await me.ask("GET", url)));
+    const told = await service.call("POST /v1/tournaments/{id}/close", { path });
+    assert.deepEqual([told.status, told.closes_at], ["closed", closed.closes_at]);
+    const standings = await itemsOf("GET /v1/tournaments/{id}/standings", path);
+    assert.deepEqual(standings.map((each) => [each.player_id, each.dealt]), [[rival.id, 0], [me.id, 2]]);
+
+    const file = await service.call("GET /v1/tournaments/{id}/standings.csv", { path });
+    const text = Buffer.from(await file.arrayBuffer()).toString();
+    assert.ok(text.startsWith("\uFEFFrank,") && text.includes(rival.name), text);
+  },
+
   async "co-op"({ service, me, newPlayer, connect, proxy }) {
     const remote = await startedGame(me, { coop: true });
     const friend = await newPlayer();

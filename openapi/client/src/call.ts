@@ -75,7 +75,10 @@ export async function call<R extends Route>(
     for (let failures = 0; ; failures++) {
       const attempt = () => transport.attempt(timeoutMs(urgent, failures), route, options);
       const answer = await transport.inTurn(attempt, signal);
-      if (answer.ok) return answer.data;
+      if (answer.ok) {
+        if (!mayHaveArrived || !rule.afterSuccess) return answer.data;
+        return rule.afterSuccess(answer.data, body, transport.messages);
+      }
       const { error, wasSent } = answer;
       if (error && !isTemporary(error)) {
         if (mayHaveArrived) return afterRefusal(error).reply;

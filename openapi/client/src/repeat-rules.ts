@@ -4,6 +4,7 @@
 // paused game changes nothing, but the player may have resumed it in another window by then.
 
 import {
+  BULK_MOVES,
   deletion,
   HINT,
   JOINING,
@@ -44,6 +45,7 @@ const WRITES: Omit<Rules, `GET ${string}`> = {
   "POST /v1/games/{id}/unflag": MOVE,
   "POST /v1/games/{id}/question": MOVE,
   "POST /v1/games/{id}/moves": MOVE,
+  "POST /v1/moves": BULK_MOVES,
   "POST /v1/games/{id}/invitation": KEYED,
   "POST /v1/games/{id}/members": JOINING,
   "DELETE /v1/games/{id}/members/{player_id}": LEAVING,
@@ -62,6 +64,13 @@ const WRITES: Omit<Rules, `GET ${string}`> = {
   // A late repeat would queue a player whose match is already over. `findMatch` checks for that.
   "POST /v1/queue": NEVER,
   "DELETE /v1/queue": SAFE,
+
+  "POST /v1/tournaments": KEYED,
+  // Nobody can leave a tournament or open it again, so entering and closing cannot be undone.
+  "POST /v1/tournaments/{id}/entrants": SAFE,
+  "POST /v1/tournaments/{id}/close": SAFE,
+  // A repeat deals another board only if a game has ended meanwhile, and it returns that board.
+  "POST /v1/tournaments/{id}/games": SAFE,
 
   "PATCH /v1/admin/players/{id}": NEVER,
   "DELETE /v1/admin/players/{id}": deletion("player_not_found"),

@@ -2,8 +2,9 @@
 
 import type { ErrorCode } from "./error-codes.js";
 import type { ApiError } from "./errors.js";
+import type { Messages } from "./messages.js";
 import type { Reply, Route } from "./routes.js";
-import type { Game, LogEntry, LogPage } from "./schema.js";
+import type { BulkMoves, BulkResult, Game, LogEntry, LogPage } from "./schema.js";
 import type { AnyOptions } from "./transport.js";
 
 // The service remembers an idempotency key for an hour. A device may sleep for longer than that.
@@ -32,6 +33,8 @@ export interface RepeatRule<T> {
   afterLoss(call: LostCall): Finding<T> | Promise<Finding<T>>;
   /** Interprets a refusal that follows a lost reply. By default, the refusal is thrown. */
   afterRefusal?(error: ApiError): { reply: T } | "unknown" | undefined;
+  /** Corrects a successful reply that follows a lost one. By default, it is returned unchanged. */
+  afterSuccess?(reply: T, body: unknown, messages: Messages): T;
 }
 
 const DONE = { reply: undefined };
@@ -85,6 +88,25 @@ export const MOVE: RepeatRule<never> = {
       ? "unknown"
       : undefined,
 };
+
+/** A bulk request is repeated only if each of its games names the version that it expects. */
+export const BULK_MOVES: RepeatRule<BulkResult> = {
+  afterLoss: ({ body }) =>
+    batchesOf(body).every((batch) => batch.expected_version != null) ? "repeat" : "unknown",
+  // An invalid request plays no game. Any other refusal says nothing about the lost attempt.
+  afterRefusal: ({ code }) => (code === "invalid_request" ? undefined : "unknown"),
+  afterSuccess(reply, body, messages) {
+    const error = { code: "outcome_unknown", detail: messages.outcome_unknown, move_index: null };
+    const items = reply.items.map((item, index) => {
+      const expected = batchesOf(body)[index]?.expected_version ?? 0;
+      // Either the lost attempt or another client has changed such a game.
+      return item.error && item.game && item.game.version > expected ? { ...item, error } : item;
+    });
+    return { ...reply, items };
+  },
+};
+
+const batchesOf = (body: unknown) => (body as BulkMoves | undefined)?.games ?? [];
 
 /** The game's log shows whether the game was paused or resumed, even if that was undone since. */
 export function pausing(action: "pause" | "resume"): RepeatRule<Game> {

@@ -16,7 +16,8 @@ export const CALL_TIMEOUT_MS = 10_000;
 const MAX_TIMEOUT_MS = 40_000;
 // An outage that is shorter than this is not reported to `onConnection`.
 const NOTICE_AFTER_MS = 2000;
-const FILE_TYPE = /^application\/(octet-stream|x-ndjson)/;
+// These replies are returned as a `Blob`. Decoding a CSV file would drop its byte order mark.
+const FILE_TYPE = /^(application\/(octet-stream|x-ndjson)|text\/csv)/;
 // With these codes, Node.js reports that it could not connect. A browser never gives the cause.
 const NOT_CONNECTED: unknown[] = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 
