@@ -165,3 +165,36 @@ for (const when of ["before", "just after"]) {
     assert.deepEqual([live.game, daily.standings, streams], [GAME, [{ rank: 1 }], []]);
   });
 }
+
+test("an error that is not the service's is explained in the player's language", async () => {
+  const failed = assert.rejects(connect({ language: "zh" }).call("GET /v1/config"), /服务器.*413/);
+  await settle();
+  await reads[0].answer({}, 413);
+  await failed;
+});
+
+test("an id from a link cannot lead to another route", async () => {
+  for (const id of ["..", "."]) {
+    const refused = assert.rejects(service.call("POST /v1/challenges/{id}/games", { path: { id } }), TypeError);
+    await settle();
+    assert.deepEqual(posts, []);
+    await refused;
+  }
+});
+
+test("following something that has no id is refused at once", () => {
+  for (const game of [null, Promise.resolve(GAME)]) assert.throws(() => service.follow(game), /a game or its id/);
+  assert.throws(() => service.followChallenge("d"), /a whole challenge/);
+});
+
+test("two calls that replace one invalid token sign up one guest", async () => {
+  service.token = "revoked";
+  const players = [1, 2].map(() => service.ensurePlayer({ replaceInvalid: true }));
+  await settle();
+  await reads[0].answer({ code: "unauthorized" }, 401);
+  await posts[0].answer({ id: "p", token: "new" }, 201);
+  await reads[1].answer({ code: "unauthorized" }, 401);
+  assert.equal(posts.length, 1);
+  await reads[2].answer({ id: "p" });
+  assert.deepEqual(await Promise.all(players), [{ id: "p" }, { id: "p" }]);
+});

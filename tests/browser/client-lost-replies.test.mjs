@@ -206,3 +206,68 @@ test("the timer takes the server's time after a long pause that it did not see",
   await posts[0].confirm(1, { version: 4, elapsed_ms: 2000 });
   assert.equal(live.elapsedMs, 2000);
 });
+
+test("a 401 does not show that another device's token was revoked", async () => {
+  const options = { path: { token_id: "stolen" } };
+  const failed = assert.rejects(service.call("DELETE /v1/players/me/tokens/{token_id}", options), UNKNOWN);
+  await settle();
+  await lose(reads[0]);
+  await reads[1].answer({ code: "unauthorized" }, 401);
+  await failed;
+});
+
+const GUARDED = { row: 0, col: 1, expected_version: 1 };
+
+for (const [route, body] of [
+  ["POST /v1/games/{id}/reveal", GUARDED],
+  ["POST /v1/moves", { games: [{ id: "g", moves: [], expected_version: 1 }] }],
+]) {
+  for (const [status, code, expected] of [
+    [429, "rate_limited", UNKNOWN],
+    [403, "forbidden", UNKNOWN],
+    [401, "unauthorized", UNKNOWN],
+    [422, "invalid_request", { code: "invalid_request" }],
+  ]) {
+    test(`a repeat of ${route} that gets ${code} throws ${Object.values(expected)}`, async () => {
+      const failed = assert.rejects(service.call(route, { path, body }), expected);
+      await settle();
+      await lose(posts[0]);
+      await posts[1].answer({ code }, status);
+      await failed;
+    });
+  }
+}
+
+test("a repeat has the first request's options, even if the caller has changed them", async () => {
+  const options = { path: { id: "g" }, query: { a: ["b"] }, body: { ...GUARDED } };
+  service.call("POST /v1/games/{id}/reveal", options);
+  await settle();
+  options.path.id = "other";
+  options.query.a.push("c");
+  options.body.expected_version = 2;
+  await lose(posts[0]);
+  assert.deepEqual([posts[1].url, posts[1].expected_version], [posts[0].url, 1]);
+});
+
+test("a member who sends their code again, and then leaves, is not joined again", async () => {
+  const failed = assert.rejects(service.call("POST /v1/games/{id}/members", { path }), UNKNOWN);
+  await settle();
+  await reads[0].answer(GAME);
+  await lose(posts[0]);
+  await reads[1].answer({ id: "p" });
+  await reads[2].answer({ ...GAME, version: 2 });
+  await reads[3].answer(log("leave"));
+  assert.equal(posts.length, 1);
+  await failed;
+});
+
+test("a player who joins after a lost request to remove them is not removed", async () => {
+  const failed = assert.rejects(service.call("DELETE /v1/games/{id}/members/{player_id}", { path }), UNKNOWN);
+  await settle();
+  await reads[0].answer(GAME);
+  await lose(reads[1]);
+  await reads[2].answer({ ...GAME, version: 2 });
+  await reads[3].answer(log("join"));
+  assert.equal(reads.length, 4);
+  await failed;
+});

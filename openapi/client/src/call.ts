@@ -47,7 +47,7 @@ export async function call<R extends Route>(
 
   /** Interprets a refusal that came after an attempt which may have been carried out. */
   function afterRefusal(error: ApiError) {
-    const finding = rule.afterRefusal?.(error);
+    const finding = rule.afterRefusal?.(error, path);
     if (!finding) throw error;
     if (finding === "unknown") throw unknown(error);
     return finding;

@@ -166,6 +166,7 @@ export class Connection {
    * `onChange` is first called when the game arrives from the service.
    */
   follow(game: Game | string, listener: GameListener = {}): LiveGame {
+    if (typeof game !== "string" && !game?.id) throw new TypeError("Give a game or its id.");
     this.requireRoom();
     const live: LiveGame = new LiveGame(game, this.transport, this.scope, {
       listener,
@@ -183,6 +184,7 @@ export class Connection {
 
   /** Starts following a challenge, and returns the object that has its standings and clocks. */
   followChallenge(challenge: Challenge, listener: ChallengeListener = {}): LiveChallenge {
+    if (!challenge?.id) throw new TypeError("Give a whole challenge, as the service returns it.");
     this.requireRoom();
     const live: LiveChallenge = new LiveChallenge(challenge, this.transport, {
       listener,
@@ -227,8 +229,9 @@ export class Connection {
     // was meant for `body` would be dropped silently.
     const stray = Object.keys(options).find((name) => !CALL_OPTIONS.includes(name));
     if (stray) throw new TypeError(`"${stray}" is not one of ${CALL_OPTIONS.join(", ")}.`);
+    const copy = copyOf(options);
     return this.scope.run(options.signal, (signal) =>
-      call(this.transport, route, { ...options, signal }),
+      call(this.transport, route, { ...copy, signal }),
     );
   }
 
@@ -239,7 +242,7 @@ export class Connection {
   private requireRoom() {
     this.scope.throwIfClosed();
     if (this.followed.length < MAX_FOLLOWED) return;
-    throw new RangeError(`At most ${MAX_FOLLOWED} games and challenges.`);
+    throw new RangeError(`A connection can follow at most ${MAX_FOLLOWED} games and challenges.`);
   }
 
   private reopenStream() {
@@ -257,6 +260,17 @@ function absolute(baseUrl: string) {
     throw new TypeError(`${rule}, but is "${baseUrl}".`);
   }
   return new URL(baseUrl, page).href.replace(/\/+$/, "");
+}
+
+/** Copies a call's options, because the caller may change them while the call waits or repeats. */
+function copyOf({ path, query, body }: AnyOptions): AnyOptions {
+  const lists = Object.entries(query ?? {}).map(([name, value]) => [name, [value ?? []].flat()]);
+  return {
+    path: { ...path },
+    query: Object.fromEntries(lists),
+    // `structuredClone` would refuse the proxies in which frameworks such as Vue wrap their state.
+    body: body === undefined ? body : JSON.parse(JSON.stringify(body)),
+  };
 }
 
 function withId<T extends { id: string }>(all: Iterable<T>, id: string) {

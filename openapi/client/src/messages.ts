@@ -11,6 +11,7 @@ const ENGLISH = {
   sequence_gap: "The service lost track of your last moves. Look at the board, and play on.",
   start_required: "This game must begin at its start cell.",
   match_unknown: "The service did not confirm that you left the queue. You may be in a match.",
+  other_error: "The service answered {status}.",
   outcome_unknown: "The service's reply was lost. Check what happened before you try again.",
 };
 
@@ -27,6 +28,7 @@ const CHINESE: typeof ENGLISH = {
   sequence_gap: "服务器没有记下你最后的几步。请看一下盘面，再继续。",
   start_required: "这一局必须从起始格开始。",
   match_unknown: "服务器没有确认你已退出匹配队列。你可能已经进入了一场对战。",
+  other_error: "服务器返回了错误 {status}。",
   outcome_unknown: "没有收到服务器的回复。请先确认操作是否已生效，再重试。",
 };
 

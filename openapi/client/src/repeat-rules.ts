@@ -16,6 +16,7 @@ import {
   READ,
   type RepeatRule,
   RESIGNATION,
+  REVOCATION,
   SAFE,
   verified,
 } from "./repeat-strategies.js";
@@ -30,7 +31,7 @@ const WRITES: Omit<Rules, `GET ${string}`> = {
   "DELETE /v1/players/me": deletion("unauthorized"),
   "POST /v1/players/me/tokens": KEYED,
   "DELETE /v1/players/me/tokens": verified("GET /v1/players/me/tokens", (all) => !all.items[1]),
-  "DELETE /v1/players/me/tokens/{token_id}": deletion("not_found", "unauthorized"),
+  "DELETE /v1/players/me/tokens/{token_id}": REVOCATION,
   "POST /v1/sign-ins": KEYED,
   "DELETE /v1/players/me/link": verified("GET /v1/players/me", (me) => !me.linked),
 

@@ -32,7 +32,7 @@ export interface RepeatRule<T> {
   /** Decides what to do about a lost reply. It runs just before each repeat. */
   afterLoss(call: LostCall): Finding<T> | Promise<Finding<T>>;
   /** Interprets a refusal that follows a lost reply. By default, the refusal is thrown. */
-  afterRefusal?(error: ApiError): { reply: T } | "unknown" | undefined;
+  afterRefusal?(error: ApiError, path: LostCall["path"]): { reply: T } | "unknown" | undefined;
   /** Corrects a successful reply that follows a lost one. By default, it is returned unchanged. */
   afterSuccess?(reply: T, body: unknown, messages: Messages): T;
 }
@@ -59,6 +59,15 @@ export function deletion(...codes: ErrorCode[]): RepeatRule<undefined> {
   return { ...SAFE, afterRefusal: ({ code }) => (code && codes.includes(code) ? DONE : undefined) };
 }
 
+/** A 401 shows only that the caller's own token is gone. Another device may have revoked it. */
+export const REVOCATION: RepeatRule<undefined> = {
+  ...SAFE,
+  afterRefusal({ code }, path) {
+    if (code === "unauthorized") return path?.token_id === "current" ? DONE : "unknown";
+    return code === "not_found" ? DONE : undefined;
+  },
+};
+
 /**
  * The deletion can be undone, so it is never repeated. A read shows whether it took effect. If it
  * seems not to have, it may also have been undone since.
@@ -75,6 +84,18 @@ export const RESIGNATION: RepeatRule<Game> = {
   afterRefusal: ({ game }) => (game?.status === "resigned" ? { reply: game } : undefined),
 };
 
+// If the repeat of a move gets one of these codes, the lost attempt was refused too. Any other
+// refusal may have a later cause, such as the lost attempt itself or a ban.
+const REFUSED_BEFORE: ErrorCode[] = [
+  "challenge_not_open",
+  "invalid_request",
+  "out_of_bounds",
+  "start_required",
+];
+
+const afterRefusedMove = ({ code = "" }: ApiError) =>
+  REFUSED_BEFORE.includes(code) ? undefined : "unknown";
+
 /** A move is repeated only if it is numbered, or names the version that it expects. */
 export const MOVE: RepeatRule<never> = {
   afterLoss({ body }) {
@@ -82,19 +103,14 @@ export const MOVE: RepeatRule<never> = {
     const isGuarded = given.some(([name]) => name === "sender" || name === "expected_version");
     return isGuarded ? "repeat" : "unknown";
   },
-  // Either the lost attempt or another client's move may have caused these refusals.
-  afterRefusal: ({ code }) =>
-    code === "version_conflict" || code === "game_over" || code === "game_paused"
-      ? "unknown"
-      : undefined,
+  afterRefusal: afterRefusedMove,
 };
 
 /** A bulk request is repeated only if each of its games names the version that it expects. */
 export const BULK_MOVES: RepeatRule<BulkResult> = {
   afterLoss: ({ body }) =>
     batchesOf(body).every((batch) => batch.expected_version != null) ? "repeat" : "unknown",
-  // An invalid request plays no game. Any other refusal says nothing about the lost attempt.
-  afterRefusal: ({ code }) => (code === "invalid_request" ? undefined : "unknown"),
+  afterRefusal: afterRefusedMove,
   afterSuccess(reply, body, messages) {
     const error = { code: "outcome_unknown", detail: messages.outcome_unknown, move_index: null };
     const items = reply.items.map((item, index) => {
@@ -116,10 +132,7 @@ export function pausing(action: "pause" | "resume"): RepeatRule<Game> {
     async afterLoss(call) {
       const game = await call.read("GET /v1/games/{id}");
       if (game.status === status) return { reply: game };
-      const actions = (await newEntries(call, game)).map((entry) => entry.action);
-      if (actions.includes(action)) return { reply: game };
-      // The call may have had nothing to change. A repeat would then undo somebody's later choice.
-      return actions.includes(opposite) ? "unknown" : "repeat";
+      return findIn(await newEntries(call, game), action, opposite, game);
     },
   };
 }
@@ -141,7 +154,8 @@ export const JOINING: RepeatRule<Game> = {
   async afterLoss(call) {
     const { id } = await call.read("GET /v1/players/me");
     const game = await call.read("GET /v1/games/{id}");
-    return has(await newEntries(call, game), "join", id) ? { reply: game } : "repeat";
+    const own = (await newEntries(call, game)).filter(({ player_id }) => player_id === id);
+    return findIn(own, "join", "leave", game);
   },
 };
 
@@ -151,12 +165,17 @@ export const LEAVING: RepeatRule<undefined> = {
   needsVersion: true,
   async afterLoss(call) {
     const entries = await newEntries(call, await call.read("GET /v1/games/{id}"));
-    return has(entries, "leave", call.path?.player_id) ? DONE : "repeat";
+    const theirs = entries.filter(({ player_id }) => player_id === call.path?.player_id);
+    return findIn(theirs, "leave", "join", undefined);
   },
 };
 
-function has(entries: LogEntry[], action: string, playerId: unknown) {
-  return entries.some((entry) => entry.action === action && entry.player_id === playerId);
+/** Looks for a lost call's action among the entries that were logged since the call began. */
+function findIn<T>(entries: LogEntry[], action: string, opposite: string, reply: T): Finding<T> {
+  const actions: string[] = entries.map((entry) => entry.action);
+  if (actions.includes(action)) return { reply };
+  // The call may have had nothing to change. A repeat would then undo somebody's later choice.
+  return actions.includes(opposite) ? "unknown" : "repeat";
 }
 
 /** Returns the log entries that lead from the version before the call to `game`. */

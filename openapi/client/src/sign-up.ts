@@ -31,6 +31,8 @@ export class SignUp {
       const isInvalid = error instanceof ApiError && error.code === "unauthorized";
       if (!isInvalid || !replaceInvalid) throw error;
     }
+    // Another caller or tab may have replaced the invalid token during that request.
+    if (this.transport.token.get() !== token) return this.ensurePlayer(replaceInvalid, signal);
     // Share another caller's sign-up, and take over if that one fails or is cancelled.
     while (this.running) {
       const shared = this.running.catch(() => undefined);

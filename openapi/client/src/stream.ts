@@ -3,7 +3,7 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { ChallengeEvent, Game, Gone } from "./schema.js";
 import type { Timer } from "./signals.js";
-import { backoffMs, CALL_TIMEOUT_MS, errorOf, type Transport } from "./transport.js";
+import { backoffMs, CALL_TIMEOUT_MS, type Transport } from "./transport.js";
 
 // The service sends a heartbeat every 15 seconds, so a stream that is silent for longer is dead.
 const STREAM_TIMEOUT_MS = 20_000;
@@ -77,7 +77,7 @@ export class EventStream {
       const url = this.transport.urlOf("/v1/events", { query: ids });
       const { headers } = this.transport;
       const response = await fetch(url, { headers, signal: request.signal });
-      if (!response.ok) waitMs = (await errorOf(response)).retryAfterMs;
+      if (!response.ok) waitMs = (await this.transport.errorOf(response)).retryAfterMs;
       const reader = response.ok && response.body?.pipeThrough(new TextDecoderStream()).getReader();
       while (reader) {
         const { value, done } = await reader.read();

@@ -91,7 +91,11 @@ export class Transport {
   urlOf(template: string, { path = {}, query = {} }: AnyOptions) {
     const filled = template.replace(/{(\w+)}/g, (_, name) => {
       if (path[name] === undefined) throw new TypeError(`${template} needs \`path: { ${name} }\`.`);
-      return encodeURIComponent(`${path[name]}`);
+      const value = `${path[name]}`;
+      // A URL treats these as steps between folders, even if they are percent-encoded. An id from a
+      // link could then lead to another route.
+      if (value === "." || value === "..") throw new TypeError(`"${value}" is not an id.`);
+      return encodeURIComponent(value);
     });
     const url = new URL(this.baseUrl + filled);
     for (const [name, values] of Object.entries(query)) {
@@ -117,7 +121,7 @@ export class Transport {
       // Do not wrap these in a `Request`. Node.js 20 may garbage-collect it, and the signal then
       // stops working.
       const response = await fetch(url, { ...init, signal: controller.signal });
-      if (!response.ok) return { ok: false, error: await errorOf(response), wasSent: true };
+      if (!response.ok) return { ok: false, error: await this.errorOf(response), wasSent: true };
       // Downloading a file, such as a player's export, may take minutes, so it has no timeout.
       if (FILE_TYPE.test(typeOf(response))) clearTimeout(timer);
       return { ok: true, data: (await contentOf(response)) as Reply<R> };
@@ -127,6 +131,13 @@ export class Transport {
       clearTimeout(timer);
       options.signal?.removeEventListener("abort", abort);
     }
+  }
+
+  async errorOf(response: Response) {
+    // A proxy's error page is not JSON, so it has none of the fields of a `Problem`.
+    const problem = typeOf(response).includes("json") ? await response.json() : undefined;
+    const detail = this.messages.other_error.replace("{status}", `${response.status}`);
+    return new ApiError({ detail, ...problem }, response);
   }
 
   private waitInLine(signal?: AbortSignal) {
@@ -163,12 +174,6 @@ async function contentOf(response: Response): Promise<unknown> {
   if (FILE_TYPE.test(typeOf(response))) return response.blob();
   // Any other reply that is not JSON, such as a Wi-Fi login page, throws and counts as no reply.
   return typeOf(response).startsWith("text/plain") ? response.text() : response.json();
-}
-
-export async function errorOf(response: Response) {
-  // A proxy's error page is not JSON, so it has none of the fields of a `Problem`.
-  const problem = typeOf(response).includes("json") ? await response.json() : undefined;
-  return new ApiError(problem ?? {}, response);
 }
 
 function neverConnected(error: unknown) {
