@@ -7,8 +7,11 @@ and its time includes the dealing of the boards.
 
 The result is compared with the load of the `moves` benchmark, and with a client that sends a batch
 for each step of one game. Only moves that were logged are counted. It needs wrk.
+
+With `--one-move`, the bot reveals only one cell in each step, as a learning agent would.
 """
 
+import argparse
 import http.client
 import json
 import time
@@ -118,12 +121,14 @@ def choose(game):
     return analysis.safe or [min(risks)[1]]
 
 
-def record(tournament):
+def record(tournament, one_move):
     """Plays every board with the bot, and returns its steps by board number and step number."""
-    recorded = {}
+    recorded, chosen = {}, {}
 
     def think(number, steps, game):
-        moves = listed(("reveal", *cell) for cell in choose(game))
+        hidden = [(r, c) for r, c in chosen.get(number, ()) if game["board"][r][c] == "*"]
+        cells = chosen[number] = hidden or choose(game)
+        moves = listed(("reveal", *cell) for cell in (cells[:1] if one_move else cells))
         recorded[number, steps] = Step(len(moves), json.dumps(moves))
         return recorded[number, steps]
 
@@ -141,11 +146,11 @@ def replay(tournament, recorded, play):
     return Rates(len(games) / seconds, sum(version for _, version in endings) / seconds, endings)
 
 
-def main(database_url):
+def main(database_url, one_move):
     with Server(database_url, rate_limits=False) as server:
         options = {"preset": "expert", "boards": BOARDS, "same_boards": True, "bots": True}
         tournament = server.api.tournament(server.api.player()["token"], **options, seats=100)
-        recorded, table = record(tournament), Table(server)
+        recorded, table = record(tournament, one_move), Table(server)
         rounds = [
             (
                 replay(tournament, recorded, play_in_bulk),
@@ -173,5 +178,7 @@ def main(database_url):
 
 
 if __name__ == "__main__":
-    with databases(__doc__) as new_database:
-        main(new_database())
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--one-move", action="store_true", help="reveal one cell in each step")
+    with databases(__doc__, parser) as new_database:
+        main(new_database(), parser.parse_args().one_move)
