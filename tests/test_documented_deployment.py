@@ -110,6 +110,9 @@ def test_nginx_serves_a_page_beside_the_api(proxied, tmp_path):
     script = recipe("cp -R").replace("/var/www", str(tmp_path))
     subprocess.run(["sh", "-ec", script], cwd=example, check=True)
     assert proxied.get("/?game=x").content == (example / "public/index.html").read_bytes()
+    # The example has not been built here, so one of its source files stands in for the bundle.
+    [index] = tmp_path.rglob("index.html")
+    shutil.copy(example / "src/styles/page.css", index.parent)
     style = proxied.get("/page.css").headers
     assert (style["content-type"], style["content-encoding"]) == ("text/css", "gzip")
     assert "swagger-ui" in proxied.get("/docs").text

@@ -31,11 +31,11 @@ def test_the_class_is_graded_and_the_clubs_weekend_is_announced(start_api, sqlit
         ["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"no_proxy": "*"}, timeout=150
     )
 
-    entered, closed, listed, weekend = map(json.loads, said.splitlines())
+    _, entered, closed, listed, weekend = map(json.loads, said.splitlines())
     assert (entered["dealt"], closed["status"]) == (0, "closed")
     assert [game["board_number"] for game in listed["items"]] == [300, 299, 298]
     assert (weekend["status"], weekend["counted"]) == ("waiting", 5)
     [row] = csv.DictReader((tmp_path / "standings.csv").read_text("utf-8-sig").splitlines())
-    assert (row["name"], row["dealt"], row["finished"]) == ("corner-first", "300", "300")
+    assert (row["name"], row["dealt"], row["finished"]) == ("your-student-number", "300", "300")
     # The bot wins over half of its games, so this bound fails only if its logic is broken.
     assert int(row["won"]) > 100

@@ -395,15 +395,13 @@ tournament_entrants = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
     Column("dealt", SmallInteger, nullable=False),
     Column("won", SmallInteger, nullable=False),
-    # This is how many more wins would still count. The best entrant thus comes first in ascending
-    # order, as in the other rankings.
+    # This is `counted` minus `won`, but at least 0. Sorting by it puts the best entrant first.
     Column("wins_missing", SmallInteger, nullable=False),
     # This is the sum of the times of the wins that count.
     Column("time_ms", BigInteger, nullable=False),
     # These are the numbers of the boards that are dealt but not finished, stored as bits.
     Column("unfinished", LargeBinary, nullable=False),
-    # This is a JSON list of the times that make up `time_ms`, from which a faster win removes the
-    # slowest. It stays empty if every win counts.
+    # This JSON list holds the fastest `counted` times. It is empty if `counted` equals `boards`.
     Column("fastest", Text, nullable=False),
     Index("ix_tournament_entrants_player", "player_id", "tournament_key", unique=True),
     Index("ix_tournament_entrants_rank", "tournament_key", "wins_missing", "time_ms", "key"),

@@ -18,8 +18,8 @@ from service.wording import Message, Plural
 _MARKING_ACTIONS = frozenset({Action.FLAG, Action.QUESTION, Action.UNFLAG})
 
 
-class Dealer(NamedTuple):
-    """A dealer holds the functions that decide where the mines go.
+class MinePlacer(NamedTuple):
+    """A mine placer holds the functions that decide where the mines go.
 
     The caller supplies these functions, because the engine has no randomness of its own.
     """
@@ -37,14 +37,14 @@ class Dealer(NamedTuple):
 
 
 def play(
-    game: GameState, move: Move, now: int, dealer: Dealer, expected_version: int | None = None
+    game: GameState, move: Move, now: int, placer: MinePlacer, expected_version: int | None = None
 ) -> Transition:
     cell = game.options.grid.cell(move.row, move.col)
     _require_playable(game, now, expected_version)
     if move.action is Action.REVEAL:
         _require_start(game, cell)
     game.require_log_room()
-    draft = _Draft(game, now, dealer)
+    draft = _Draft(game, now, placer)
     draft.play(move.action, cell)
     return draft.transition()
 
@@ -53,7 +53,7 @@ def play_batch(
     game: GameState,
     moves: Sequence[Move],
     now: int,
-    dealer: Dealer,
+    placer: MinePlacer,
     expected_version: int | None = None,
 ) -> tuple[Transition, int]:
     """Plays the moves in order, and returns the transition and the number of moves played.
@@ -71,7 +71,7 @@ def play_batch(
     _require_playable(game, now, expected_version)
     _require_batch_fits(game, moves, cells)
 
-    draft, applied = _Draft(game, now, dealer), 0
+    draft, applied = _Draft(game, now, placer), 0
     for move, cell in zip(moves, cells, strict=True):
         if draft.status is Status.READY and move.action is Action.REVEAL:
             _require_start(game, cell, applied)
@@ -174,13 +174,14 @@ def targets_of(game: "GameState | _Draft", action: Action, cell: CellIndex) -> B
 
 
 class _Draft:
-    """A draft is a game while the moves of one request are played on it, all at the same time.
+    """A draft is a mutable copy of a game, on which the moves of one request are played.
 
     Copying the `GameState` for each move would take longer than the move. So the draft holds the
-    fields that moves change, under the same names, and builds the new state once at the end.
+    fields that moves change, under the same names, and builds the new state once at the end. All
+    its moves get the same timestamp.
     """
 
-    def __init__(self, game: GameState, now: int, dealer: Dealer) -> None:
+    def __init__(self, game: GameState, now: int, placer: MinePlacer) -> None:
         # The new state takes all its other fields from this game.
         self.base = game
         self.options, self.layout, self.status = game.options, game.layout, game.status
@@ -189,7 +190,7 @@ class _Draft:
         self.started_at = game.started_at
         self.entries: list[Entry] = []
         self._elapsed_ms, self._now = game.elapsed_at(now), max(now, game.updated_at)
-        self._dealer = dealer
+        self._placer = placer
 
     def play(self, action: Action, cell: CellIndex) -> None:
         if action in OPENING_ACTIONS:
@@ -237,7 +238,7 @@ class _Draft:
         """Plays a reveal or a chord, and returns the cells that it opened."""
         if not (targets := targets_of(self, action, cell)):
             return 0
-        find_safe_layout = self._dealer.safe_layout
+        find_safe_layout = self._placer.safe_layout
         safe_layout = find_safe_layout(self.opened, targets) if find_safe_layout else None
         if self.status is Status.READY:
             self._start(cell)
@@ -257,6 +258,6 @@ class _Draft:
     def _start(self, first: CellIndex) -> None:
         if not self.layout.mines:
             seed = self.base.seed
-            key = self._dealer.entropy() if seed is None else seed_key(seed.value)
+            key = self._placer.entropy() if seed is None else seed_key(seed.value)
             self.layout = place_mines(self.options, first, key)
         self.status, self.started_at, self.idle_clicks = Status.PLAYING, self._now, 0

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from service.engine.log import Entry, Move
-from service.engine.moves import Dealer, play
+from service.engine.moves import MinePlacer, play
 from service.engine.secret import Secret
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER
@@ -37,7 +37,12 @@ class Receipt(NamedTuple):
 
 
 def play_numbered(
-    game: GameState, sender: str, first_seq: int, moves: Sequence[Move], now: int, dealer: Dealer
+    game: GameState,
+    sender: str,
+    first_seq: int,
+    moves: Sequence[Move],
+    now: int,
+    placer: MinePlacer,
 ) -> tuple[Transition, Receipt]:
     last_seq = known_seq = game.senders.value.get(sender, 0)
     if game.status in OVER:
@@ -56,7 +61,7 @@ def play_numbered(
     for move in untaken_moves(game, sender, first_seq, moves):
         last_seq += 1
         try:
-            game, logged = play(game, move, now, dealer)
+            game, logged = play(game, move, now, placer)
         except Refusal as refusal:
             # A refused move still uses up its number. Otherwise a late copy of this request could
             # play the move once the cause of the refusal, such as a pause, is gone.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from service.engine.log import Move
-from service.engine.moves import Dealer, play, play_batch
+from service.engine.moves import MinePlacer, play, play_batch
 from service.engine.numbered_moves import Receipt, play_numbered, untaken_moves
 from service.engine.state import GameState, Transition
 
@@ -16,10 +16,10 @@ class Unnumbered(NamedTuple):
     expected_version: int | None
     is_batch: bool
 
-    def play(self, game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
+    def play(self, game: GameState, now: int, placer: MinePlacer) -> tuple[Transition, Receipt]:
         if not self.is_batch:
-            return play(game, self.moves[0], now, dealer, self.expected_version), Receipt(1)
-        transition, count = play_batch(game, self.moves, now, dealer, self.expected_version)
+            return play(game, self.moves[0], now, placer, self.expected_version), Receipt(1)
+        transition, count = play_batch(game, self.moves, now, placer, self.expected_version)
         return transition, Receipt(count)
 
     def untaken(self, _game: GameState) -> Sequence[Move]:
@@ -44,8 +44,8 @@ class Numbered(NamedTuple):
     sender: str
     seq: int
 
-    def play(self, game: GameState, now: int, dealer: Dealer) -> tuple[Transition, Receipt]:
-        return play_numbered(game, self.sender, self.seq, self.moves, now, dealer)
+    def play(self, game: GameState, now: int, placer: MinePlacer) -> tuple[Transition, Receipt]:
+        return play_numbered(game, self.sender, self.seq, self.moves, now, placer)
 
     def untaken(self, game: GameState) -> Sequence[Move]:
         return untaken_moves(game, self.sender, self.seq, self.moves)

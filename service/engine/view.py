@@ -91,6 +91,7 @@ class VisibleGame(NamedTuple):
     challenge_id: str | None
     tournament_id: str | None
     board_number: int | None
+    fouls: tuple[str, ...]
     lives_left: int
     # This is None unless the game is a co-op game.
     members: list[VisibleMember] | None

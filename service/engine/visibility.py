@@ -66,6 +66,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         challenge_id=game.challenge_id,
         tournament_id=game.tournament_id,
         board_number=game.board_number,
+        fouls=game.fouls,
         lives_left=game.lives_left,
         members=[show_member(each, options.grid) for each in game.members]
         if options.coop

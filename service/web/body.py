@@ -12,20 +12,17 @@ from starlette.types import Receive, Scope
 
 from service.errors import Code, Refusal
 from service.web.scheduling import MAX_CHEAP_INPUT_BYTES, loop_scheduler
-from service.web.schemas import FieldCode
+from service.web.schemas import FieldCode, RequestBody
 from service.web.validation import InvalidRequest
 
 Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BODY_BYTES = 256 * 1024
-# The largest valid request has 12,769 fields. A body with many more is refused before validation,
-# because listing an error for each field would block the event loop.
-_MAX_FIELDS = 13_000
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 class JsonRequest(Request):
-    """A request that gives FastAPI the body which `read_json` has already parsed."""
+    """A request that gives FastAPI the body which `parse_json` has already parsed."""
 
     def __init__(self, request: Request, parsed: object) -> None:
         MutableHeaders(scope=request.scope)["content-type"] = "application/json"
@@ -40,8 +37,7 @@ class JsonRequest(Request):
         return self._parsed
 
 
-async def read_json(scope: Scope, receive: Receive) -> object:
-    """Reads and parses a request's body. An empty body counts as `{}`."""
+async def read_body(scope: Scope, receive: Receive) -> bytearray:
     raw = bytearray()
     more = True
     while more:
@@ -55,11 +51,17 @@ async def read_json(scope: Scope, receive: Receive) -> object:
         if len(raw) > MAX_BODY_BYTES:
             raise Refusal(Code.BODY_TOO_LARGE, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
         more = message.get("more_body", False)
+    return raw
+
+
+async def parse_json(scope: Scope, raw: bytearray, model: object) -> object:
+    """Parses a body that is meant for `model`, without validating it. No body counts as `{}`."""
+    max_fields = getattr(model, "max_fields", RequestBody.max_fields)
     if len(raw) <= MAX_CHEAP_INPUT_BYTES:
-        return _parse(raw)
+        return _parse(raw, max_fields)
     # The client is also charged for the validation that follows.
     async with loop_scheduler(scope).costly_work():
-        return _parse(raw)
+        return _parse(raw, max_fields)
 
 
 def validate_body(parsed: object, model: type[Model]) -> Model:
@@ -70,7 +72,7 @@ def validate_body(parsed: object, model: type[Model]) -> Model:
         raise InvalidRequest.from_pydantic(errors, model) from None
 
 
-def _parse(raw: bytearray) -> object:
+def _parse(raw: bytearray, max_fields: int) -> object:
     try:
         # Pydantic's parser is used because `json.loads` accepts NaN, lone surrogates and very deep
         # nesting.
@@ -81,8 +83,8 @@ def _parse(raw: bytearray) -> object:
     except ValueError as error:
         raise _malformed(f"The parser says: {error}.{_advice(text, str(error))}") from None
     # Counting the colons outside strings counts the fields, at any depth.
-    if text.count(":") > _MAX_FIELDS and _STRING.sub("", text).count(":") > _MAX_FIELDS:
-        detail = "It has more fields than any request takes."
+    if text.count(":") > max_fields and _STRING.sub("", text).count(":") > max_fields:
+        detail = "It has more fields than this request takes."
         raise InvalidRequest.at("", detail, FieldCode.OUT_OF_RANGE)
     return parsed
 

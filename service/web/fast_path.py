@@ -15,7 +15,7 @@ from fastapi.routing import RouteContext, iter_route_contexts
 from pydantic import BaseModel
 from starlette.types import Receive, Scope, Send
 
-from service.web.body import read_json, validate_body
+from service.web.body import parse_json, read_body, validate_body
 from service.web.routing import Endpoint
 
 _CONTENT_TYPE = (b"content-type", b"application/json")
@@ -70,7 +70,8 @@ class DirectCall:
         self, arguments: dict[str, Any], scope: Scope, receive: Receive, send: Send
     ) -> None:
         for name, model in self._bodies.items():
-            arguments[name] = validate_body(await read_json(scope, receive), model)
+            parsed = await parse_json(scope, await read_body(scope, receive), model)
+            arguments[name] = validate_body(parsed, model)
         request = Request(scope)
         for name, dependency in self._dependencies.items():
             arguments[name] = await dependency(request)

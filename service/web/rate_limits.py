@@ -33,7 +33,7 @@ class _Window:
 
 @dataclass(slots=True)
 class Reservation:
-    left: int
+    unused: int
 
 
 class RateLimiter:
@@ -67,18 +67,18 @@ class RateLimiter:
     def reserve(self, limit: RateLimit, wanted: int) -> Iterator[Reservation]:
         """Reserves as much of `wanted` as the window has room for. Raises a 429 if it is full.
 
-        The block lowers `Reservation.left` by what it uses, and the rest is given back afterwards.
+        The block lowers `Reservation.unused` by what it uses, and the rest is then given back.
         """
         if not self._enabled:
             yield Reservation(wanted)
             return
         window = self._window_with_room(limit)
         reservation = Reservation(min(wanted, self._per_window[limit] - window.hits))
-        window.hits += reservation.left
+        window.hits += reservation.unused
         try:
             yield reservation
         finally:
-            window.hits -= reservation.left
+            window.hits -= reservation.unused
 
     @contextmanager
     def stream(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from fastapi.routing import APIRoute
 
 from service.db.encoding import UnstorableText
 from service.errors import Code, Refusal
-from service.web.body import JsonRequest, read_json, validate_body
+from service.web.body import JsonRequest, parse_json, read_body, validate_body
 from service.web.scheduling import MAX_CHEAP_INPUT_BYTES, LoopScheduler, loop_scheduler
 from service.web.schemas import FieldCode, RequestBody
 from service.web.validation import InvalidRequest
@@ -97,12 +97,13 @@ class JsonRoute(APIRoute):
             has_long_query = len(request.scope["query_string"]) > MAX_CHEAP_INPUT_BYTES
             async with scheduler.costly_work() if has_long_query else nullcontext():
                 self._refuse_unknown_parameters(request)
-            if request.method in BODY_METHODS:
-                request = JsonRequest(request, await read_json(request.scope, request.receive))
-                if self.body_field is None:
-                    validate_body(await request.json(), RequestBody)
+            has_body = request.method in BODY_METHODS
+            raw = await read_body(request.scope, request.receive) if has_body else None
             try:
+                # The body waits unparsed, because its parsed form can take 30 times the memory.
                 async with wait_for_turn(scheduler):
+                    if raw is not None:
+                        request = await self._with_parsed_body(request, raw)
                     return await handle(request)
             except UnstorableText as refusal:
                 raise InvalidRequest.at(await _non_ascii_field(request), refusal.detail) from None
@@ -120,6 +121,13 @@ class JsonRoute(APIRoute):
         """Returns the query parameters, including those that dependencies declare."""
         fields = get_flat_params(self.dependant)
         return [field for field in fields if isinstance(field.field_info, params.Query)]
+
+    async def _with_parsed_body(self, request: Request, raw: bytearray) -> Request:
+        model = self.body_field and self.body_field.field_info.annotation
+        parsed = await parse_json(request.scope, raw, model)
+        if self.body_field is None:
+            validate_body(parsed, RequestBody)
+        return JsonRequest(request, parsed)
 
     def _refuse_unknown_parameters(self, request: Request) -> None:
         if known := [field.alias for field in self.query_fields]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum, auto
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic.json_schema import SkipJsonSchema
@@ -58,6 +58,9 @@ class RequestBody(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    # A body with more fields than this, at any depth, is refused before validation, because listing
+    # an error for each field would block the event loop. A batch of 1,000 moves has 3,002 fields.
+    max_fields: ClassVar[int] = 4_000
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:

@@ -30,6 +30,8 @@ from tests.support.server import Server
 BOARDS = 3 * MAX_BULK_GAMES
 # The client that plays one game at a time is much slower, so it plays only this many.
 BOARDS_ONE_BY_ONE = 48
+# For this long after another client's move, the server leaves room for that client.
+QUIET_S = 5
 
 
 class Step(NamedTuple):
@@ -151,14 +153,11 @@ def main(database_url, one_move):
         options = {"preset": "expert", "boards": BOARDS, "same_boards": True, "bots": True}
         tournament = server.api.tournament(server.api.player()["token"], **options, seats=100)
         recorded, table = record(tournament, one_move), Table(server)
-        rounds = [
-            (
-                replay(tournament, recorded, play_in_bulk),
-                replay(tournament, recorded, play_one_by_one),
-                table.play(seconds=2),
-            )
-            for _ in range(ROUNDS)
-        ]
+        rounds = []
+        for _ in range(ROUNDS):
+            time.sleep(QUIET_S)
+            plays = [replay(tournament, recorded, each) for each in (play_in_bulk, play_one_by_one)]
+            rounds.append((*plays, table.play(seconds=2)))
         memory = peak_memory_mb(server.process.pid)
 
     bulk, alone, _ = rounds[0]

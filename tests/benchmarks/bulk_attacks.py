@@ -1,6 +1,6 @@
 """This module lists the attacks on `POST /v1/moves`. `attacks.py` explains what an attack is."""
 
-from service.features.games.bulk_schemas import MAX_BULK_GAMES
+from service.features.games.bulk_schemas import MAX_BULK_GAMES, BulkMoves
 from tests.benchmarks.raw_requests import Attack, post, request
 from tests.benchmarks.stock import CELLS, LARGE, MANY_OPENINGS, batch
 
@@ -13,7 +13,7 @@ OPENINGS = batch("question", CELLS[:375]) + batch(
     "reveal", [cell for cell in CELLS if cell["row"] % 4 == 1 == cell["col"] % 4]
 )
 # With these, a body of one move has as many fields as `web/body.py` lets through to validation.
-UNKNOWN_FIELDS = dict.fromkeys(range(12_994), 0)
+UNKNOWN_FIELDS = dict.fromkeys(range(BulkMoves.max_fields - 6), 0)
 
 
 def bulk(paths, moves, token=None):

@@ -22,7 +22,7 @@ from service.features.games.rows import game_from
 from service.features.games.updates import UPDATES_PER_BATCH, GameRequest, GameUpdate, update_games
 from service.features.players import repository as players
 from service.features.players.repository import PlayerRow
-from tests.engine.boards import DEALER, drawn, game_on
+from tests.engine.boards import MINE_PLACER, drawn, game_on
 from tests.support.clients import as_client
 
 pytestmark = [pytest.mark.anyio, pytest.mark.both_databases]
@@ -51,7 +51,7 @@ def update(database, rule, game_id="small"):
 
 def flag(database, col, game_id="small"):
     def rule(game, now):
-        return play(game, Move(Action.FLAG, 0, col), now, DEALER)
+        return play(game, Move(Action.FLAG, 0, col), now, MINE_PLACER)
 
     return update(database, rule, game_id)
 
@@ -175,7 +175,7 @@ async def test_whatever_is_raised_fails_one_request_and_the_next_works(database,
     database.listeners.append(crash)
     await add(database, "other", "01")
     losing = update(
-        database, lambda game, now: play(game, Move(Action.REVEAL, 0, 1), now, DEALER), "other"
+        database, lambda game, now: play(game, Move(Action.REVEAL, 0, 1), now, MINE_PLACER), "other"
     )
     await flag(database, 1)
     with pytest.raises(RuntimeError, match=kind.__name__):
@@ -189,7 +189,7 @@ async def test_a_listener_that_fails_for_one_game_spares_the_others_that_end_wit
         assert "b" not in [game.id for game in finished]
 
     def lose(game, now):
-        return play(game, Move(Action.REVEAL, 0, 1), now, DEALER)
+        return play(game, Move(Action.REVEAL, 0, 1), now, MINE_PLACER)
 
     database.listeners.append(fail_for_b)
     for game_id in "abc":

@@ -4,12 +4,12 @@ import secrets
 
 from service.engine.layout import Layout
 from service.engine.log import Action, Move
-from service.engine.moves import Dealer, play
+from service.engine.moves import MinePlacer, play
 from service.engine.options import BoardSource, FirstClick, GameOptions
 from service.engine.state import new_game
 from service.engine.visibility import show
 
-DEALER = Dealer(secrets.token_bytes)
+MINE_PLACER = MinePlacer(secrets.token_bytes)
 
 
 def game_on(layout, protect_flags=False, owner=None, **casual):
@@ -27,7 +27,7 @@ def game_on(layout, protect_flags=False, owner=None, **casual):
 
 def after(game, *moves, now=0):
     for action, row, col in moves:
-        game, _ = play(game, Move(Action(action), row, col), now, DEALER)
+        game, _ = play(game, Move(Action(action), row, col), now, MINE_PLACER)
     return game
 
 

@@ -7,7 +7,7 @@ from service.engine.log import Action, Move
 from service.engine.moves import play, play_batch
 from service.engine.status import OVER, Status
 from service.engine.visibility import changes, show, show_log
-from tests.engine.boards import DEALER, after, drawn, game_on, winding
+from tests.engine.boards import MINE_PLACER, after, drawn, game_on, winding
 from tests.engine.naive import NaiveGame
 from tests.support.sizes import sized
 
@@ -50,7 +50,7 @@ def test_every_move_and_its_log_entry_match_the_model(script, show_mines):
     log, expected_log = [], []
     for move in moves:
         before, old_board = game, model.board(show_mines)
-        game, entries = play(game, move, 0, DEALER)
+        game, entries = play(game, move, 0, MINE_PLACER)
         model.play(move.action, (move.row, move.col))
         shown, board = show(game, 0, show_mines), model.board(show_mines)
         changed = difference(old_board, board)
@@ -86,7 +86,7 @@ def test_a_batch_equals_its_moves_one_by_one(script, played_before):
             games.append(after(games[-1], move))
     first = min(played_before, len(games) - 2)
 
-    (game, _), applied = play_batch(games[first], moves[first:], 0, DEALER)
+    (game, _), applied = play_batch(games[first], moves[first:], 0, MINE_PLACER)
 
     assert (game, applied) == (games[-1], len(games) - 1 - first)
     view = show(game, 0, True).view

@@ -9,7 +9,7 @@ from service.engine.options import FirstClick, GameOptions, Preset
 from service.engine.state import Owner, new_game
 from service.engine.status import is_lucky
 from service.errors import Code, Refusal
-from tests.engine.boards import DEALER, after, game_on
+from tests.engine.boards import MINE_PLACER, after, game_on
 
 PERSON = Owner("person", bot=False)
 
@@ -58,7 +58,7 @@ def test_a_one_click_win_is_lucky():
 @pytest.mark.parametrize(("bot", "reason"), [(False, "batched"), (True, "lucky")])
 def test_batched_goes_before_lucky_except_for_a_bot(bot, reason):
     game = one_click_beginner(Owner("id", bot))
-    (game, _), _ = play_batch(game, [Move(Action.REVEAL, 8, 8)], 0, DEALER)
+    (game, _), _ = play_batch(game, [Move(Action.REVEAL, 8, 8)], 0, MINE_PLACER)
     assert game.unranked_reason == reason
 
 
@@ -87,6 +87,6 @@ def test_a_batch_that_may_overfill_the_log_is_refused_whatever_is_hidden(layout)
     probe = [Move(Action.REVEAL, 0, 0), Move(Action.FLAG, 0, 1)]
     probe += [Move(Action.FLAG, 0, 7), Move(Action.UNFLAG, 0, 7)] * 2
     with pytest.raises(Refusal) as refusal:
-        play_batch(game, probe, 0, DEALER)
+        play_batch(game, probe, 0, MINE_PLACER)
     assert (refusal.value.code, refusal.value.extra["move_index"]) == (Code.MOVE_LIMIT, 3)
-    assert play_batch(game, probe[:3], 0, DEALER)[1] >= 1
+    assert play_batch(game, probe[:3], 0, MINE_PLACER)[1] >= 1

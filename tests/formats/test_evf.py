@@ -12,7 +12,7 @@ from service.engine.options import BoardSource, FirstClick, GameOptions
 from service.engine.state import new_game
 from service.engine.status import OVER, Status
 from service.formats.evf import write_evf
-from tests.engine.boards import DEALER, drawn, game_on, layout_rows, winding
+from tests.engine.boards import MINE_PLACER, drawn, game_on, layout_rows, winding
 from tests.formats.toollib_reader import read_replays
 
 PROGRAM = "minesweeper-service 1.2.3"
@@ -46,7 +46,7 @@ class Recording:
             action, *cell = step.split()
             if cell:
                 move = Move(Action(action), *map(int, cell))
-                self.game, logged = play(self.game, move, self.now, DEALER)
+                self.game, logged = play(self.game, move, self.now, MINE_PLACER)
             else:
                 self.game, logged = CONTROLS[action](self.game, self.now)
             self.entries += logged

@@ -16,7 +16,7 @@ from service.solver.known_board import KnownBoard
 from service.solver.lookahead import safest_cell
 from service.solver.odds import LayoutCounter
 from service.solver.review import review
-from tests.engine.boards import DEALER
+from tests.engine.boards import MINE_PLACER
 
 BEGINNER = GameOptions(grid_of(9, 9), 10)
 EXPERT = GameOptions(grid_of(16, 30), 99)
@@ -117,7 +117,7 @@ def for_toollib(view):
 def reviewed(game, *moves):
     log = []
     for action, row, col in moves:
-        game, entries = play(game, Move(Action(action), row, col), 0, DEALER)
+        game, entries = play(game, Move(Action(action), row, col), 0, MINE_PLACER)
         log += [entry for entry in entries if entry.opened]
     return review(show(game, 0, show_mines=False).view, game.options, log)
 

@@ -18,7 +18,7 @@ from service.solver.analysis import analyse
 from service.solver.forgiveness import layout_that_forgives
 from service.solver.hints import hint
 from service.solver.review import JudgedMove, review
-from tests.engine.boards import DEALER
+from tests.engine.boards import MINE_PLACER
 from tests.solver import brute_force
 from tests.support.sizes import sized
 
@@ -80,7 +80,7 @@ def random_game(seed):
         turns.append(Turn(board, cells, brute_force.fitting_layouts(board, mines)))
         for move in moves:
             if game.status not in OVER:
-                game, entries = play(game, move, 0, DEALER)
+                game, entries = play(game, move, 0, MINE_PLACER)
                 log += [entry for entry in entries if entry.opened]
     return options, zip(turns, review(solver_view(game), options, log).moves, strict=True)
 

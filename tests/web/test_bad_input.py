@@ -111,9 +111,9 @@ def test_a_refusal_names_the_cause(api, body, cause):
 
 @pytest.mark.sqlite_only
 def test_colons_in_a_string_are_not_fields(api):
-    for name in (":" * 13_001, '\\":' * 13_001):
+    for name in (":" * 4_001, '\\":' * 4_001):
         assert [at for at, _ in invalid(api.post("/v1/players", json={"name": name}))] == ["/name"]
-    crowded = api.post("/v1/players", json=dict.fromkeys(range(13_001), '"'))
+    crowded = api.post("/v1/players", json=dict.fromkeys(range(4_001), '"'))
     assert invalid(crowded) == [("", "out_of_range")]
 
 

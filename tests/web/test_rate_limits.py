@@ -101,19 +101,19 @@ def test_a_reservation_takes_what_is_left_and_gives_back_what_it_does_not_use():
 
     limiter.hit(RateLimit.GAMES)
     with reserve(6) as first, reserve(6) as second:
-        assert (first.left, second.left) == (6, 3)
+        assert (first.unused, second.unused) == (6, 3)
         with pytest.raises(Refusal) as refusal, reserve(1):
             pass
         assert refusal.value.code == "rate_limited"
-        first.left -= 4
+        first.unused -= 4
     with suppress(TimeoutError), reserve(100) as failed:
-        failed.left -= 1
+        failed.unused -= 1
         raise TimeoutError
     with reserve(100) as last:
-        assert last.left == 4
+        assert last.unused == 4
     unlimited = RateLimiter(Settings(games_per_minute=10, rate_limits=False))
     with unlimited.reserve(RateLimit.GAMES, 100) as whole:
-        assert whole.left == 100
+        assert whole.unused == 100
 
 
 def test_a_window_lasts_a_minute_whatever_the_wall_clock_does(monkeypatch):

@@ -124,14 +124,15 @@ def test_few_long_running_requests_run_at_once_and_they_hold_up_nothing_else(
     start_api, sqlite_url, monkeypatch
 ):
     monkeypatch.setattr(fair_queues, "MAX_WAIT_S", 0.05)
+    monkeypatch.setattr("service.web.scheduling._LONG_RUNNING_SLOTS", 8)
     api = start_api(sqlite_url, trusted_proxies="127.0.0.1")
     game, real, running, may_end = api.game(), GameStore.update_many, [], threading.Event()
 
     async def update_slowly(*arguments):
         running.append(arguments)
         await asyncio.to_thread(may_end.wait, 30)
-        async for outcomes in real(*arguments):
-            yield outcomes
+        async for outcome in real(*arguments):
+            yield outcome
 
     def play(number):
         body = {"games": [{"id": game.id, "moves": listed([("flag", 0, 0)])}]}
@@ -143,6 +144,8 @@ def test_few_long_running_requests_run_at_once_and_they_hold_up_nothing_else(
         sent = [clients.submit(play, 0) for _ in range(2)]
         wait_for(lambda: len(running) == 2)
         refused(play(0), 503, "unavailable")
+        # A waiting body is not parsed yet, since it would then take far more memory.
+        refused(api.post("/v1/moves", content="[", headers=address(0)), 503, "unavailable")
         sent += [clients.submit(play, number) for number in range(1, 7)]
         wait_for(lambda: len(running) == 8)
         refused(play(7), 503, "unavailable")

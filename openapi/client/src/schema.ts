@@ -483,8 +483,8 @@ export interface paths {
          *
          *     The request is not one transaction. After a 503 or a lost reply, some games may have been
          *     played. If you give each game its `expected_version`, you can safely send the request again. A
-         *     game that was already played then gets `version_conflict` or `game_over`, and its item shows the
-         *     game as it is now.
+         *     game that the first request changed then gets `version_conflict` or `game_over`, and its item
+         *     shows the game as it is now.
          */
         post: operations["playBulkMoves"];
         delete?: never;
@@ -1240,9 +1240,9 @@ export interface paths {
          * @description Returns all the standings as a file for a spreadsheet. The header has the fields of a
          *     `TournamentStanding`. The file is UTF-8 with a byte order mark.
          *
-         *     If a spreadsheet would take a name or an id for a formula or a number, as with `=1+1` or `007`,
-         *     the file has an apostrophe before it. A formula after a semicolon gets one too. To get the
-         *     original, remove one apostrophe from the start, and one after each semicolon.
+         *     A name or an id that looks like a formula or a number, such as `=1+1` or `007`, gets a leading
+         *     apostrophe. So does a formula that follows a semicolon within a name. To undo this, remove one
+         *     apostrophe, if there is one, from each of those places.
          */
         get: operations["getTournamentStandingsCsv"];
         put?: never;
@@ -1265,7 +1265,8 @@ export interface paths {
         /**
          * Close a tournament
          * @description Closes the tournament now, before its time runs out. Only the host may do this, and it cannot
-         *     be undone. Later wins do not count. Closing a closed tournament changes nothing.
+         *     be undone. Later wins do not count. Closing a closed tournament changes nothing. If the
+         *     tournament has not opened yet, its `opens_at` becomes the time of the close too.
          */
         post: operations["closeTournament"];
         delete?: never;
@@ -1909,6 +1910,11 @@ export interface components {
             ranked: boolean;
             /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
+            /**
+             * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
+             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             */
+            fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
             /**
@@ -2333,6 +2339,11 @@ export interface components {
             ranked: boolean;
             /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
+            /**
+             * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
+             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             */
+            fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
             /**
@@ -2626,6 +2637,11 @@ export interface components {
             ranked: boolean;
             /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
+            /**
+             * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
+             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             */
+            fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
             /**
@@ -2777,6 +2793,11 @@ export interface components {
             ranked: boolean;
             /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
+            /**
+             * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
+             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             */
+            fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
             /**
@@ -3023,6 +3044,11 @@ export interface components {
             ranked: boolean;
             /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
+            /**
+             * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
+             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             */
+            fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
             /**
@@ -3275,7 +3301,8 @@ export interface components {
             bots?: boolean | null;
             /**
              * @description The time from which boards are dealt, up to 30 days ahead. Players may enter before then. By
-             *     default, the tournament opens at once.
+             *     default, the tournament opens at once. So it does if this time is up to five minutes in the
+             *     past, but an earlier time is refused.
              */
             opens_at?: string | null;
             /** @description The tournament closes this many seconds after it opens. The default is a day. */
@@ -3635,6 +3662,11 @@ export interface components {
             ranked: boolean;
             /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
+            /**
+             * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
+             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             */
+            fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
             hints: number;
             /**
@@ -4140,9 +4172,8 @@ export interface components {
             /** @description The number of those games that have been won, lost, resigned or deleted. */
             finished: number;
             /**
-             * @description The number of wins that were saved before the close. A person's win does not count if they
-             *     sent moves in a batch, or played faster than a person can. No win counts if a server's clock
-             *     went back during the game.
+             * @description The number of wins that were saved before the close and have no `fouls`. A player who is not
+             *     a bot commits a foul by sending moves in a batch, or by playing faster than a person can.
              */
             won: number;
             /**
@@ -4191,9 +4222,8 @@ export interface components {
             /** @description The number of those games that have been won, lost, resigned or deleted. */
             finished: number;
             /**
-             * @description The number of wins that were saved before the close. A person's win does not count if they
-             *     sent moves in a batch, or played faster than a person can. No win counts if a server's clock
-             *     went back during the game.
+             * @description The number of wins that were saved before the close and have no `fouls`. A player who is not
+             *     a bot commits a foul by sending moves in a batch, or by playing faster than a person can.
              */
             won: number;
             /**
@@ -6392,6 +6422,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": true,
                      *           "unranked_reason": null,
+                     *           "fouls": [],
                      *           "hints": 0,
                      *           "result": {
                      *             "bbbv": 18,
@@ -6436,6 +6467,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "assisted",
+                     *           "fouls": [],
                      *           "hints": 1,
                      *           "result": {
                      *             "bbbv": 18,
@@ -6642,6 +6674,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null
@@ -6804,6 +6837,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": true,
                      *         "unranked_reason": null,
+                     *         "fouls": [],
                      *         "hints": 0,
                      *         "result": null,
                      *         "members": null
@@ -6999,6 +7033,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null
@@ -7496,6 +7531,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
+                     *       "fouls": [],
                      *       "hints": 1,
                      *       "result": null,
                      *       "members": null
@@ -7659,6 +7695,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -7838,6 +7875,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
+                     *       "fouls": [],
                      *       "hints": 1,
                      *       "result": null,
                      *       "members": null
@@ -8000,6 +8038,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -8179,6 +8218,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
+                     *       "fouls": [],
                      *       "hints": 1,
                      *       "result": {
                      *         "bbbv": 18,
@@ -8349,6 +8389,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -8532,6 +8573,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null,
@@ -8729,6 +8771,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -8915,6 +8958,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null,
@@ -9086,6 +9130,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -9272,6 +9317,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null,
@@ -9437,6 +9483,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -9623,6 +9670,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null,
@@ -9794,6 +9842,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -9980,6 +10029,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": true,
                      *       "unranked_reason": null,
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null,
@@ -10151,6 +10201,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -10592,6 +10643,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "batched",
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null,
@@ -10793,6 +10845,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -11166,6 +11219,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "assisted",
+                     *           "fouls": [],
                      *           "hints": 1,
                      *           "result": {
                      *             "bbbv": 18,
@@ -11382,6 +11436,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "casual",
+                     *           "fouls": [],
                      *           "hints": 0,
                      *           "result": null
                      *         },
@@ -11418,6 +11473,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "challenge",
+                     *           "fouls": [],
                      *           "hints": 0,
                      *           "result": null
                      *         },
@@ -11451,6 +11507,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": true,
                      *           "unranked_reason": null,
+                     *           "fouls": [],
                      *           "hints": 0,
                      *           "result": {
                      *             "bbbv": 18,
@@ -11493,6 +11550,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "assisted",
+                     *           "fouls": [],
                      *           "hints": 1,
                      *           "result": {
                      *             "bbbv": 18,
@@ -11981,6 +12039,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "casual",
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": [
@@ -12156,6 +12215,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -12650,6 +12710,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -13309,6 +13370,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": false,
                      *         "unranked_reason": "assisted",
+                     *         "fouls": [],
                      *         "hints": 1,
                      *         "result": {
                      *           "bbbv": 18,
@@ -13834,6 +13896,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": true,
                      *         "unranked_reason": null,
+                     *         "fouls": [],
                      *         "hints": 0,
                      *         "result": null,
                      *         "members": null
@@ -13984,6 +14047,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
+                     *       "fouls": [],
                      *       "hints": 1,
                      *       "result": {
                      *         "bbbv": 18,
@@ -16175,6 +16239,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "challenge",
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null
@@ -16236,6 +16301,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "challenge",
+                     *       "fouls": [],
                      *       "hints": 0,
                      *       "result": null,
                      *       "members": null
@@ -18555,6 +18621,9 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "tournament",
+                     *           "fouls": [
+                     *             "batched"
+                     *           ],
                      *           "hints": 0,
                      *           "result": null
                      *         }
@@ -18807,6 +18876,7 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "tournament",
+                     *           "fouls": [],
                      *           "hints": 0,
                      *           "result": null,
                      *           "members": null
@@ -20034,6 +20104,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": true,
                      *         "unranked_reason": null,
+                     *         "fouls": [],
                      *         "hints": 0,
                      *         "result": null,
                      *         "members": null
@@ -21129,6 +21200,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": true,
                      *         "unranked_reason": null,
+                     *         "fouls": [],
                      *         "hints": 0,
                      *         "result": null,
                      *         "members": null
@@ -21329,6 +21401,7 @@ export interface operations {
                      *         "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *         "ranked": true,
                      *         "unranked_reason": null,
+                     *         "fouls": [],
                      *         "hints": 0,
                      *         "result": null,
                      *         "members": null
@@ -21656,6 +21729,9 @@ export interface operations {
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
                      *           "unranked_reason": "tournament",
+                     *           "fouls": [
+                     *             "batched"
+                     *           ],
                      *           "hints": 0,
                      *           "result": null
                      *         }
@@ -23388,6 +23464,7 @@ export interface operations {
                      *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *       "ranked": false,
                      *       "unranked_reason": "assisted",
+                     *       "fouls": [],
                      *       "hints": 1,
                      *       "result": {
                      *         "bbbv": 18,

@@ -50,22 +50,18 @@ async def play_bulk_moves(
 
     The request is not one transaction. After a 503 or a lost reply, some games may have been
     played. If you give each game its `expected_version`, you can safely send the request again. A
-    game that was already played then gets `version_conflict` or `game_over`, and its item shows the
-    game as it is now.
+    game that the first request changed then gets `version_conflict` or `game_over`, and its item
+    shows the game as it is now.
     """
     body.check()
     batches = [
         GameBatch(each.id, moves_of(each.moves), each.expected_version) for each in body.games
     ]
-    items: list[BulkItem] = []
-    async for part in bulk.play(batches, token):
-        for played in part:
-            items.append(_item(batches[len(items)].game_id, played, language))
-    return BulkResult(items=items)
+    return BulkResult(items=[_item(each, language) async for each in bulk.play(batches, token)])
 
 
-def _item(game_id: str, played: PlayedBatch, language: Language) -> BulkItem:
-    game, applied, refusal = played
+def _item(played: PlayedBatch, language: Language) -> BulkItem:
+    game_id, game, applied, refusal = played
     error = refusal and {
         "code": refusal.code,
         "detail": language.say(refusal.detail),

@@ -33,6 +33,10 @@ class GameMoves(RequestBody):
 class BulkMoves(RequestBody):
     """This request holds a batch of moves for each of several games."""
 
+    # Each game and each move has three fields. The spare ones let a request that is slightly too
+    # large get an error that names its cause.
+    max_fields = 3 * (MAX_BULK_GAMES + MAX_BULK_MOVES) + 200
+
     games: Annotated[
         list[GameMoves], Field(min_length=1, max_length=MAX_BULK_GAMES, fail_fast=True)
     ]

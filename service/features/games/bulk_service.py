@@ -9,7 +9,7 @@ from service.engine.moves import play_batch
 from service.engine.state import GameState, Transition
 from service.engine.view import VisibleGame
 from service.errors import Code, Refusal
-from service.features.games.forgiving import DEALER
+from service.features.games.forgiving import MINE_PLACER
 from service.features.games.store import GameStore
 from service.features.games.updates import GameRequest, GameUpdate, Outcome, RuleRefused
 from service.runtime.ids import is_id
@@ -28,6 +28,7 @@ class GameBatch(NamedTuple):
 
 
 class PlayedBatch(NamedTuple):
+    game_id: str
     # This is None if the game does not exist.
     game: VisibleGame | None
     applied: int = 0
@@ -40,8 +41,8 @@ class BulkService:
 
     async def play(
         self, batches: Sequence[GameBatch], token_hash: str | None
-    ) -> AsyncIterator[list[PlayedBatch]]:
-        """Plays the batches in order, and yields their results in parts, as they are saved."""
+    ) -> AsyncIterator[PlayedBatch]:
+        """Plays the batches in order, and yields the result of each once it is on disk."""
         updates = [
             # Text that is not an id must stay out of queries. No game has the empty id.
             GameUpdate(
@@ -52,19 +53,20 @@ class BulkService:
             )
             for batch in batches
         ]
-        async for outcomes in self._store.update_many(updates):
-            yield [self._shown(outcome) for outcome in outcomes]
+        game_ids = (batch.game_id for batch in batches)
+        async for outcome in self._store.update_many(updates):
+            yield self._shown(next(game_ids), outcome)
 
-    def _shown(self, outcome: Outcome | Refusal) -> PlayedBatch:
+    def _shown(self, game_id: str, outcome: Outcome | Refusal) -> PlayedBatch:
         if isinstance(outcome, Refusal):
-            return PlayedBatch(None, refusal=outcome)
+            return PlayedBatch(game_id, None, refusal=outcome)
         if isinstance(outcome, RuleRefused):
-            return PlayedBatch(self._store.show(outcome.game), refusal=outcome.refusal)
-        return PlayedBatch(self._store.show(outcome.after), outcome.value)
+            return PlayedBatch(game_id, self._store.show(outcome.game), refusal=outcome.refusal)
+        return PlayedBatch(game_id, self._store.show(outcome.after), outcome.value)
 
 
 def _play(batch: GameBatch, game: GameState, now: int) -> tuple[Transition, int]:
     # A guess in a forgiving game must wait for the solver, which would hold up all the other games.
     if game.options.forgiving:
         raise Refusal(Code.NOT_CLASSIC, _FORGIVING)
-    return play_batch(game, batch.moves, now, DEALER, batch.expected_version)
+    return play_batch(game, batch.moves, now, MINE_PLACER, batch.expected_version)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from service.engine.grid import Bitboard
 from service.engine.layout import Layout
 from service.engine.log import OPENING_ACTIONS, Action, Move
-from service.engine.moves import Dealer, marks_after, targets_of
+from service.engine.moves import MinePlacer, marks_after, targets_of
 from service.engine.numbered_moves import Receipt
 from service.engine.options import FirstClick
 from service.engine.sent_moves import SentMoves
@@ -21,7 +21,7 @@ from service.engine.visibility import solver_view
 from service.runtime.process_pool import ProcessPool
 from service.solver.forgiveness import layout_that_forgives, plainly_undecided
 
-DEALER = Dealer(secrets.token_bytes)
+MINE_PLACER = MinePlacer(secrets.token_bytes)
 
 
 class Ruling(NamedTuple):
@@ -44,7 +44,7 @@ def play_if_ruled(
 ) -> tuple[Transition, Receipt | None]:
     """Plays the moves. If a guess has no ruling, it changes nothing and returns no receipt."""
     if not (game.options.forgiving and may_guess(game, sent.untaken(game))):
-        return sent.play(game, now, DEALER)
+        return sent.play(game, now, MINE_PLACER)
 
     def safe_layout(opened: Bitboard, targets: Bitboard) -> Layout | None:
         if ruling is None or (ruling.opened, ruling.targets) != (opened, targets):
@@ -52,7 +52,7 @@ def play_if_ruled(
         return ruling.safe_layout
 
     try:
-        return sent.play(game, now, DEALER._replace(safe_layout=safe_layout))
+        return sent.play(game, now, MINE_PLACER._replace(safe_layout=safe_layout))
     except _NoRuling:
         return (game, []), None
 

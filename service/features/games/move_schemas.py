@@ -45,9 +45,6 @@ class MoveAction(StrEnum):
         return cls.__members__.get(word.upper()) if word.isascii() else None
 
 
-_ACTIONS = {action: Action(action) for action in MoveAction}
-
-
 class CellSymbol(StrEnum):
     """A symbol shows the state of one cell.
 
@@ -209,6 +206,9 @@ class LogPage(Reply):
     items: list[LogEntry]
     next_cursor: str | None
     """Pass this as `cursor` to get the next page. It is null on the last page."""
+
+
+_ACTIONS = {action: Action(action) for action in MoveAction}
 
 
 def moves_of(sent: list[BatchMove]) -> list[Move]:

@@ -7,12 +7,14 @@ from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from service.engine.options import Difficulty, FirstClick, Preset
-from service.engine.status import Status, UnrankedReason
+from service.engine.status import DISQUALIFYING, Status, UnrankedReason
 from service.engine.view import VisibleGame, VisibleMember
 from service.errors import Code, Refusal
 from service.features.games.fields import Cell
 from service.web.schemas import BaseProblem, Milliseconds, Reply, open_string
 from service.wording import Message
+
+_FOULS = [*sorted(DISQUALIFYING), "unknown"]
 
 
 class Result(Reply):
@@ -114,6 +116,9 @@ class GameSummary(_Head):
             UnrankedReason,
         ),
     ]
+    fouls: list[Annotated[str, open_string("This is one foul.", _FOULS)]]
+    """The reasons why a win in this game does not count in its challenge or tournament. The list is
+    empty for any other game. `unknown` is a foul whose kind an old release did not store."""
     hints: int
     """The number of hints and analyses in the game's log."""
     result: Result | None
@@ -222,6 +227,7 @@ def game_fields(game: VisibleGame) -> dict[str, Any]:
         "player_id": game.player_id,
         "ranked": game.unranked_reason is None,
         "unranked_reason": game.unranked_reason,
+        "fouls": game.fouls,
         "hints": game.hints,
         "result": _result(game),
         "board": game.view.board,

@@ -1,5 +1,7 @@
 """Loads and changes games, with their secret mines. Routes must not use this module."""
 
+import math
+import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -7,14 +9,14 @@ from typing import TypeAlias, TypeVar
 
 from service.db.database import Database
 from service.db.tables import games
-from service.db.write_queue import WriteQueue
+from service.db.write_queue import BATCH_BUDGET_S, WriteQueue
 from service.engine import visibility
 from service.engine.state import GameState, Rule
 from service.engine.status import OVER, Status
 from service.engine.view import ChangedCell, VisibleEntry, VisibleGame
 from service.errors import Code, Refusal, as_exception
 from service.features.games import repository, rows
-from service.features.games.bulk_updates import BulkUpdate, Outcomes, update_in_bulk
+from service.features.games.bulk_updates import BulkUpdate, PartialOutcomes, update_in_bulk
 from service.features.games.move_schemas import MAX_NUMBERED_MOVES
 from service.features.games.retention import delete_games
 from service.features.games.schemas import game_not_found, game_reply
@@ -32,11 +34,18 @@ from service.features.players.auth import find_player
 from service.features.wiring import AllFeatures
 from service.runtime import clock, metrics
 from service.runtime.ids import checked_id
+from service.runtime.request_context import current_context
 from service.settings import Settings
 from service.wording import Message
 
 T = TypeVar("T")
 _Queue: TypeAlias = WriteQueue[GameUpdate, Outcome]
+
+# While nobody else is playing, a transaction of bulk moves may cost this much. That is enough for a
+# whole request with expert games, which saves several commits.
+_LONE_BULK_BUDGET_S = 5 * BATCH_BUDGET_S
+# A person who is playing makes a move at least this often.
+_PLAYING_FOR_S = 5
 
 
 class GameStore:
@@ -52,9 +61,10 @@ class GameStore:
         # each client's writes in order, and people may share an address with a bot. So with only
         # one queue, their moves would wait behind all of the bot's requests.
         self._long_batches: _Queue = database.writer.queue_for(command, UPDATES_PER_BATCH)
-        self._bulk: WriteQueue[BulkUpdate, Outcomes] = database.writer.queue_for(
+        self._bulk: WriteQueue[BulkUpdate, PartialOutcomes] = database.writer.queue_for(
             partial(update_in_bulk, command), UPDATES_PER_BATCH
         )
+        self._last_single_update_at = -math.inf
 
     def show(self, game: GameState) -> VisibleGame:
         return visibility.show(game, clock.now_ms(), self._shows_mines(game))
@@ -115,6 +125,7 @@ class GameStore:
     ) -> UpdateResult[T]:
         """Applies a rule and saves the result, if the caller may change the game."""
         checked_id(request.game_id, game_not_found)
+        self._last_single_update_at = time.monotonic()
         queue = self._long_batches if move_count > MAX_NUMBERED_MOVES else self._updates
         outcome = await queue.submit(GameUpdate(request, rule, move_count))
         if isinstance(outcome, RuleRefused):
@@ -122,22 +133,23 @@ class GameStore:
         self.announce(outcome.before, outcome.after)
         return outcome
 
-    async def update_many(
-        self, updates: Sequence[GameUpdate]
-    ) -> AsyncIterator[list[Outcome | Refusal]]:
-        """Saves the updates in order, and yields each transaction's outcomes once it is on disk.
+    async def update_many(self, updates: Sequence[GameUpdate]) -> AsyncIterator[Outcome | Refusal]:
+        """Saves the updates in order, and yields the outcome of each once it is on disk.
 
         A plain `Refusal` is the outcome for a game that does not exist.
         """
         most = len(updates)
         while updates:
-            outcomes = await self._bulk.submit(BulkUpdate.of(updates[:most]))
+            outcomes = await self._bulk.submit(BulkUpdate(updates[:most], self._bulk_budget_s()))
             for outcome in outcomes:
                 if isinstance(outcome, UpdateResult):
                     self.announce(outcome.before, outcome.after)
-            yield [_unless_crashed(outcome) for outcome in outcomes]
-            # The writer locks all the games that it is given, even those that it has no time for.
-            # So it is offered only somewhat more than it has just managed.
+            for outcome in outcomes:
+                if isinstance(outcome, BaseException) and not isinstance(outcome, Refusal):
+                    raise as_exception(outcome)
+                yield outcome
+            # The writer locks every game that it is offered, even if it has no time to play it. So
+            # we offer at most twice as many games as it saved last time.
             updates, most = updates[len(outcomes) :], 2 * len(outcomes)
 
     def announce(self, before: GameState, after: GameState) -> None:
@@ -161,12 +173,11 @@ class GameStore:
             refusal.extra["game"] = game_reply(self.show(game))
         return refusal
 
+    def _bulk_budget_s(self) -> float:
+        # People may share the bot's address, and then count as the same client.
+        is_quiet = time.monotonic() > self._last_single_update_at + _PLAYING_FOR_S
+        return _LONE_BULK_BUDGET_S if is_quiet and current_context().is_alone else BATCH_BUDGET_S
+
     def _shows_mines(self, game: GameState) -> bool:
         """Returns whether the game may show its mines if it is lost or resigned."""
         return self._server_shows_mines and not game.is_sealed(clock.now_ms())
-
-
-def _unless_crashed(outcome: Outcome | BaseException) -> Outcome | Refusal:
-    if isinstance(outcome, BaseException) and not isinstance(outcome, Refusal):
-        raise as_exception(outcome)
-    return outcome

@@ -47,7 +47,8 @@ _UPDATE_ON_SQLITE = str(
     .compile(dialect=_SQLITE)
 )
 # Inserting several rows with one statement is faster than `executemany`, which gives up the
-# interpreter lock for every row. Each number of rows is a statement in the driver's cache of 128.
+# interpreter lock for every row. Each row count needs its own prepared statement, and the driver
+# caches only 128 statements.
 _ENTRIES_PER_INSERT = 48
 
 

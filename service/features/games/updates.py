@@ -44,9 +44,9 @@ _BULK_MOVE_COST_S = 10e-6
 _BULK_GAME_COST_S = 60e-6
 # Each cell of the board adds this much to that time.
 _BULK_AREA_COST_S = 25e-9
-# This is the estimated processor time for updating the standings of one challenge or tournament,
-# however many of its games end in the batch.
-_CONTEST_COST_S = 1e-3
+# This is the estimated processor time for updating the standings of one challenge, or of one
+# entrant of a tournament. It is spent once, however many of their games end in the batch.
+_STANDINGS_COST_S = 1e-3
 _NOT_YOURS = Message("This game belongs to another player. You may only watch it.")
 _NOT_A_MEMBER = Message("You are not in this game. To play, ask its owner for an invitation.")
 _NOT_THE_OWNER = Message("Only the player who created this game may do that.")
@@ -96,14 +96,14 @@ def update_games(
     spent_s = 0.0
     for update in updates:
         outcome: Outcome | BaseException
-        contests_before = len(batch.contests)
+        standings_before = len(batch.standings)
         try:
             outcome = batch.apply(update)
         # Rules are pure, so one that crashes has changed nothing. Only its own request fails.
         except BaseException as error:
             outcome = error
         cost_s = _estimated_cost_s(update, outcome)
-        cost_s += (len(batch.contests) - contests_before) * _CONTEST_COST_S
+        cost_s += (len(batch.standings) - standings_before) * _STANDINGS_COST_S
         outcomes.append(Charged(outcome, cost_s))
         if (spent_s := spent_s + cost_s) > budget_s:
             break
@@ -200,8 +200,8 @@ class _Batch:
         # is its first change since its challenge closed. In the second case, the listeners settle
         # the match before the late move is saved, so that the move cannot count.
         self.finished: dict[str, GameState] = {}
-        # These are the ids of the challenges and tournaments that those games belong to.
-        self.contests: set[str] = set()
+        # This set has one item for each update of standings that those games will cause.
+        self.standings: set[object] = set()
 
     def apply(self, update: GameUpdate) -> Outcome:
         (game_id, token_hash, owner_only), rule = update.request, update.rule
@@ -231,7 +231,7 @@ class _Batch:
             if (after.status in OVER or is_late) and game.status not in OVER:
                 self.finished[game.id] = after
                 if game.contest_id:
-                    self.contests.add(game.contest_id)
+                    self.standings.add((game.contest_id, game.tournament_id and game.owner))
         return UpdateResult(game, after, value)
 
     def discard(self, game_id: str) -> None:

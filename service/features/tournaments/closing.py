@@ -13,8 +13,7 @@ from service.runtime import clock
 def _list_some(connection: Connection, tournament_id: str, position: str) -> str | None:
     """Runs one step of the job, which goes through the entrants in the order of their keys.
 
-    `position` has the lowest key that is still to be handled, and the number of that entrant's
-    boards that are done.
+    `position` holds the key of the next entrant, and how many of that entrant's boards are done.
     """
     if not position:
         # The lock waits for a deal that began just before the close, so later steps see its games.

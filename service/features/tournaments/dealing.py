@@ -54,10 +54,10 @@ class Dealing:
                 with self._limiter.reserve(RateLimit.GAMES, missing) as reservation:
                     entrant = await self._deal_step(tournament, entrant, request, reservation)
             except Refusal as refusal:
-                # A 4xx says that nothing has changed. So once a board is dealt, a close is reported
-                # only to the caller's next request.
-                came_late = refusal.code is Code.TOURNAMENT_CLOSED and entrant.dealt == dealt_before
-                if came_late or not entrant.unfinished:
+                # A 4xx must mean that nothing changed. So if this request has dealt a board, it
+                # succeeds even though the tournament has just closed.
+                is_closed = refusal.code is Code.TOURNAMENT_CLOSED
+                if (is_closed and entrant.dealt == dealt_before) or not entrant.unfinished:
                     raise
                 return
             if entrant.unfinished and time.monotonic() >= deadline:
@@ -70,12 +70,15 @@ class Dealing:
         request: DealRequest,
         reservation: Reservation,
     ) -> Entrant:
-        numbers = before.next_boards(reservation.left)
-        layout = (
-            await self._no_guess_layout(tournament, numbers[0]) if tournament.no_guess else None
-        )
+        numbers = before.next_boards(reservation.unused)
+        layout = None
+        if tournament.no_guess:
+            # Generating a board counts in the rate limit, even if it fails or is not dealt.
+            reservation.unused = 0
+            layout = await self._no_guess_layout(tournament, numbers[0])
         after, count = await self._database.write(partial(_deal, request, numbers, layout))
-        reservation.left -= count
+        if count:
+            reservation.unused = 0
         metrics.games_created.inc(count)
         return after
 

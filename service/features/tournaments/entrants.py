@@ -33,7 +33,7 @@ class Entrant(NamedTuple):
         return range(self.dealt + 1, self.dealt + 1 + count)
 
     def with_dealt(self, count: int) -> "Entrant":
-        new_bits = (1 << count) - 1 << self.dealt + 1
+        new_bits = ((1 << count) - 1) << (self.dealt + 1)
         return self._replace(dealt=self.dealt + count, unfinished=self.unfinished | new_bits)
 
     def with_finished(self, games: Sequence[GameState]) -> "Entrant":
@@ -85,7 +85,7 @@ def record_finishes(connection: Connection, games: Sequence[GameState]) -> None:
     for tournament, entrant, theirs in _lock_entrants(connection, over):
         entrant = entrant.with_finished(theirs)
         if not tournament.is_closed(clock.now_ms()):
-            wins = [game for game in theirs if game.status is Status.WON and not game.fouls]
+            wins = [game for game in theirs if _is_fair_win(game, tournament)]
             entrant = entrant.with_wins([game.elapsed_ms for game in wins], tournament)
         save(connection, tournament, entrant)
 
@@ -95,6 +95,12 @@ def record_deletions(connection: Connection, games: Sequence[GameState]) -> None
     unfinished = [game for game in games if game.status not in OVER]
     for tournament, entrant, theirs in _lock_entrants(connection, unfinished):
         save(connection, tournament, entrant.with_finished(theirs))
+
+
+def _is_fair_win(game: GameState, tournament: TournamentRow) -> bool:
+    # A moderator may have marked the owner as a bot, which exempts their games from most fouls.
+    is_unwanted_bot = game.owner is not None and game.owner.bot and not tournament.bots
+    return game.status is Status.WON and not game.fouls and not is_unwanted_bot
 
 
 def _lock_entrants(

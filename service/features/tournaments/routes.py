@@ -231,9 +231,9 @@ async def get_tournament_standings_csv(
     """Returns all the standings as a file for a spreadsheet. The header has the fields of a
     `TournamentStanding`. The file is UTF-8 with a byte order mark.
 
-    If a spreadsheet would take a name or an id for a formula or a number, as with `=1+1` or `007`,
-    the file has an apostrophe before it. A formula after a semicolon gets one too. To get the
-    original, remove one apostrophe from the start, and one after each semicolon.
+    A name or an id that looks like a formula or a number, such as `=1+1` or `007`, gets a leading
+    apostrophe. So does a formula that follows a semicolon within a name. To undo this, remove one
+    apostrophe, if there is one, from each of those places.
     """
     text = await tournaments.standings_csv(_checked(tournament_id))
     response.headers["Content-Disposition"] = 'attachment; filename="standings.csv"'
@@ -250,7 +250,8 @@ async def close_tournament(
     tournament_id: TournamentId, caller: CurrentCaller, tournaments: Tournaments
 ) -> schemas.Tournament:
     """Closes the tournament now, before its time runs out. Only the host may do this, and it cannot
-    be undone. Later wins do not count. Closing a closed tournament changes nothing."""
+    be undone. Later wins do not count. Closing a closed tournament changes nothing. If the
+    tournament has not opened yet, its `opens_at` becomes the time of the close too."""
     return await tournaments.close(_checked(tournament_id), caller)
 
 

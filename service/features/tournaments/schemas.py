@@ -113,9 +113,8 @@ class TournamentTotals(Reply):
     finished: int
     """The number of those games that have been won, lost, resigned or deleted."""
     won: int
-    """The number of wins that were saved before the close. A person's win does not count if they
-    sent moves in a batch, or played faster than a person can. No win counts if a server's clock
-    went back during the game."""
+    """The number of wins that were saved before the close and have no `fouls`. A player who is not
+    a bot commits a foul by sending moves in a batch, or by playing faster than a person can."""
     win_rate: float | None
     """`won` divided by `dealt`, so walking away from a bad board gains nothing. Like its two
     bounds, it is null while `dealt` is 0."""

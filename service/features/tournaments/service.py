@@ -64,7 +64,7 @@ class TournamentService:
         return await self.as_created(tournament_id, attempt)
 
     async def as_created(self, tournament_id: str, attempt: Attempt) -> CreatedTournament:
-        """Returns the tournament, with the codes that follow from the attempt that created it."""
+        """Returns the tournament, with its codes, which are derived from the creating attempt."""
         tournament = await self.get(tournament_id)
         codes = invitations.new_codes(attempt, tournament.seats)
         return CreatedTournament(**dict(tournament), invitations=codes)

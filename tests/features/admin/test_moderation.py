@@ -51,8 +51,9 @@ def test_a_banned_player_may_only_read_export_sign_out_and_leave(api):
         game.do("reveal", 0, 0)
     puzzles = [api.puzzle(owner, theme="single") for owner in (token, None)]
     api.moderate(player, banned=True)
-    # The first two operations change nothing, and `signIn` has its own tests.
-    allowed = {"analyzePosition", "getPositionHint", "signIn"}
+    # The first two operations change nothing, and `signIn` has its own tests. So has
+    # `playBulkMoves`, which reports `banned` for each game.
+    allowed = {"analyzePosition", "getPositionHint", "signIn", "playBulkMoves"}
     allowed |= {"revokeOtherTokens", "revokeToken", "deleteMe"}
     writes = [
         (method, path, operation)

@@ -4,7 +4,7 @@ from service.engine.log import Action, Move
 from service.engine.moves import play
 from service.features.games.store import GameStore
 from service.features.games.updates import GameRequest
-from tests.engine.boards import DEALER
+from tests.engine.boards import MINE_PLACER
 from tests.support.api import invalid, ok, refused
 from tests.support.positions import scattered_game
 
@@ -86,7 +86,7 @@ def move_while_solving(monkeypatch, game, move):
     real, raced = GameStore.update, []
 
     def rivals_move(state, now):
-        return play(state, move, now, DEALER)
+        return play(state, move, now, MINE_PLACER)
 
     def rivals_rule(state, now):
         return rivals_move(state, now), None

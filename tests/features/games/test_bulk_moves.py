@@ -226,7 +226,7 @@ def test_event_streams_see_the_moves(api):
 @pytest.fixture
 def large_batches(api, monkeypatch):
     """Returns batches that each clear a board of 10,000 cells, which is too much for one commit."""
-    monkeypatch.setattr("service.features.games.bulk_updates._LONE_BUDGET_S", 0.01)
+    monkeypatch.setattr("service.features.games.store._LONE_BULK_BUDGET_S", 0.01)
     games = [api.game(rows=100, cols=100, mines=1, first_click="opening") for _ in range(12)]
     return [(game.id, FLAG * n + [("reveal", 0, 0)], 0) for n, game in enumerate(games)]
 
@@ -242,6 +242,23 @@ def test_a_request_that_takes_many_transactions_keeps_its_order(api, large_batch
     assert [(item["id"], item["game"]["id"], item["applied"]) for item in played] == [
         (game_id, game_id, len(moves)) for game_id, moves, _ in large_batches
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+def test_transactions_are_short_while_a_person_at_the_same_address_is_playing(
+    start_api, database_url, monkeypatch
+):
+    monkeypatch.setattr("service.features.games.store._PLAYING_FOR_S", 600)
+    api = start_api(database_url)
+    person, *games = (api.game(rows=100, cols=100, mines=1) for _ in range(61))
+    with Gate(monkeypatch, update_sql, "save") as saves:
+        pass
+    items(api.bulk(*((game.id, [("flag", 0, 0)]) for game in games)))
+    assert saves.calls == 1
+    person.do("flag", 0, 0)
+    items(api.bulk(*((game.id, [("unflag", 0, 0)]) for game in games)))
+    assert saves.calls > 3
 
 
 @pytest.mark.slow

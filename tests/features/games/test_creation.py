@@ -28,6 +28,7 @@ def test_no_body_makes_a_beginner_game(api):
         "challenge_id": None,
         "tournament_id": None,
         "board_number": None,
+        "fouls": [],
     }  # fmt: skip
 
 

@@ -144,8 +144,23 @@ def test_a_moderator_can_stop_an_entrants_deals(cup):
     refused(tournament.send("games", token), 403, "banned")
     cup.api.moderate(player, banned=False, bot=True)
     assert dealt(tournament, token, count=2) == ([1], 9)
-    cup.lose(game)
+    assert ok(game.batch(("reveal", 0, 0), ("reveal", 0, 8)))["status"] == "won"
+    assert tournament.table("finished", "won") == [(1, 0)]
     refused(tournament.send("games", token), 403, "forbidden")
+
+
+def test_a_game_shows_why_its_win_did_not_count(cup):
+    tournament = cup.create()
+    token = cup.entrant(tournament)
+    fair, batched = tournament.deal(token, 2)
+    cup.win(fair)
+    ok(cup.api.bulk((batched.id, [("reveal", 0, 0), ("reveal", 0, 8)]), token=token))
+    listed = cup.api.read(f"{tournament.path}/games", token)["items"]
+    assert [(game["status"], game["fouls"]) for game in listed] == [
+        ("won", ["batched"]),
+        ("won", []),
+    ]
+    assert tournament.table("won") == [(1,)]
 
 
 @pytest.mark.sqlite_only

@@ -102,10 +102,10 @@ def test_each_list_takes_only_its_own_cursors_however_large(cup):
     lists = {
         "/v1/players/me/tournaments": f"t{huge}",
         f"{tournament.path}/games": "b10000",
-        f"{tournament.path}/standings": f"e10000.{huge}.{huge}",
+        f"{tournament.path}/standings": f"e{huge}.{huge}.{huge}",
     }
     for path, own in lists.items():
-        for cursor in (*lists.values(), "", "b99999", "e99999.0.0", f"{own}9"):
+        for cursor in (*lists.values(), "", "b99999", f"{own}9"):
             response = cup.api.get(path, params={"cursor": cursor}, headers=bearer(token))
             if cursor == own:
                 assert ok(response)["next_cursor"] is None
