@@ -96,3 +96,9 @@ def double_click(page, target, until):
 
 def actions(game):
     return [entry["action"] for entry in game.log()]
+
+
+def lose_the_reply(route):
+    """Lets an intercepted request reach the service, and drops its reply."""
+    route.fetch()
+    route.abort()

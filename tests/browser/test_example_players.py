@@ -12,6 +12,7 @@ from tests.browser.page import (
     expect_board,
     expect_no_message,
     expect_status,
+    lose_the_reply,
     press,
     stored_token,
 )
@@ -124,11 +125,6 @@ def test_a_signed_out_player_is_asked_before_becoming_a_new_guest(service, visit
 def test_lost_replies_to_signing_up_and_naming_cost_no_name(service, visit):
     service.player(name="Taken")
     page = visit()
-
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
     page.route("**/v1/players", lose_the_reply, times=1)
     press(page, "Sign up")
     page.get_by_label("Name").fill("taken")

@@ -1,6 +1,6 @@
 // This module shows errors and outages in a bar at the bottom of the window.
 
-import { ApiError } from "minesweeper-client";
+import { ApiError, OutcomeUnknownError } from "minesweeper-client";
 import { byId, h, setText } from "./dom";
 import { lookUp, t } from "./text";
 
@@ -43,8 +43,10 @@ export function clearErrorWith(...codes: string[]) {
 }
 
 function errorText(error: unknown) {
+  // The client words its own errors in the connection's language, as the service does.
+  if (error instanceof OutcomeUnknownError) return error.message;
   if (!(error instanceof ApiError)) return t.messages.broken(`${error}`);
-  // A reply without a code came from a proxy. The service's own texts are in the page's language.
+  // A reply without a code came from a proxy.
   if (!error.code) return t.messages.badReply;
   return lookUp(t.errors, error.code) ?? error.errors[0]?.detail ?? error.message;
 }

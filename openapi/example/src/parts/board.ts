@@ -31,6 +31,7 @@ export class Board {
   flagMode = false;
   private readonly buttons: HTMLButtonElement[][];
   private tabStop?: HTMLButtonElement;
+  private pressed: readonly Cell[] = [];
 
   constructor(
     { rows, cols }: { rows: number; cols: number },
@@ -70,6 +71,14 @@ export class Board {
         button.ariaLabel = t.phrases([cellText({ row, col }, symbol), ...words]);
       }),
     );
+  }
+
+  /** Draws these cells as pressed. It runs at every click, so it leaves the other cells alone. */
+  press(cells: readonly Cell[]) {
+    if (cells === this.pressed) return;
+    for (const cell of this.pressed) this.at(cell)?.removeAttribute("data-pressed");
+    for (const cell of cells) this.at(cell)?.setAttribute("data-pressed", "");
+    this.pressed = cells;
   }
 
   /** Moves the keyboard focus back to the cell that had it last, without scrolling. */

@@ -31,10 +31,8 @@ interface Options {
   headline?: (game: Game) => Headline;
   onChange: (game: Game) => void;
   onError?: (error: ApiError) => void;
-  /**
-   * Returns extra time to add to the timer, such as the time that a race ran before the first move.
-   */
-  headStartMs?: (game: Game) => number;
+  /** Returns a time to show in place of the game's own, such as the time of a race. */
+  clockMs?: (game: Game) => number | undefined;
 }
 
 export class GameCard {
@@ -208,6 +206,7 @@ export class GameCard {
         this.options.onChange(this.game);
       },
     });
+    live.subscribe(() => this.board.press(live.pending));
     if (this.role !== "watcher") guardGame(live);
     return live;
   }
@@ -254,7 +253,7 @@ export class GameCard {
   }
 
   private drawClock() {
-    const ms = this.live.elapsedMs + (this.options.headStartMs?.(this.game) ?? 0);
+    const ms = this.options.clockMs?.(this.game) ?? this.live.elapsedMs;
     setText(this.clock, isOver(this.game) ? format.seconds(ms) : format.roughSeconds(ms));
   }
 

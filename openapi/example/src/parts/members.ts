@@ -4,7 +4,6 @@
 import { type Game, type GameMember, isOver } from "minesweeper-client";
 import { onClick } from "../actions";
 import { h, note, setText, sideCard } from "../dom";
-import { codeOf } from "../messages";
 import { nameOf } from "../names";
 import { service } from "../service";
 import { t } from "../text";
@@ -84,10 +83,7 @@ export class MembersCard {
     };
     onClick(button, async () => {
       const path = { id: this.first.id, player_id: id };
-      await service.call("DELETE /v1/games/{id}/members/{player_id}", { path }).catch((error) => {
-        // `player_not_found` means that the player has already gone.
-        if (codeOf(error) !== "player_not_found") throw error;
-      });
+      await service.call("DELETE /v1/games/{id}/members/{player_id}", { path });
       this.inviter.forgetLink();
     });
     return { element: h("li", {}, name, button, bar, figures), figures, bar, button, drawName };

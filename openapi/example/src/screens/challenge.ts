@@ -42,7 +42,7 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   const live = service.followChallenge(first, { onChange: draw, onError: showError });
   const headline = (game: Game) => challengeHeadline(live, game);
   const card =
-    game && new GameCard(game, { onChange: tick, onError: onGameError, headStartMs, headline });
+    game && new GameCard(game, { onChange: tick, onError: onGameError, clockMs, headline });
 
   function onGameError(error: ApiError) {
     // One server's clock may be slightly behind another's. The next tick sends the move again.
@@ -51,9 +51,10 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   }
 
   // A race is timed from the moment when it opens, even for a player who starts late.
-  function headStartMs({ started_at }: Game) {
+  function clockMs({ finished_at }: Game) {
     const { opens_at } = live.challenge;
-    return isRace && started_at && opens_at ? Date.parse(started_at) - Date.parse(opens_at) : 0;
+    if (!isRace || !opens_at) return undefined;
+    return finished_at ? Date.parse(finished_at) - Date.parse(opens_at) : live.elapsedMs;
   }
 
   // The page cannot know whether the others will come, so it offers to start without them.

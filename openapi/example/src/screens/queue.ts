@@ -1,5 +1,6 @@
 // This screen waits for an opponent, and then opens the screen of the match.
 
+import { type Challenge, OutcomeUnknownError } from "minesweeper-client";
 import { showAccount } from "../account";
 import { addressOf } from "../address";
 import { h, note, setText, setTitle } from "../dom";
@@ -34,12 +35,38 @@ export async function showQueue(screen: HTMLElement, preset: string) {
     if (ms > ALONE_AFTER_MS) setText(alone, t.queue.alone);
   }
 
+  function report(text: string, ...more: Node[]) {
+    setText(status, text);
+    setTitle(t.queue.label);
+    status.className = "";
+    for (const other of [...card.children]) if (other !== status) other.remove();
+    card.append(...more);
+  }
+
+  function open(match: Challenge) {
+    const href = addressOf("challenge", match.id);
+    if (match.status !== "closed") location.replace(href);
+    else report(t.queue.missed, h("p", {}, h("a", { href }, t.queue.seeResult)));
+  }
+
+  // The call waits until the service answers again.
+  async function lookForMatch() {
+    const query = { kind: "match", limit: 1 } as const;
+    const [latest] = (await service.call("GET /v1/players/me/challenges", { query })).items;
+    if (latest && latest.challenge.status !== "closed") open(latest.challenge);
+    else report(t.queue.noMatch);
+  }
+
   try {
     const options = { preset: chosenPreset(), protect_flags: true, signal: leaving.signal, onWait };
-    location.replace(addressOf("challenge", (await service.findMatch(options)).id));
+    open(await service.findMatch(options));
   } catch (error) {
+    if (error instanceof OutcomeUnknownError) {
+      report(error.message);
+      return lookForMatch();
+    }
     card.remove();
-    if (leaving.signal.aborted) location.replace(await newGameAddress());
+    if (error === leaving.signal.reason) location.replace(await newGameAddress());
     else throw error;
   }
 }

@@ -87,10 +87,8 @@ export const en = {
     internal_error: "The service has failed. Try again shortly.",
     move_limit: "This game has had too many moves. Start a new one.",
     no_mistake: "This position has no exact answer, so it makes no puzzle.",
-    out_of_bounds: "That cell is not on the board.",
     puzzle_not_found: "This puzzle does not exist. It may have been deleted.",
     rate_limited: "That was a lot at once. Wait a minute, and try again.",
-    sequence_gap: "The service lost track of your last moves. Look at the board, and play on.",
     start_required: "This game must begin at its start cell, which has the ring.",
     too_complex: "This position is too hard for a hint.",
     unauthorized: "You were signed out. Start again as a new guest, with no name or history?",
@@ -192,6 +190,7 @@ export const en = {
     replayed: "this board was played before",
     seeded: "the board was known in advance",
     too_fast: "it was faster than a person can play",
+    tournament: "a tournament has standings of its own",
     voided: "a moderator removed the win",
   },
 
@@ -262,6 +261,9 @@ export const en = {
     alone:
       "Nobody else is waiting on this size. To meet yourself, open this page in a private window.",
     cancel: "Cancel",
+    missed: "You got an opponent, but the match ended before this page heard of it.",
+    seeResult: "See the result",
+    noMatch: "The service is back, and you are not in a match. Your profile lists any that you missed.",
   },
 
   match: {

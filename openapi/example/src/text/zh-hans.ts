@@ -84,10 +84,8 @@ export const zhHans: Catalogue = {
     internal_error: "服务器出错了。请稍后再试。",
     move_limit: "这一局的步数已达上限。请新开一局。",
     no_mistake: "这个局面没有确切答案，无法出题。",
-    out_of_bounds: "这一格不在盘面内。",
     puzzle_not_found: "这道题不存在，它可能已被删除。",
     rate_limited: "操作太频繁了。请等一分钟再试。",
-    sequence_gap: "服务器丢失了你最后几步的记录。请看清盘面后继续。",
     start_required: "这一局必须从带圈的起始格开始。",
     too_complex: "这个局面太复杂，无法给出提示。",
     unauthorized: "你已退出登录。要以新游客身份重新开始吗？昵称和战绩不会保留。",
@@ -187,6 +185,7 @@ export const zhHans: Catalogue = {
     replayed: "这个盘面已经有人玩过",
     seeded: "盘面可以事先得知",
     too_fast: "速度超出了人的极限",
+    tournament: "锦标赛有单独的排名",
     voided: "管理员取消了这次成绩",
   },
 
@@ -256,6 +255,9 @@ export const zhHans: Catalogue = {
     board: (size) => `${size}，双方使用同一个盘面。`,
     alone: "暂时没有别人在等这种大小的对战。想和自己对战，请在无痕窗口中打开本页。",
     cancel: "取消",
+    missed: "你匹配到了对手，但本页收到消息时，对战已经结束。",
+    seeResult: "查看结果",
+    noMatch: "连接已恢复，你目前不在对战中。如果错过了对战，可以在“我的战绩”里看到。",
   },
 
   match: {
