@@ -1,5 +1,6 @@
 """These helpers find and check the elements of the example page."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
@@ -13,6 +14,13 @@ PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobil
 _FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.map(
     ({ id, nodes }) => [id, nodes.map(({ html }) => html)]
 )"""
+# This returns all that a player can read or hear, whether it is hidden at the moment or not.
+_ALL_TEXT = """() => [
+    document.title,
+    document.body.textContent,
+    ...["aria-label", "title", "placeholder", "alt"].flatMap((name) =>
+        [...document.querySelectorAll(`[${name}]`)].map((each) => each.getAttribute(name))),
+].join("\\n")"""
 # This option turns off colour transitions, or axe-core would measure colours in mid-change.
 STILL = {"reduced_motion": "reduce"}
 
@@ -54,6 +62,16 @@ def expect_no_fault(page):
         page.emulate_media(color_scheme=scheme)
         faults = page.evaluate(_FAULTS)
         assert not faults, faults
+
+
+def english_in(text):
+    # A guest's name ends in four characters of their id.
+    return re.findall(r"[A-Za-z]{2,}|\bs\b", re.sub("游客 .{4}", "", text), re.ASCII)
+
+
+def expect_chinese(page):
+    assert page.locator("html").get_attribute("lang") == "zh-Hans"
+    assert english_in(page.evaluate(_ALL_TEXT)) == []
 
 
 def stored_token(page, service):

@@ -12,7 +12,15 @@ from playwright.sync_api import expect
 
 from service.languages import LANGUAGES
 from tests.browser.node import bundle, loose_texts, node
-from tests.browser.page import STILL, expect_no_fault, expect_status, press, puzzle_in
+from tests.browser.page import (
+    STILL,
+    english_in,
+    expect_chinese,
+    expect_no_fault,
+    expect_status,
+    press,
+    puzzle_in,
+)
 from tests.support.arena import CLICKS, click
 from tests.support.example_site import PACKAGES
 from tests.support.server import wait_for
@@ -27,24 +35,7 @@ const flatten = (value, path) =>
     : [[path, { text: `${value}`, arity: typeof value === "function" ? value.length : null }]];
 console.log(JSON.stringify([en, zhHans].map((each) => Object.fromEntries(flatten(each, "t")))));
 """
-# This returns all that a player can read or hear, whether it is hidden at the moment or not.
-ALL_TEXT = """() => [
-    document.title,
-    document.body.textContent,
-    ...["aria-label", "title", "placeholder", "alt"].flatMap((name) =>
-        [...document.querySelectorAll(`[${name}]`)].map((each) => each.getAttribute(name))),
-].join("\\n")"""
 HAN = re.compile("[\u4e00-\u9fff]")
-
-
-def english_in(text):
-    # A guest's name ends in four characters of their id.
-    return re.findall(r"[A-Za-z]{2,}|\bs\b", re.sub("游客 .{4}", "", text), re.ASCII)
-
-
-def expect_chinese(page):
-    assert page.locator("html").get_attribute("lang") == "zh-Hans"
-    assert english_in(page.evaluate(ALL_TEXT)) == []
 
 
 def cell(page, row, col):

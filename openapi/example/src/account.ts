@@ -1,8 +1,9 @@
 // This module shows who is playing, and lets them choose a name.
 
 import type { Player } from "minesweeper-client";
+import { onSubmit } from "./actions";
 import { h, setText } from "./dom";
-import { clearError, showError, showMessage } from "./messages";
+import { showError, showMessage } from "./messages";
 import { learnName } from "./names";
 import { service } from "./service";
 import { t } from "./text";
@@ -14,6 +15,9 @@ const form = h("form", { hidden: "" }, h("label", {}, t.player.name, " ", name),
 export const signUpButton = h("button", { hidden: "" }, t.player.signUp);
 export const accountElements = [status, signUpButton, form];
 
+/** This is the player as last shown. It is undefined if the visitor has no valid token. */
+export let currentPlayer: Player | undefined;
+
 /** Shows and returns the player. It returns undefined if the visitor has no valid token. */
 export async function showAccount() {
   signUpButton.hidden = Boolean(service.token);
@@ -21,6 +25,7 @@ export async function showAccount() {
 }
 
 function draw(player: Player) {
+  currentPlayer = player;
   setText(status, player.name ? t.player.playingAs(player.name) : t.player.needsName);
   if (player.banned) showMessage(t.errors.banned);
   form.hidden = player.banned;
@@ -34,11 +39,7 @@ export function onRename(listener: () => void) {
   form.addEventListener("rename", listener);
 }
 
-form.onsubmit = (event) => {
-  event.preventDefault();
-  clearError();
-  service.call("PATCH /v1/players/me", { body: { name: name.value } }).then((player) => {
-    draw(player);
-    form.dispatchEvent(new Event("rename"));
-  }, showError);
-};
+onSubmit(form, save, async () => {
+  draw(await service.call("PATCH /v1/players/me", { body: { name: name.value } }));
+  form.dispatchEvent(new Event("rename"));
+});

@@ -18,6 +18,13 @@ export function onClick(button: HTMLElement, action: () => unknown) {
   };
 }
 
+/** Works like `onClick` for a form's submit button, and runs the action only for valid fields. */
+export function onSubmit(form: HTMLFormElement, button: HTMLButtonElement, action: () => unknown) {
+  // Pressing Enter in a field clicks the button too.
+  onClick(button, () => form.reportValidity() && action());
+  form.onsubmit = (event) => event.preventDefault();
+}
+
 /**
  * An action often puts something else under the pointer, or moves the focus. This keeps the rest of
  * a double click, and the repeats of a held key, from pressing whatever is there now.

@@ -32,7 +32,12 @@ export const note = (text: string) => h("p", { class: "note" }, text);
 
 /** Creates a narrow card with a heading. */
 export function sideCard(title: string, ...children: (Node | string)[]) {
-  return h("section", { class: "card side", "aria-label": title }, h("h2", {}, title), ...children);
+  const heading = h("h2", { dir: "auto" }, title);
+  return h("section", { class: "card side", "aria-label": title }, heading, ...children);
+}
+
+export function saveFile(name: string, file: Blob) {
+  h("a", { href: URL.createObjectURL(file), download: name }).click();
 }
 
 /** Scrolls past the menu on a phone, where the menu would push a card's text out of sight. */

@@ -9,7 +9,7 @@ import { mayLeaveGame } from "./leaving";
 import { menu, newGameAddress, startNewGame } from "./menu";
 import { newGuest, showError } from "./messages";
 import { casualOptions, restoreOptions } from "./options";
-import { hasInvitation } from "./parts/invitation";
+import { invitationCode } from "./parts/invitation";
 import { showChallenge } from "./screens/challenge";
 import { showGame } from "./screens/game";
 import { showProfile } from "./screens/profile";
@@ -17,6 +17,8 @@ import { showPuzzle } from "./screens/puzzle";
 import { showQueue } from "./screens/queue";
 import { showRankings } from "./screens/rankings";
 import { showReview } from "./screens/review";
+import { showTournament } from "./screens/tournament";
+import { showTournaments } from "./screens/tournaments";
 import { service } from "./service";
 import { language, t } from "./text";
 
@@ -28,6 +30,8 @@ const SCREENS = {
   queue: showQueue,
   rankings: showRankings,
   review: showReview,
+  tournament: showTournament,
+  tournaments: showTournaments,
 };
 
 async function showScreen() {
@@ -40,7 +44,7 @@ async function showScreen() {
 
 async function signUp() {
   // A game's owner cannot change, so the new player needs a new game, unless they were invited.
-  const needsGame = parameter("game") && !hasInvitation();
+  const needsGame = parameter("game") && !invitationCode();
   if (needsGame && !mayLeaveGame(t.player.signUpLeavesGame)) return;
   await service.ensurePlayer({ replaceInvalid: true });
   if (needsGame) await startNewGame();

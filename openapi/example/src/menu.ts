@@ -56,6 +56,7 @@ export function menu() {
     item(t.menu.daily, openDaily),
     item(t.menu.race, startRace),
     item(t.menu.match, findOpponent),
+    item(t.menu.tournaments, () => visit("tournaments", "me")),
     item(t.menu.train, () => startPuzzle({})),
     item(t.menu.rankings, () => visit("rankings", chosenPreset())),
     item(t.menu.profile, () => visit("profile", "me")),

@@ -108,6 +108,12 @@ export class GameCard {
     if (this.game.status === "ready" && this.role !== "watcher") this.goToStart();
   }
 
+  /** Scrolls to the card, and moves the keyboard focus to its board. */
+  focus() {
+    this.element.scrollIntoView({ block: "nearest" });
+    this.board.takeFocusBack();
+  }
+
   close() {
     clearInterval(this.clockTimer);
     this.live.close();

@@ -1,4 +1,4 @@
-// This module makes and accepts the invitation links of a co-op game.
+// This module makes and reads invitation links, and joins a co-op game by one.
 
 import { onClick } from "../actions";
 import { addressOf } from "../address";
@@ -10,21 +10,32 @@ import { t } from "../text";
 // The code is in the URL's fragment, so it appears in no server log and no `Referer` header.
 const INVITATION = "#invitation=";
 
-/** Returns true if the page's URL has an invitation that has not been accepted yet. */
-export const hasInvitation = () => location.hash.startsWith(INVITATION);
+/** Returns the invitation code in the page's URL, if it has one. */
+export function invitationCode() {
+  return location.hash.startsWith(INVITATION) ? location.hash.slice(INVITATION.length) : undefined;
+}
+
+/** Removes the code from the page's URL, so that the player does not share it by accident. */
+export function forgetInvitation() {
+  if (invitationCode()) history.replaceState(null, "", location.search);
+}
+
+/** Returns the full URL of a screen, to send to another player. */
+export function linkTo(screen: string, id: string, code?: string) {
+  return new URL(addressOf(screen, id) + (code ? INVITATION + code : ""), location.href).href;
+}
 
 /** Joins the game if the page's URL has an invitation code. */
 export async function acceptInvitation(id: string) {
   // If the game is already open, pasting its invitation link changes only the fragment. The browser
   // does not reload the page for that, so we do.
   addEventListener("hashchange", () => location.reload());
-  if (!hasInvitation()) return;
-  const body = { code: location.hash.slice(INVITATION.length) };
+  const code = invitationCode();
+  if (!code) return;
   try {
     await service.ensurePlayer();
-    await service.call("POST /v1/games/{id}/members", { path: { id }, body });
-    // Remove the code from the URL, so that the player does not share it by accident.
-    history.replaceState(null, "", addressOf("game", id));
+    await service.call("POST /v1/games/{id}/members", { path: { id }, body: { code } });
+    forgetInvitation();
   } catch (error) {
     if (codeOf(error) === "forbidden") showMessage(t.coop.invitationEnded);
     else showError(error);
@@ -49,7 +60,7 @@ export class Inviter {
       this.hasInvited = true;
       const { code } = await service.call("POST /v1/games/{id}/invitation", { path: { id } });
       otherTabs.postMessage(null);
-      this.showLink(new URL(addressOf("game", id) + INVITATION + code, location.href).href);
+      this.showLink(linkTo("game", id, code));
       this.link.focus();
     });
   }

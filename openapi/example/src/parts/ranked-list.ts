@@ -3,23 +3,26 @@
 import { onClick } from "../actions";
 import { h, note, setText } from "../dom";
 import { showError } from "../messages";
-import { format, t } from "../text";
+import { format, nameText, t } from "../text";
 
 const PAGE_SIZE = 10;
 
 interface Entry {
   rank: number;
   player_id: string;
-  name: string;
+  name: string | null;
 }
 
-interface Options<Item> {
-  label: string;
-  whenEmpty: string;
-  readPage: (query: { limit: number; cursor?: string }) => Promise<Page<Item>>;
+interface Columns<Item> {
   /** Returns the small print below a player's name. */
   detail: (item: Item) => string;
   score: (item: Item) => Node | string;
+}
+
+interface Options<Item> extends Columns<Item> {
+  label: string;
+  whenEmpty: string;
+  readPage: (query: { limit: number; cursor?: string }) => Promise<Page<Item>>;
 }
 
 interface Page<Item> {
@@ -42,24 +45,11 @@ export function rankedList<Item extends Entry>(options: Options<Item>) {
     const { me, total, next_cursor, items: added } = await options.readPage(query);
     query.cursor = next_cursor ?? undefined;
     for (const item of added) items.set(item.player_id, item);
-    // The player's own row is always shown, even if its page has not been loaded.
-    const all = [...items.values(), ...(me && !items.has(me.player_id) ? [me] : [])];
-    list.replaceChildren(...all.map((item) => row(item, item.player_id === me?.player_id)));
-    list.hidden = !all.length;
+    list.replaceChildren(...rankedRows([...items.values()], me, options));
+    list.hidden = !list.firstChild;
     if (!next_cursor && document.activeElement === more) list.focus();
     more.hidden = !next_cursor;
     setText(summary, total ? t.rankings.players(total) : options.whenEmpty);
-  }
-
-  function row(item: Item, isOwn: boolean) {
-    const name = h("bdi", {}, isOwn ? t.player.you(item.name) : item.name);
-    return h(
-      "li",
-      isOwn ? { class: "own" } : {},
-      h("span", {}, format.number(item.rank)),
-      h("span", {}, name, h("small", { class: "note" }, options.detail(item))),
-      h("b", {}, options.score(item)),
-    );
   }
 
   onClick(more, readMore);
@@ -68,4 +58,20 @@ export function rankedList<Item extends Entry>(options: Options<Item>) {
     showError(error);
   });
   return h("div", { class: "rows" }, list, summary, more);
+}
+
+/** Returns the rows of a ranked list. It adds the player's own row if `items` does not have it. */
+export function rankedRows<Item extends Entry>(items: Item[], me: Item | null, of: Columns<Item>) {
+  const isOwn = ({ player_id }: Item) => player_id === me?.player_id;
+  return (me && !items.some(isOwn) ? [...items, me] : items).map((item) => {
+    const name = nameText(item.player_id, item.name);
+    const label = h("bdi", {}, isOwn(item) ? t.player.you(name) : name);
+    return h(
+      "li",
+      isOwn(item) ? { class: "own" } : {},
+      h("span", {}, format.number(item.rank)),
+      h("span", {}, label, h("small", { class: "note" }, of.detail(item))),
+      h("b", {}, of.score(item)),
+    );
+  });
 }

@@ -10,7 +10,7 @@ import { showError } from "../messages";
 import { nameOf, onNames } from "../names";
 import { casualOptions, differencesFrom, onOptionsChange, suggestLike } from "../options";
 import { GameCard, type Role } from "../parts/game-card";
-import { acceptInvitation, hasInvitation } from "../parts/invitation";
+import { acceptInvitation, invitationCode } from "../parts/invitation";
 import { memberMarks, MembersCard } from "../parts/members";
 import { service } from "../service";
 import { lookUp, t } from "../text";
@@ -21,9 +21,10 @@ export async function showGame(screen: HTMLElement, id: string) {
     showAccount(),
     service.call("GET /v1/games/{id}", { path: { id } }),
   ]);
-  // Anyone who has a game's id can see its board. So for a game in a challenge, switch to the
-  // challenge's URL, which is safe to share.
+  // Anyone who has a game's id can see its board. So for a game in a challenge or a tournament,
+  // switch to that screen's URL, which is safe to share.
   if (first.challenge_id) return location.replace(addressOf("challenge", first.challenge_id));
+  if (first.tournament_id) return location.replace(addressOf("tournament", first.tournament_id));
   suggestLike(first);
   casualOptions.hidden = false;
   let view = gameView(screen, first, player);
@@ -54,7 +55,7 @@ export async function showGame(screen: HTMLElement, id: string) {
 function gameView(screen: HTMLElement, first: Game, player?: Player) {
   function roleIn({ player_id, members }: Game): Role {
     // If there is a token but its player could not be fetched, assume that they own the game.
-    const isOwner = player ? player_id === player.id : service.token && !hasInvitation();
+    const isOwner = player ? player_id === player.id : service.token && !invitationCode();
     if (!player_id || isOwner) return "owner";
     return members?.some((each) => each.player_id === player?.id) ? "member" : "watcher";
   }

@@ -15,7 +15,10 @@ const place = ({ row, col }: Cell) => `row ${row + 1}, column ${col + 1}`;
 function duration(ms: number) {
   const minutes = Math.floor(Math.ceil(ms / 1000) / 60);
   if (minutes < 1) return `${Math.ceil(ms / 1000)} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (minutes < 60) return `${minutes} min`;
+  const hours = Math.floor(minutes / 60);
+  if (hours < 48) return `${hours} h ${minutes % 60} min`;
+  return `${Math.floor(hours / 24)} days ${hours % 24} h`;
 }
 
 export const en = {
@@ -34,6 +37,7 @@ export const en = {
     daily: "Today's challenge",
     race: "New race",
     match: "Find an opponent",
+    tournaments: "Tournaments",
     train: "Train",
     rankings: "Leaderboards",
     profile: "Profile",
@@ -91,6 +95,8 @@ export const en = {
     rate_limited: "That was a lot at once. Wait a minute, and try again.",
     start_required: "This game must begin at its start cell, which has the ring.",
     too_complex: "This position is too hard for a hint.",
+    tournament_not_found: "This tournament does not exist. The link may be cut short, or too old.",
+    tournament_not_open: "This tournament has not started yet.",
     unauthorized: "You were signed out. Start again as a new guest, with no name or history?",
   },
 
@@ -263,7 +269,8 @@ export const en = {
     cancel: "Cancel",
     missed: "You got an opponent, but the match ended before this page heard of it.",
     seeResult: "See the result",
-    noMatch: "The service is back, and you are not in a match. Your profile lists any that you missed.",
+    noMatch:
+      "The service is back, and you are not in a match. Your profile lists any that you missed.",
   },
 
   match: {
@@ -294,6 +301,90 @@ export const en = {
     ratingKept: "Your rating has not changed.",
     ratingChanged: (before: number, change: number) =>
       `Your rating: ${rating(before)} → ${rating(before + change)} (${signed(change)})`,
+  },
+
+  tournaments: {
+    yours: "Your tournaments",
+    none: "You have not hosted or entered one yet. To enter one, open the link from its host.",
+    hosted: "Host",
+    status: { waiting: "Not started", open: "Under way", closed: "Closed" },
+  },
+
+  newTournament: {
+    title: "New tournament",
+    about: "Everyone gets the same number of boards, and one try at each. More wins rank higher.",
+    name: "Title (optional)",
+    boards: "Boards for each player",
+    duration: "Open for",
+    hours: (hours: number) =>
+      hours < 24 ? count(hours, "hour", "hours") : count(hours / 24, "day", "days"),
+    more: "More options",
+    opensAt: "Starts at (your local time)",
+    opensAtTip: "Leave it empty to start at once.",
+    counted: "Wins that count for the rank",
+    allCount: "All",
+    seats: "Seats",
+    noSeats: "Anyone with the link",
+    seatsTip: "Each seat gets its own link, which admits one player.",
+    sameBoards: "The same boards for everyone",
+    needsSeats: "The same boards need seats, or a player could study them under another name.",
+    bots: "Bots may enter",
+    create: "Create the tournament",
+  },
+
+  hosting: {
+    title: "You are the host",
+    link: "Send this link to the players",
+    seatLink: "Send each player their own link",
+    seats: "Seat",
+    seat: (seat: number) => `Seat ${number(seat)}`,
+    copy: "Copy the link",
+    copyAll: "Copy all links",
+    saveAll: "Save all links",
+    copied: "Copied.",
+    copiedSeat: (seat: number) => `Copied the link of seat ${number(seat)}.`,
+    copiedAll: (links: number) => `Copied ${count(links, "link", "links")}.`,
+    notCopied: "The browser did not allow copying. Select the link, and copy it by hand.",
+    keepLinks: "Only this browser has these links, so save them. To play too, open one yourself.",
+    linksElsewhere: "The seats' links were given only once, where you created this tournament.",
+    close: "Close the tournament",
+    confirmClosing: "Close the tournament now? Later wins will not count, and it cannot reopen.",
+  },
+
+  tournament: {
+    unnamed: "Tournament",
+    format: (size: string, boards: number) =>
+      `${size}, ${count(boards, "board", "boards")}, one try at each.`,
+    noGuess: "No board needs a guess.",
+    sameBoards: "Everyone gets the same boards.",
+    bots: "Bots may enter.",
+    entryName: "Your name in the standings (optional)",
+    enter: "Enter the tournament",
+    usesSeat: "This link admits one player. Entering uses it up.",
+    needsLink: "To enter, you need your own link from the host.",
+    entered: "You have entered.",
+    playBoard: (board: number, boards: number) =>
+      `Play board ${number(board)} of ${number(boards)}`,
+    board: (board: number, boards: number) => `Board ${number(board)} of ${number(boards)}`,
+    giveUp: "Give up this board",
+    confirmGivingUp: "Give up this board? It counts as a loss, and you will not get it again.",
+    allPlayed: "You have played all your boards.",
+    closedMidGame: "Closed. A win no longer counts.",
+    counted: (board: string) => `${board}. This win counts.`,
+    notCounted: "Win not counted",
+    wonTooLate: "The tournament closed before this win was saved.",
+    wonTooFast: "It was faster than a person can play, or the server's clock was wrong.",
+    wins: (wins: number) => count(wins, "win", "wins"),
+    played: (played: number, boards: number) => `${number(played)} of ${number(boards)} played`,
+    winRate: (rate: string) => `${rate} won`,
+    bot: "Bot",
+    noEntrants: "Nobody has entered.",
+    stale: "These standings may be out of date.",
+    rule: "More wins rank higher. Ties go to the lower total time of those wins.",
+    bestRule: (wins: number) =>
+      `More wins rank higher, up to ${number(wins)}. Ties go to the lower time, which is the ` +
+      `total of each player's fastest ${count(wins, "win", "wins")}.`,
+    download: "Download as CSV",
   },
 
   review: {

@@ -32,6 +32,8 @@ export const list = (items: string[]) => new Intl.ListFormat(language).format(it
 
 /** Formats a moment as a date in the player's time zone. */
 export const date = (at: Date) => at.toLocaleDateString(language, { dateStyle: "medium" });
+export const dateAndTime = (at: Date) =>
+  at.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
 // The days of the daily challenges begin at midnight UTC.
 const DAY = { month: "long", day: "numeric", timeZone: "UTC" } as const;

@@ -11,7 +11,10 @@ const place = ({ row, col }: Cell) => `第 ${row + 1} 行第 ${col + 1} 列`;
 function duration(ms: number) {
   const minutes = Math.floor(Math.ceil(ms / 1000) / 60);
   if (minutes < 1) return `${Math.ceil(ms / 1000)} 秒`;
-  return minutes < 60 ? `${minutes} 分钟` : `${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分钟`;
+  if (minutes < 60) return `${minutes} 分钟`;
+  const hours = Math.floor(minutes / 60);
+  if (hours < 48) return `${hours} 小时 ${minutes % 60} 分钟`;
+  return `${Math.floor(hours / 24)} 天 ${hours % 24} 小时`;
 }
 
 // Chinese has no spaces between words, but a name in Latin letters or digits is set off by one.
@@ -33,6 +36,7 @@ export const zhHans: Catalogue = {
     daily: "每日挑战",
     race: "发起竞速",
     match: "匹配对手",
+    tournaments: "锦标赛",
     train: "训练",
     rankings: "排行榜",
     profile: "我的战绩",
@@ -88,6 +92,8 @@ export const zhHans: Catalogue = {
     rate_limited: "操作太频繁了。请等一分钟再试。",
     start_required: "这一局必须从带圈的起始格开始。",
     too_complex: "这个局面太复杂，无法给出提示。",
+    tournament_not_found: "这场锦标赛不存在。链接可能不完整，或者已经过期。",
+    tournament_not_open: "这场锦标赛还没开始。",
     unauthorized: "你已退出登录。要以新游客身份重新开始吗？昵称和战绩不会保留。",
   },
 
@@ -285,6 +291,86 @@ export const zhHans: Catalogue = {
     ratingKept: "你的等级分没有变化。",
     ratingChanged: (before, change) =>
       `你的等级分：${rating(before)} → ${rating(before + change)}（${signed(change)}）`,
+  },
+
+  tournaments: {
+    yours: "我的锦标赛",
+    none: "你还没有举办或参加过锦标赛。想参加，请打开房主发来的链接。",
+    hosted: "你是房主",
+    status: { waiting: "未开始", open: "进行中", closed: "已结束" },
+  },
+
+  newTournament: {
+    title: "举办锦标赛",
+    about: "每人的盘数相同，每盘只有一次机会，胜局多的排名靠前。",
+    name: "名称（选填）",
+    boards: "每人的盘数",
+    duration: "持续时间",
+    hours: (hours) => (hours < 24 ? `${hours} 小时` : `${hours / 24} 天`),
+    more: "更多选项",
+    opensAt: "开始时间（你的当地时间）",
+    opensAtTip: "不填则立即开始。",
+    counted: "计入名次的胜局数",
+    allCount: "全部",
+    seats: "名额",
+    noSeats: "有链接即可参加",
+    seatsTip: "每个名额有单独的链接，只能供一人报名。",
+    sameBoards: "所有人使用相同的盘面",
+    needsSeats: "使用相同的盘面时必须设置名额，否则有人可以用小号提前看盘面。",
+    bots: "允许机器人参加",
+    create: "创建锦标赛",
+  },
+
+  hosting: {
+    title: "你是房主",
+    link: "把这个链接发给参赛者",
+    seatLink: "给每位参赛者发送各自的链接",
+    seats: "名额",
+    seat: (seat) => `${number(seat)} 号名额`,
+    copy: "复制链接",
+    copyAll: "复制全部链接",
+    saveAll: "保存全部链接",
+    copied: "已复制。",
+    copiedSeat: (seat) => `已复制 ${number(seat)} 号名额的链接。`,
+    copiedAll: (links) => `已复制 ${number(links)} 个链接。`,
+    notCopied: "浏览器不允许复制。请选中链接后手动复制。",
+    keepLinks: "这些链接只保存在这个浏览器里，请另行保存。想自己参赛，请打开其中一个。",
+    linksElsewhere: "各名额的链接只在创建锦标赛时提供一次，请到当时用的设备上查看。",
+    close: "结束锦标赛",
+    confirmClosing: "现在就结束锦标赛吗？之后的胜局不再计入，而且无法重新开始。",
+  },
+
+  tournament: {
+    unnamed: "锦标赛",
+    format: (size, boards) => `${size}，共 ${number(boards)} 盘，每盘只有一次机会。`,
+    noGuess: "全部是无猜盘面。",
+    sameBoards: "所有人的盘面相同。",
+    bots: "机器人可以参加。",
+    entryName: "你在名次表上的昵称（选填）",
+    enter: "报名参赛",
+    usesSeat: "这个链接只能供一人报名，报名后即失效。",
+    needsLink: "报名需要名额的专属链接，请向房主索取。",
+    entered: "你已报名。",
+    playBoard: (board, boards) => `开始第 ${number(board)} 盘（共 ${number(boards)} 盘）`,
+    board: (board, boards) => `第 ${number(board)} 盘（共 ${number(boards)} 盘）`,
+    giveUp: "放弃这一盘",
+    confirmGivingUp: "要放弃这一盘吗？这一盘将算作失败，而且不能重玩。",
+    allPlayed: "你已玩完所有盘面。",
+    closedMidGame: "锦标赛已结束，获胜也不再计入。",
+    counted: (board) => `${board}，胜局已计入。`,
+    notCounted: "胜局未计入",
+    wonTooLate: "这场胜局保存之前，锦标赛已经结束。",
+    wonTooFast: "速度超出了人的极限，或者服务器的时钟有误。",
+    wins: (wins) => `${number(wins)} 胜`,
+    played: (played, boards) => `已玩 ${number(played)}/${number(boards)} 盘`,
+    winRate: (rate) => `胜率 ${rate}`,
+    bot: "机器人",
+    noEntrants: "没有人报名。",
+    stale: "这些名次可能不是最新的。",
+    rule: "胜局多的排名靠前；胜局数相同时，胜局总用时少的靠前。",
+    bestRule: (wins) =>
+      `胜局多的排名靠前，最多计 ${number(wins)} 局；相同时，最快 ${number(wins)} 局的总用时少的靠前。`,
+    download: "下载名次表",
   },
 
   review: {
