@@ -227,6 +227,7 @@ def test_a_latecomer_who_wins_sees_one_time(race, follow_link, skip_seconds):
     skip_seconds(8)
     page = follow_link(race.id)
     expect_status(page, "Playing")
+    assert float(page.get_by_role("timer").inner_text()) >= 8
     open_cells(page, SAFE_ROWS)
     expect_status(page, "You won")
     shown = page.get_by_role("timer").inner_text()

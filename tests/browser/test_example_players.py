@@ -150,5 +150,5 @@ def test_a_banned_player_is_told_and_is_offered_no_new_guest(service, visit):
 
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text("banned")
-    expect(page.get_by_role("button", name=re.compile("guest|Sign up|name"))).to_have_count(0)
+    expect(page.get_by_role("button", name=re.compile("guest|Sign up|Save"))).to_have_count(0)
     assert stored_token(page, service) == player["token"]
