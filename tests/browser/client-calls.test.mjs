@@ -202,14 +202,14 @@ test("a repeated call stays its first player's, and gets more time", async () =>
 
 test("a call that waits for a connection can be stopped, and gives up its place", async () => {
   const [service, stop] = [connect(), new AbortController()];
-  for (let count = 0; count < 4; count++) service.call("GET /v1/config");
+  for (let count = 0; count < 3; count++) service.call("GET /v1/config");
   const stopped = service.call("GET /v1/games", { signal: stop.signal });
   service.call("GET /health");
   stop.abort();
   await assert.rejects(stopped, { name: "AbortError" });
   await settle();
   await reads[0].answer({});
-  assert.equal(reads[4].url, `${baseUrl}/health`);
+  assert.equal(reads[3].url, `${baseUrl}/health`);
 });
 
 test("options in the wrong place are named, and nothing is sent", async () => {
@@ -221,4 +221,17 @@ test("options in the wrong place are named, and nothing is sent", async () => {
 test("a pasted token loses its line break, and one that cannot be sent is refused", () => {
   assert.equal(connect({ token: "mst_a\n" }).token, "mst_a");
   assert.throws(() => connect({ token: "\u201cmst_a\u201d" }), /plain ASCII/);
+});
+
+test("slow calls leave a connection for moves, and each of them gets its turn", async () => {
+  const service = connect();
+  const review = (id) => service.call("GET /v1/games/{id}/review", { path: { id } });
+  const reviews = Promise.all(["a", "b", "c", "d", "e"].map(review));
+  const live = service.follow(GAME);
+  live.move("flag", { row: 0, col: 1 });
+  await settle();
+  assert.deepEqual([reads.length, posts.length], [3, 1]);
+  for (let index = 0; index < 5; index++) await reads[index].answer(index);
+  assert.deepEqual(await reviews, [0, 1, 2, 3, 4]);
+  service.close();
 });

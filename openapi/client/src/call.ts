@@ -74,7 +74,7 @@ export async function call<R extends Route>(
   try {
     for (let failures = 0; ; failures++) {
       const attempt = () => transport.attempt(timeoutMs(urgent, failures), route, options);
-      const answer = await transport.inTurn(attempt, signal);
+      const answer = await transport[urgent ? "inTurn" : "inSlowTurn"](attempt, signal);
       if (answer.ok) {
         if (!mayHaveArrived || !rule.afterSuccess) return answer.data;
         return rule.afterSuccess(answer.data, body, transport.messages);

@@ -5,6 +5,7 @@ import { ApiError } from "./errors.js";
 import type { Messages } from "./messages.js";
 import type { Reply, Route } from "./routes.js";
 import type { Timer } from "./signals.js";
+import { Slots } from "./slots.js";
 import type { TokenStore } from "./token-store.js";
 
 // A browser allows six connections to a host. The event stream uses one, and we leave one free for
@@ -37,8 +38,8 @@ export interface AnyOptions {
 
 /** Sends requests. It limits how many are in flight, times them out, and detects outages. */
 export class Transport {
-  private inFlight = 0;
-  private readonly line = new Set<() => void>();
+  private readonly connections = new Slots(MAX_IN_FLIGHT);
+  private readonly slowCalls = new Slots(MAX_IN_FLIGHT - 1);
   private readonly waits = new Map<object, Timer>();
   private readonly overdue = new Set<object>();
 
@@ -76,16 +77,13 @@ export class Transport {
   }
 
   /** Runs `work` at once if a connection is free. Otherwise it waits for a free one first. */
-  async inTurn<T>(work: () => Promise<T>, signal?: AbortSignal) {
-    if (this.inFlight < MAX_IN_FLIGHT) this.inFlight++;
-    else await this.waitInLine(signal);
-    try {
-      return await work();
-    } finally {
-      const [next] = this.line;
-      if (next) next();
-      else this.inFlight--;
-    }
+  inTurn<T>(work: () => Promise<T>, signal?: AbortSignal) {
+    return this.connections.run(work, signal);
+  }
+
+  /** Works like `inTurn`, for work that may be slow. Such work leaves one connection for moves. */
+  inSlowTurn<T>(work: () => Promise<T>, signal?: AbortSignal) {
+    return this.slowCalls.run(() => this.inTurn(work, signal), signal);
   }
 
   urlOf(template: string, { path = {}, query = {} }: AnyOptions) {
@@ -138,20 +136,6 @@ export class Transport {
     const problem = typeOf(response).includes("json") ? await response.json() : undefined;
     const detail = this.messages.other_error.replace("{status}", `${response.status}`);
     return new ApiError({ detail, ...problem }, response);
-  }
-
-  private waitInLine(signal?: AbortSignal) {
-    signal?.throwIfAborted();
-    return new Promise<void>((start, fail) => {
-      const leave = () => {
-        this.line.delete(leave);
-        signal?.removeEventListener("abort", leave);
-        if (signal?.aborted) fail(signal.reason);
-        else start();
-      };
-      this.line.add(leave);
-      signal?.addEventListener("abort", leave);
-    });
   }
 
   private requestFor(route: Route, options: AnyOptions) {
