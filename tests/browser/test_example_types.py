@@ -20,6 +20,8 @@ def test_the_client_trusts_only_what_the_service_sends(example):
     written = [path for path in example.glob("../client/src/*.ts") if path.name != "schema.ts"]
     assert escape_hatches(*sorted(written)) == [
         ["cast", "page as Reply<PagedRoute>"],
+        # This copies a call's body, and the copy has the type `unknown`.
+        ["parse", "JSON.parse(JSON.stringify(body))"],
         ["parse", "JSON.parse(data)"],
         ["cast", "(await contentOf(response)) as Reply<R>"],
     ]

@@ -4,7 +4,7 @@ import type { ErrorCode } from "./error-codes.js";
 import type { ApiError } from "./errors.js";
 import type { Messages } from "./messages.js";
 import type { Reply, Route } from "./routes.js";
-import type { BulkMoves, BulkResult, Game, LogEntry, LogPage } from "./schema.js";
+import type { BulkResult, Game, LogEntry, LogPage } from "./schema.js";
 import type { AnyOptions } from "./transport.js";
 
 // The service remembers an idempotency key for an hour. A device may sleep for longer than that.
@@ -99,8 +99,7 @@ const afterRefusedMove = ({ code = "" }: ApiError) =>
 /** A move is repeated only if it is numbered, or names the version that it expects. */
 export const MOVE: RepeatRule<never> = {
   afterLoss({ body }) {
-    const given = Object.entries(body ?? {}).filter(([, value]) => value != null);
-    const isGuarded = given.some(([name]) => name === "sender" || name === "expected_version");
+    const isGuarded = ["sender", "expected_version"].some((name) => fieldOf(body, name) != null);
     return isGuarded ? "repeat" : "unknown";
   },
   afterRefusal: afterRefusedMove,
@@ -108,13 +107,13 @@ export const MOVE: RepeatRule<never> = {
 
 /** A bulk request is repeated only if each of its games names the version that it expects. */
 export const BULK_MOVES: RepeatRule<BulkResult> = {
-  afterLoss: ({ body }) =>
-    batchesOf(body).every((batch) => batch.expected_version != null) ? "repeat" : "unknown",
+  afterLoss: ({ body }) => (expectedVersions(body).includes(undefined) ? "unknown" : "repeat"),
   afterRefusal: afterRefusedMove,
   afterSuccess(reply, body, messages) {
     const error = { code: "outcome_unknown", detail: messages.outcome_unknown, move_index: null };
+    const versions = expectedVersions(body);
     const items = reply.items.map((item, index) => {
-      const expected = batchesOf(body)[index]?.expected_version ?? 0;
+      const expected = versions[index] ?? 0;
       // Either the lost attempt or another client has changed such a game.
       return item.error && item.game && item.game.version > expected ? { ...item, error } : item;
     });
@@ -122,7 +121,16 @@ export const BULK_MOVES: RepeatRule<BulkResult> = {
   },
 };
 
-const batchesOf = (body: unknown) => (body as BulkMoves | undefined)?.games ?? [];
+/** Returns the `expected_version` of each game in a bulk request, or undefined if it has none. */
+function expectedVersions(body: unknown) {
+  const games = fieldOf(body, "games");
+  const versions = Array.isArray(games) ? games.map((it) => fieldOf(it, "expected_version")) : [];
+  return versions.map((version) => (typeof version === "number" ? version : undefined));
+}
+
+function fieldOf(value: unknown, name: string): unknown {
+  return typeof value === "object" && value !== null ? Reflect.get(value, name) : undefined;
+}
 
 /** The game's log shows whether the game was paused or resumed, even if that was undone since. */
 export function pausing(action: "pause" | "resume"): RepeatRule<Game> {
