@@ -73,6 +73,42 @@ def test_the_words_of_a_hint_do_not_cover_its_cell(service, visit):
     assert hinted["y"] + hinted["height"] <= words.bounding_box()["y"]
 
 
+# This returns the labels of the hint's cells that are covered or outside the window.
+OUT_OF_SIGHT = """cells => cells.filter((cell) => {
+    const { left, right, top, bottom } = cell.getBoundingClientRect();
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    const edges = [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]];
+    return edges.some((point) => document.elementFromPoint(...point) !== cell);
+}).map((cell) => cell.ariaLabel)"""
+
+
+@pytest.mark.full_only
+@pytest.mark.parametrize("preset", ["beginner", "expert"])
+def test_a_hint_shows_its_cell_its_numbers_and_its_words_together(service, visit, preset):
+    game = service.game(preset=preset, seed=1, first_click="opening")
+    game.do("reveal", 4, 4)
+    page = visit(game.id, **PHONE)
+    marked = page.locator(".hinted, .guessed, .evidence")
+    hint = page.get_by_role("button", name="Hint", exact=True)
+    for _ in range(4):
+        # The test clicks, because the browser would take taps at this speed for double taps.
+        hint.click()
+        for edge in ("start", "end"):
+            # With the cell at the edge of a wide board, the numbers on one side are out of sight.
+            page.locator(".hinted").evaluate("(it, inline) => it.scrollIntoView({ inline })", edge)
+            hint.click()
+            expect(page.locator(".hinted")).to_be_focused()
+            assert marked.evaluate_all(OUT_OF_SIGHT) == []
+            expect(page.locator("#explanation")).to_be_in_viewport(ratio=0.99)
+        if preset == "beginner":
+            # The words stay below a small board, wherever the player scrolls.
+            page.evaluate("scrollTo(0, 0)")
+            board, words = (page.locator(it).bounding_box() for it in ("table", "#explanation"))
+            assert board["y"] + board["height"] <= words["y"]
+        page.locator(".hinted").click()
+        expect(marked).to_have_count(0)
+
+
 @pytest.mark.full_only
 def test_the_status_does_not_cover_the_cell_that_gets_the_focus(service, visit):
     page = visit(wide_game(service).id, **PHONE)

@@ -87,7 +87,12 @@ export class Board {
   }
 
   focus(cell: Cell) {
-    this.at(cell)?.focus();
+    this.at(cell)?.focus({ preventScroll: true });
+    this.scrollTo(cell);
+  }
+
+  /** Scrolls the board and the page as little as possible to bring a cell into view. */
+  scrollTo(cell: Cell) {
     this.at(cell)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 

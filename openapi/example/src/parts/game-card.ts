@@ -173,9 +173,15 @@ export class GameCard {
     if (this.hasEnded) return;
     this.hint = isOpen || (hasMovedOn && hint.technique === "guess") ? "too-late" : hint;
     this.draw();
-    if (this.hint === "too-late") return;
-    // Scroll the buttons into view, so that the hint's text sits below the board and not over it.
+    if (this.hint !== "too-late") this.scrollToHint(hint);
+  }
+
+  private scrollToHint(hint: Hint) {
+    // The hint's text may float over the bottom of the window, so the cells must stay above it.
+    this.element.style.setProperty("--hint-height", `${this.explanation.offsetHeight}px`);
     this.tools.scrollIntoView({ block: "nearest" });
+    for (const cell of hint.evidence) this.board.scrollTo(cell);
+    // The hinted cell comes last, so that it is in view even if the numbers do not all fit.
     this.board.focus(hint);
   }
 
