@@ -151,6 +151,27 @@ def test_a_removed_friend_becomes_a_watcher_and_the_old_link_has_ended(service, 
 
 
 @pytest.mark.full_only
+def test_removing_a_friend_who_has_just_left_is_no_error_and_ends_the_link(service, visit):
+    host, friend = service.player(name="Host"), service.player(name="Friend")
+    game = service.game(WALL, host["token"], coop=True)
+    owner = visit(game.id, as_player(service, host))
+    code = invitation_link(owner).partition("#invitation=")[2]
+    members, headers = f"{game.path}/members", bearer(friend["token"])
+    assert service.post(members, json={"code": code}, headers=headers).is_success
+
+    def leave_first(route):
+        service.delete(f"{members}/{friend['id']}", headers=headers)
+        route.continue_()
+
+    owner.route("**/members/*", leave_first)
+    with owner.expect_response("**/invitation"):
+        press(owner, "Remove")
+    expect(owner.locator(".members li")).to_have_count(1)
+    expect_no_message(owner)
+    assert service.post(members, json={"code": code}, headers=headers).status_code == 403
+
+
+@pytest.mark.full_only
 def test_the_shares_of_a_cleared_board_add_up_after_a_friend_has_left(service, visit):
     host, stays, leaves = (service.player() for _ in range(3))
     # Each player opens one of the three safe cells. Rounding each share alone would give 99%.

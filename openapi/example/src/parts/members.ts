@@ -4,6 +4,7 @@
 import { type Game, type GameMember, isOver } from "minesweeper-client";
 import { onClick } from "../actions";
 import { h, note, setText, sideCard } from "../dom";
+import { codeOf } from "../messages";
 import { nameOf } from "../names";
 import { service } from "../service";
 import { t } from "../text";
@@ -81,12 +82,22 @@ export class MembersCard {
       setText(name, isOwn ? t.player.you(text) : text);
       if (!isOwn) button.ariaLabel = t.coop.removeNamed(text);
     };
-    onClick(button, async () => {
-      const path = { id: this.first.id, player_id: id };
-      await service.call("DELETE /v1/games/{id}/members/{player_id}", { path });
-      this.inviter.forgetLink();
-    });
+    onClick(button, () => this.remove(id));
     return { element: h("li", {}, name, button, bar, figures), figures, bar, button, drawName };
+  }
+
+  private async remove(player_id: string) {
+    const { id } = this.first;
+    try {
+      await service.call("DELETE /v1/games/{id}/members/{player_id}", { path: { id, player_id } });
+    } catch (error) {
+      if (codeOf(error) !== "player_not_found") throw error;
+      // The player had already gone. A removal would also have ended the invitation, so replace it.
+      // Otherwise they could come back with the old link.
+      const path = { id };
+      if (player_id !== this.ownId) await service.call("POST /v1/games/{id}/invitation", { path });
+    }
+    this.inviter.forgetLink();
   }
 }
 
