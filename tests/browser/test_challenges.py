@@ -265,7 +265,7 @@ def test_a_loser_sees_the_mines_when_the_race_closes(race, follow_link):
     page = follow_link(race.id)
     expect_status(page, "Playing")
     cell(page, *MINE).click()
-    expect_standings(page, "HostReady", "Lost")
+    expect_standings(page, "HostReady", "Hit a mine")
     mines = page.locator("[data-symbol=M]")
     expect(mines).to_have_count(0)
     win(rival)

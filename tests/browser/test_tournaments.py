@@ -22,7 +22,7 @@ from tests.browser.page import (
     press,
     stored_token,
 )
-from tests.support.api import RemoteTournament
+from tests.support.api import RemoteTournament, bearer, ok
 from tests.support.club import DAY_MS, Club
 
 # These cells are on the board that a `Club` gives to every game.
@@ -112,6 +112,7 @@ def test_two_windows_enter_by_their_links_play_it_out_and_see_the_standings(
     tournament = tournament_in(ada, service)
     ada.reload()
     links = downloaded(ada, "Save all links").split()
+    expect(ada.get_by_text("link from the host")).to_be_hidden()
 
     wang = new_page(locale="zh-CN", **PHONE, **STILL)
     wang.goto(links[1])
@@ -144,6 +145,8 @@ def test_two_windows_enter_by_their_links_play_it_out_and_see_the_standings(
     ada.once("dialog", lambda dialog: dialog.accept())
     press(ada, "Close the tournament")
     expect(ada.locator("#schedule")).to_have_text("Closed. The ranks are final.")
+    expect(ada.locator("[data-symbol=M]").first).to_be_visible()
+    expect(ada.locator("#spoken")).to_have_text("Row 1, column 5: exploded mine.")
     expect_standings(
         ada,
         "1小王2 of 2 played · 6.00 s · 100% won2 wins",
@@ -286,7 +289,10 @@ def test_a_win_that_is_too_fast_or_too_late_is_not_called_a_win(club, create, en
     page = entrant(tournament)
     play(page, club, "Play board 1", ms=1)
     expect_status(page, "Win not counted")
-    expect(page.locator("#detail")).to_contain_text("faster than a person can play")
+    reason = "Board 1 of 10: it was faster than a person can play."
+    expect(page.locator("#detail")).to_have_text(reason)
+    page.reload()
+    expect(page.locator("#detail")).to_have_text(reason)
     play(page, club, "Play board 2")
     expect_status(page, "You won")
 
@@ -303,6 +309,22 @@ def test_a_win_that_is_too_fast_or_too_late_is_not_called_a_win(club, create, en
     expect(page.locator("#detail")).to_contain_text("closed before this win was saved")
     expect_standings(page, "1Ada (you)3 of 10 played · 2.00 s · 33% won1 win")
     expect_no_button(page, "Play board")
+
+
+@pytest.mark.full_only
+def test_a_win_that_a_program_helped_with_says_so(service, club, create, entrant):
+    tournament = create()
+    page = entrant(tournament, locale="zh-CN")
+    press(page, "开始第 1 盘")
+    expect(page.locator(".game.ready")).to_be_visible()
+    [game] = tournament.deal(stored_token(page, service))
+    moves = [{"action": "reveal", "row": 0, "col": 0}]
+    body = {"games": [{"id": game.id, "moves": moves}]}
+    ok(service.post("/v1/moves", json=body, headers=bearer(stored_token(page, service))))
+    club.now += 5_000
+    open_cell(page, *LAST)
+    expect_status(page, "胜局未计入")
+    expect(page.locator("#detail")).to_contain_text("部分操作由程序发出。")
 
 
 @pytest.mark.full_only

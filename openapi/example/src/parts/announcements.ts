@@ -1,6 +1,6 @@
 // This module describes cells and moves for a screen reader.
 
-import type { Cell, Game } from "minesweeper-client";
+import { type Cell, type Game, isOver } from "minesweeper-client";
 import { lookUp, t } from "../text";
 
 export const cellText = (cell: Cell, symbol: string) =>
@@ -8,6 +8,8 @@ export const cellText = (cell: Cell, symbol: string) =>
 
 /** Describes what has changed on the board. It returns undefined if no cell has changed. */
 export function changeText(before: Game, after: Game) {
+  // A finished game shows its mines when its contest closes. That is not a move to announce.
+  if (isOver(before)) return undefined;
   const changes = after.board.flatMap((line, row) =>
     line === before.board[row]
       ? []

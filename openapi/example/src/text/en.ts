@@ -249,7 +249,7 @@ export const en = {
 
   standings: {
     label: "Standings",
-    status: { ready: "Ready", won: "Won, no rank", lost: "Lost", resigned: "Gave up" },
+    status: { ready: "Ready", won: "Won, no rank", lost: "Hit a mine", resigned: "Gave up" },
     noRank: {
       batched: "Won by a program",
       late: "Won too late",
@@ -373,7 +373,8 @@ export const en = {
     counted: (board: string) => `${board}. This win counts.`,
     notCounted: "Win not counted",
     wonTooLate: "The tournament closed before this win was saved.",
-    wonTooFast: "It was faster than a person can play, or the server's clock was wrong.",
+    wonAsBot: "A moderator has marked you as a bot, and this tournament is not open to bots.",
+    fouled: (board: string, reasons: string[]) => `${board}: ${list(reasons)}.`,
     wins: (wins: number) => count(wins, "win", "wins"),
     played: (played: number, boards: number) => `${number(played)} of ${number(boards)} played`,
     winRate: (rate: string) => `${rate} won`,

@@ -1,13 +1,10 @@
-// An attempt is one of an entrant's boards in play. A game does not say whether its win has counted
-// in the tournament, so this module compares the player's standing before and after the game.
+// An attempt is one of an entrant's boards in play. A win with `fouls` never counts. A win without
+// them may still have been saved too late, which only the player's standing shows.
 
 import { type Game, isOver, type TournamentStanding } from "minesweeper-client";
-import { t } from "../../text";
+import { lookUp, t } from "../../text";
 import { GameCard, type Headline } from "../game-card";
 import type { LiveTournament } from "./live-tournament";
-
-// A win counts if it is saved before the close, and saving takes a moment.
-const SAVING_MS = 1000;
 
 export class Attempt {
   readonly card: GameCard;
@@ -45,16 +42,25 @@ export class Attempt {
       const isTooLate = this.live.status === "closed" && !isOver(game);
       return { detail: isTooLate ? t.tournament.closedMidGame : board };
     }
-    const hasCounted = this.hasCounted();
+    const hasCounted = game.fouls.length ? false : this.hasCounted();
     if (hasCounted === undefined) return { text: t.challenge.cleared, detail: board };
     if (hasCounted) return { detail: t.tournament.counted(board) };
-    const { closes_at } = this.live.tournament;
-    const isLate = Date.parse(game.finished_at ?? "") > Date.parse(closes_at) - SAVING_MS;
-    const detail = isLate ? t.tournament.wonTooLate : t.tournament.wonTooFast;
-    return { text: t.tournament.notCounted, detail };
+    return { text: t.tournament.notCounted, detail: this.whyNotCounted(game, board) };
   }
 
-  /** Returns undefined until the standings tell, or if games in another window hide the answer. */
+  private whyNotCounted({ fouls }: Game, board: string) {
+    if (fouls.length) {
+      const reasons = fouls.flatMap((foul) => lookUp(t.unrankedReasons, foul) ?? []);
+      return reasons.length ? t.tournament.fouled(board, reasons) : board;
+    }
+    const isUnwantedBot = this.after?.bot && !this.live.tournament.bots;
+    return isUnwantedBot ? t.tournament.wonAsBot : t.tournament.wonTooLate;
+  }
+
+  /**
+   * Compares the player's standing before and after the game. It returns undefined until the new
+   * standing has arrived, or if games in another window have changed it too.
+   */
   private hasCounted() {
     const { me, askedAt } = this.live.latest;
     if (me && askedAt >= (this.endedAt ?? Infinity)) this.after ??= me;

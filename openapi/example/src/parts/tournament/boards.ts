@@ -28,15 +28,19 @@ export class Boards {
     });
   }
 
-  /** Shows the player's unfinished game. It deals none, because that would lower their win rate. */
+  /**
+   * Shows the player's latest game if it is unfinished, or if a foul has cost them its win. It
+   * deals no board, because that would lower their win rate.
+   */
   async resume() {
     const { me, status, tournament } = this.live;
-    if (!me || me.dealt === me.finished || status !== "open") return;
+    if (!me?.dealt || status !== "open") return;
     const options = { path: { id: tournament.id }, query: { limit: 1 } };
     const [newest] = (await service.call("GET /v1/tournaments/{id}/games", options)).items;
     if (!newest) return;
     const game = await service.call("GET /v1/games/{id}", { path: { id: newest.id } });
-    if (!isOver(game) && !this.current) this.show(game, me);
+    const isFouledWin = game.status === "won" && game.fouls.length > 0;
+    if ((!isOver(game) || isFouledWin) && !this.current) this.show(game, me);
   }
 
   focus() {

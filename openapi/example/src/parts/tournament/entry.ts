@@ -35,7 +35,7 @@ export function entryForm(live: LiveTournament, onEntered: () => void) {
     const hasSeats = live.tournament.seats !== null;
     element.hidden = Boolean(live.me) || live.status === "closed";
     form.hidden = hasSeats && !invitationCode();
-    needsLink.hidden = !form.hidden;
+    needsLink.hidden = !form.hidden || live.tournament.host_id === currentPlayer?.id;
     usesSeat.hidden = !hasSeats;
     nameField.hidden = Boolean(currentPlayer?.name);
   }
