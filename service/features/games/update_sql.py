@@ -5,8 +5,6 @@ is measurably faster than `Connection.execute`.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -46,16 +44,8 @@ _UPDATE_ON_SQLITE = str(
     .where(games.c.key == bindparam("old_key"))
     .compile(dialect=_SQLITE)
 )
-# Inserting several rows with one statement is faster than `executemany`, which gives up the
-# interpreter lock for every row. Each row count needs its own prepared statement, and the driver
-# caches only 128 statements.
-_ENTRIES_PER_INSERT = 48
-
-
-@cache
-def _append_on_sqlite(count: int) -> str:
-    row = f"({', '.join('?' for _ in ENTRY_COLUMNS)})"
-    return f"INSERT INTO moves ({', '.join(ENTRY_COLUMNS)}) VALUES {', '.join([row] * count)}"
+# `ENTRY_COLUMNS` is in the table's order, which is also the order of this statement's parameters.
+_APPEND_ON_SQLITE = str(insert(moves).compile(dialect=_SQLITE, column_keys=list(ENTRY_COLUMNS)))
 
 
 def _from_json(parameter: str, columns: Sequence[Column[Any]]) -> dict[str, ColumnElement[Any]]:
@@ -103,9 +93,9 @@ def save(
     with driver_cursor(connection) as cursor:
         if connection.dialect.name == "sqlite":
             cursor.executemany(_UPDATE_ON_SQLITE, [(*row, key) for key, row in states.items()])
-            for first in range(0, len(entries), _ENTRIES_PER_INSERT):
-                some = entries[first : first + _ENTRIES_PER_INSERT]
-                cursor.execute(_append_on_sqlite(len(some)), list(chain.from_iterable(some)))
+            # One statement with many rows would be slower, because SQLite would then keep a copy
+            # of each page that it changes, in case the statement fails halfway.
+            cursor.executemany(_APPEND_ON_SQLITE, entries)
         else:
             parameters = {
                 "states": _json([row._asdict() | {"key": key} for key, row in states.items()]),
