@@ -169,7 +169,8 @@ def copy(source_url: str, target_url: str) -> None:
 @click.option(
     "--owned-games",
     is_flag=True,
-    help="Also remove players' old games and puzzles, except records and games in open challenges.",
+    help="Also remove players' old games and puzzles, except records and games in open challenges "
+    "and tournaments.",
 )
 @click.option("--dry-run", is_flag=True, help="Count what would be removed, but remove nothing.")
 def prune(older_than: int, owned_games: bool, dry_run: bool) -> None:

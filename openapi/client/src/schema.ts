@@ -228,6 +228,7 @@ export interface paths {
          *
          *     If the game is in a race that has not opened, deleting it frees your place, and you may enter
          *     again. Deleting an unfinished game of a match concedes the match, even during the countdown.
+         *     In a tournament, a deleted game counts as finished, and its board is not dealt again.
          */
         delete: operations["deleteGame"];
         options?: never;
@@ -447,8 +448,9 @@ export interface paths {
          *     listed in `refused`, and the other moves are still played. The game stays ranked.
          *
          *     **A batch** is sent without `sender` and `seq`, and has up to 1,000 moves. If one move is
-         *     refused, none is played, and the error's `move_index` says which move it was. A batch makes the
-         *     game unranked, unless the game's owner is a bot.
+         *     refused, none is played, and the error's `move_index` says which move it was. Unless the game's
+         *     owner is a bot, a batch makes the game unranked, and its win does not count in a challenge or a
+         *     tournament.
          *
          *     A request is normally saved in one transaction. In a `forgiving` game, a request that might
          *     contain a guess is saved one move at a time. Such a batch stops after 10 seconds, or when
@@ -749,8 +751,8 @@ export interface paths {
          *     preset sizes. Resigning counts as a loss.
          *
          *     `items` leaves out casual games (those with extra lives, `forgiving` or `coop`) and games in
-         *     challenges. It also leaves out games that were created with a `seed`, a `layout`, a `from_game`,
-         *     a `from_challenge` or a `difficulty`.
+         *     challenges and tournaments. It also leaves out games that were created with a `seed`, a
+         *     `layout`, a `from_game`, a `from_challenge` or a `difficulty`.
          */
         get: operations["getMyStats"];
         put?: never;
@@ -1191,7 +1193,8 @@ export interface paths {
          * Get your next games
          * @description Returns your oldest `count` unfinished games. If you have fewer, the server first *deals* you
          *     new boards, which means that it creates your next games. So the request is safe to repeat, and a
-         *     program that restarts gets its games back. You are done when `items` is empty.
+         *     program that restarts gets its games back. You are done when `items` is empty. After the close,
+         *     the answer is `tournament_closed` even if you have unfinished games.
          *
          *     Play the games like any others, and keep their ids to yourself. Until the tournament closes, you
          *     cannot pause, download or replay them, or get a hint or an analysis, and a loss shows no mines.
@@ -1484,8 +1487,8 @@ export interface paths {
          * List any player's games
          * @description Lists a player's games as that player sees them, even if the player is private or banned.
          *
-         *     The list includes games in challenges that are still open. Keep the ids of those games secret,
-         *     because anyone who has an id can see that game's board.
+         *     The list includes games in challenges and tournaments that are still open. Keep the ids of those
+         *     games secret, because anyone who has an id can see that game's board.
          */
         get: operations["adminListPlayerGames"];
         put?: never;
@@ -1697,8 +1700,8 @@ export interface paths {
          *     For each id, you get one event at once, and another after each change:
          *
          *     - A `game` event has a `Game` as its data, as in the stream of a single game, but has no event
-         *       id. A lost game is sent again, with the same `version`, when its challenge closes and its
-         *       mines become visible.
+         *       id. A lost game is sent again, with the same `version`, when its challenge or tournament
+         *       closes and its mines become visible.
          *     - A `challenge` event has a `ChallengeEvent` as its data, and comes within a second of the
          *       change.
          *     - A `gone` event says that an id is unknown or has been deleted.
@@ -1729,7 +1732,8 @@ export interface components {
             name?: string | null;
             /**
              * @description This says whether the player is a bot. Changing it moves the player's records between the
-             *     leaderboards for people and those for bots.
+             *     leaderboards for people and those for bots. In a tournament without `bots`, a bot gets no more
+             *     boards, and its new wins do not count.
              */
             bot?: boolean | null;
             /**
@@ -1912,7 +1916,8 @@ export interface components {
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
-             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             *     always empty for a game that is in neither. A win without fouls can still fail to count, for
+             *     example after the close. `unknown` is a foul whose kind an old release did not store.
              */
             fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
@@ -2341,7 +2346,8 @@ export interface components {
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
-             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             *     always empty for a game that is in neither. A win without fouls can still fail to count, for
+             *     example after the close. `unknown` is a foul whose kind an old release did not store.
              */
             fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
@@ -2639,7 +2645,8 @@ export interface components {
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
-             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             *     always empty for a game that is in neither. A win without fouls can still fail to count, for
+             *     example after the close. `unknown` is a foul whose kind an old release did not store.
              */
             fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
@@ -2795,7 +2802,8 @@ export interface components {
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
-             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             *     always empty for a game that is in neither. A win without fouls can still fail to count, for
+             *     example after the close. `unknown` is a foul whose kind an old release did not store.
              */
             fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
@@ -3046,7 +3054,8 @@ export interface components {
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
-             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             *     always empty for a game that is in neither. A win without fouls can still fail to count, for
+             *     example after the close. `unknown` is a foul whose kind an old release did not store.
              */
             fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
@@ -3214,7 +3223,8 @@ export interface components {
             name?: string | null;
             /**
              * @description Set this to true if the player is a program. A bot is ranked among other bots, and may send
-             *     its moves in batches without making its games unranked. The default is false.
+             *     its moves in batches without making its games unranked. It may enter only those tournaments that
+             *     have `bots`. The default is false.
              */
             bot?: boolean | null;
             /**
@@ -3301,8 +3311,8 @@ export interface components {
             bots?: boolean | null;
             /**
              * @description The time from which boards are dealt, up to 30 days ahead. Players may enter before then. By
-             *     default, the tournament opens at once. So it does if this time is up to five minutes in the
-             *     past, but an earlier time is refused.
+             *     default, the tournament opens at once. A time up to five minutes in the past also opens it at
+             *     once. An earlier time is refused.
              */
             opens_at?: string | null;
             /** @description The tournament closes this many seconds after it opens. The default is a day. */
@@ -3664,7 +3674,8 @@ export interface components {
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
-             *     empty for any other game. `unknown` is a foul whose kind an old release did not store.
+             *     always empty for a game that is in neither. A win without fouls can still fail to count, for
+             *     example after the close. `unknown` is a foul whose kind an old release did not store.
              */
             fouls: string[];
             /** @description The number of hints and analyses in the game's log. */
@@ -4173,7 +4184,8 @@ export interface components {
             finished: number;
             /**
              * @description The number of wins that were saved before the close and have no `fouls`. A player who is not
-             *     a bot commits a foul by sending moves in a batch, or by playing faster than a person can.
+             *     a bot commits a foul by sending moves in a batch, or by playing faster than a person can. In a
+             *     tournament without `bots`, wins made after a moderator marks the entrant as a bot are left out.
              */
             won: number;
             /**
@@ -4193,8 +4205,8 @@ export interface components {
         };
         /**
          * TournamentStandings
-         * @description The entrant with more wins comes first, where only `counted` wins count. Ties go to the lower
-         *     `time_ms`, and then to the earlier entry. Banned players are left out.
+         * @description The entrant with more wins comes first, but wins beyond `counted` add nothing. Ties go to the
+         *     lower `time_ms`, and then to the earlier entry. Banned players are left out.
          */
         TournamentStandings: {
             items: components["schemas"]["TournamentStanding"][];
@@ -4223,7 +4235,8 @@ export interface components {
             finished: number;
             /**
              * @description The number of wins that were saved before the close and have no `fouls`. A player who is not
-             *     a bot commits a foul by sending moves in a batch, or by playing faster than a person can.
+             *     a bot commits a foul by sending moves in a batch, or by playing faster than a person can. In a
+             *     tournament without `bots`, wins made after a moderator marks the entrant as a bot are left out.
              */
             won: number;
             /**
@@ -19147,8 +19160,8 @@ export interface operations {
         requestBody?: never;
         responses: {
             /**
-             * @description The entrant with more wins comes first, where only `counted` wins count. Ties go to the lower
-             *     `time_ms`, and then to the earlier entry. Banned players are left out.
+             * @description The entrant with more wins comes first, but wins beyond `counted` add nothing. Ties go to the
+             *     lower `time_ms`, and then to the earlier entry. Banned players are left out.
              */
             200: {
                 headers: {

@@ -89,8 +89,8 @@ async def list_player_games(
 ) -> GamePage:
     """Lists a player's games as that player sees them, even if the player is private or banned.
 
-    The list includes games in challenges that are still open. Keep the ids of those games secret,
-    because anyone who has an id can see that game's board.
+    The list includes games in challenges and tournaments that are still open. Keep the ids of those
+    games secret, because anyone who has an id can see that game's board.
     """
     await players.get(player_id)
     return await game_lists.own_page(lists, player_id, wanted, joined=joined)

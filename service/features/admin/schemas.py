@@ -21,7 +21,8 @@ class AdminPlayerChanges(RequestBody):
     """This is the player's new name. The server's list of blocked names does not apply to it."""
     bot: StrictBool | None = None
     """This says whether the player is a bot. Changing it moves the player's records between the
-    leaderboards for people and those for bots.
+    leaderboards for people and those for bots. In a tournament without `bots`, a bot gets no more
+    boards, and its new wins do not count.
     """
     banned: StrictBool | None = None
     """True bans the player, and false lifts the ban. A banned player cannot play, and appears in no

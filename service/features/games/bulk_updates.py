@@ -14,7 +14,8 @@ from sqlalchemy import Connection
 from service.db.write_queue import Charged
 from service.features.games.updates import UPDATES_PER_BATCH, GameUpdate, Outcome
 
-# These are the outcomes of a request's updates that fitted in one transaction. One always fits.
+# These are the outcomes of a request's updates that fitted in one transaction. The list is
+# never empty.
 PartialOutcomes: TypeAlias = list[Outcome | BaseException]
 
 

@@ -127,8 +127,9 @@ async def play_moves(
     listed in `refused`, and the other moves are still played. The game stays ranked.
 
     **A batch** is sent without `sender` and `seq`, and has up to 1,000 moves. If one move is
-    refused, none is played, and the error's `move_index` says which move it was. A batch makes the
-    game unranked, unless the game's owner is a bot.
+    refused, none is played, and the error's `move_index` says which move it was. Unless the game's
+    owner is a bot, a batch makes the game unranked, and its win does not count in a challenge or a
+    tournament.
 
     A request is normally saved in one transaction. In a `forgiving` game, a request that might
     contain a guess is saved one move at a time. Such a batch stops after 10 seconds, or when

@@ -174,5 +174,6 @@ async def delete_game(game_id: GameId, games: Games, token: OptionalToken) -> No
 
     If the game is in a race that has not opened, deleting it frees your place, and you may enter
     again. Deleting an unfinished game of a match concedes the match, even during the countdown.
+    In a tournament, a deleted game counts as finished, and its board is not dealt again.
     """
     await games.delete(game_id, token)

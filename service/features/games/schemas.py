@@ -118,7 +118,8 @@ class GameSummary(_Head):
     ]
     fouls: list[Annotated[str, open_string("This is one foul.", _FOULS)]]
     """The reasons why a win in this game does not count in its challenge or tournament. The list is
-    empty for any other game. `unknown` is a foul whose kind an old release did not store."""
+    always empty for a game that is in neither. A win without fouls can still fail to count, for
+    example after the close. `unknown` is a foul whose kind an old release did not store."""
     hints: int
     """The number of hints and analyses in the game's log."""
     result: Result | None

@@ -121,8 +121,8 @@ async def watch_events(
     For each id, you get one event at once, and another after each change:
 
     - A `game` event has a `Game` as its data, as in the stream of a single game, but has no event
-      id. A lost game is sent again, with the same `version`, when its challenge closes and its
-      mines become visible.
+      id. A lost game is sent again, with the same `version`, when its challenge or tournament
+      closes and its mines become visible.
     - A `challenge` event has a `ChallengeEvent` as its data, and comes within a second of the
       change.
     - A `gone` event says that an id is unknown or has been deleted.

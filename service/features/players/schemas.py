@@ -24,7 +24,8 @@ class NewPlayer(RequestBody):
     leave it out, the player is a guest, and appears on no leaderboard."""
     bot: StrictBool | None = None
     """Set this to true if the player is a program. A bot is ranked among other bots, and may send
-    its moves in batches without making its games unranked. The default is false."""
+    its moves in batches without making its games unranked. It may enter only those tournaments that
+    have `bots`. The default is false."""
     public: StrictBool | None = None
     """If this is true, anyone may list and watch this player's games, and read their statistics.
     The default is false."""

@@ -48,8 +48,8 @@ async def get_my_stats(
     preset sizes. Resigning counts as a loss.
 
     `items` leaves out casual games (those with extra lives, `forgiving` or `coop`) and games in
-    challenges. It also leaves out games that were created with a `seed`, a `layout`, a `from_game`,
-    a `from_challenge` or a `difficulty`.
+    challenges and tournaments. It also leaves out games that were created with a `seed`, a
+    `layout`, a `from_game`, a `from_challenge` or a `difficulty`.
     """
     return await progress.stats(caller.player.id, first_click)
 

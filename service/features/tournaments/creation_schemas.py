@@ -101,8 +101,8 @@ class NewTournament(BoardSize):
     """If true, bots may enter as well as people. The default is false."""
     opens_at: Annotated[dt.datetime, BeforeValidator(_time_with_offset)] | None = None
     """The time from which boards are dealt, up to 30 days ahead. Players may enter before then. By
-    default, the tournament opens at once. So it does if this time is up to five minutes in the
-    past, but an earlier time is refused."""
+    default, the tournament opens at once. A time up to five minutes in the past also opens it at
+    once. An earlier time is refused."""
     duration_s: Annotated[StrictInt, Field(ge=1, le=_MAX_DAYS * _DAY_S)] | None = None
     """The tournament closes this many seconds after it opens. The default is a day."""
 

@@ -155,7 +155,8 @@ async def deal_tournament_games(
 ) -> schemas.DealtGames:
     """Returns your oldest `count` unfinished games. If you have fewer, the server first *deals* you
     new boards, which means that it creates your next games. So the request is safe to repeat, and a
-    program that restarts gets its games back. You are done when `items` is empty.
+    program that restarts gets its games back. You are done when `items` is empty. After the close,
+    the answer is `tournament_closed` even if you have unfinished games.
 
     Play the games like any others, and keep their ids to yourself. Until the tournament closes, you
     cannot pause, download or replay them, or get a hint or an analysis, and a loss shows no mines.

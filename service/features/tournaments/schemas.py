@@ -114,7 +114,9 @@ class TournamentTotals(Reply):
     """The number of those games that have been won, lost, resigned or deleted."""
     won: int
     """The number of wins that were saved before the close and have no `fouls`. A player who is not
-    a bot commits a foul by sending moves in a batch, or by playing faster than a person can."""
+    a bot commits a foul by sending moves in a batch, or by playing faster than a person can. In a
+    tournament without `bots`, wins made after a moderator marks the entrant as a bot are left out.
+    """
     win_rate: float | None
     """`won` divided by `dealt`, so walking away from a bad board gains nothing. Like its two
     bounds, it is null while `dealt` is 0."""
@@ -141,8 +143,8 @@ class TournamentStanding(TournamentTotals, _Place):
 
 
 class TournamentStandings(Reply):
-    """The entrant with more wins comes first, where only `counted` wins count. Ties go to the lower
-    `time_ms`, and then to the earlier entry. Banned players are left out."""
+    """The entrant with more wins comes first, but wins beyond `counted` add nothing. Ties go to the
+    lower `time_ms`, and then to the earlier entry. Banned players are left out."""
 
     items: list[TournamentStanding]
     total: int
