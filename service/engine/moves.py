@@ -207,8 +207,9 @@ class _Draft:
     def transition(self) -> Transition:
         game = self.base
         if not self.entries:
-            is_same = self.idle_clicks == game.idle_clicks
-            return game if is_same else game._replace(idle_clicks=self.idle_clicks), []
+            if self.idle_clicks != game.idle_clicks:
+                game = game._replace(idle_clicks=self.idle_clicks)
+            return game, []
         game = game._replace(
             layout=self.layout,
             status=self.status,
@@ -222,7 +223,9 @@ class _Draft:
             elapsed_ms=self._elapsed_ms,
             updated_at=self._now,
         )
-        return game.ended(self.status) if self.status in OVER else game, self.entries
+        if self.status in OVER:
+            game = game.ended(self.status)
+        return game, self.entries
 
     def _mark(self, action: Action, cell: CellIndex) -> bool:
         """Plays a flag, question or unflag move, and returns whether it changed the cell."""

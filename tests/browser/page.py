@@ -85,13 +85,17 @@ def as_player(service, player):
     )
 
 
+def query_of(url):
+    return parse_qs(urlsplit(url).query)
+
+
 def game_in(page, service):
-    [game_id] = parse_qs(urlsplit(page.url).query)["game"]
+    [game_id] = query_of(page.url)["game"]
     return RemoteGame(service, service.read(f"/v1/games/{game_id}"))
 
 
 def puzzle_in(page, service):
-    [puzzle_id] = parse_qs(urlsplit(page.url).query)["puzzle"]
+    [puzzle_id] = query_of(page.url)["puzzle"]
     return RemotePuzzle(service, service.read(f"/v1/puzzles/{puzzle_id}"))
 
 

@@ -156,11 +156,11 @@ def test_removing_a_friend_who_has_just_left_is_no_error_and_ends_the_link(servi
     game = service.game(WALL, host["token"], coop=True)
     owner = visit(game.id, as_player(service, host))
     code = invitation_link(owner).partition("#invitation=")[2]
-    members, headers = f"{game.path}/members", bearer(friend["token"])
-    assert service.post(members, json={"code": code}, headers=headers).is_success
+    theirs = game.played_by(friend["token"])
+    assert theirs.join(code).is_success
 
     def leave_first(route):
-        service.delete(f"{members}/{friend['id']}", headers=headers)
+        theirs.remove(friend["id"])
         route.continue_()
 
     owner.route("**/members/*", leave_first)
@@ -168,7 +168,7 @@ def test_removing_a_friend_who_has_just_left_is_no_error_and_ends_the_link(servi
         press(owner, "Remove")
     expect(owner.locator(".members li")).to_have_count(1)
     expect_no_message(owner)
-    assert service.post(members, json={"code": code}, headers=headers).status_code == 403
+    assert theirs.join(code).status_code == 403
 
 
 @pytest.mark.full_only

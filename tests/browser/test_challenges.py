@@ -5,7 +5,6 @@ Each window has its own browser context, so it is a separate player.
 
 import re
 from datetime import date
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -19,6 +18,7 @@ from tests.browser.page import (
     expect_no_message,
     expect_status,
     press,
+    query_of,
     stored_token,
 )
 from tests.support.api import RemoteChallenge, RemoteGame, bearer, ok
@@ -81,10 +81,6 @@ def expect_standings(page, *patterns):
 def open_cells(page, rows):
     for row in rows:
         cell(page, row, 0).click()
-
-
-def query_of(url):
-    return parse_qs(urlsplit(url).query)
 
 
 def game_of(page, service, challenge):

@@ -287,5 +287,6 @@ def test_a_double_click_on_give_up_starts_no_search(duel):
     # The test moves the pointer, so that it does not depend on where the new button appears.
     double_click(page, page.get_by_role("button", name="Give up"), until=another.hover)
     expect_status(page, "You lost the match")
+    # This round trip gives a wrongly started search the time to change the address.
     page.evaluate("url => fetch(url)", match_url)
     assert page.url == match_url

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -20,9 +20,10 @@ from tests.browser.page import (
     hold_key,
     lose_the_reply,
     press,
+    query_of,
     stored_token,
 )
-from tests.support.api import RemoteTournament, bearer, ok
+from tests.support.api import RemoteTournament, ok
 from tests.support.club import DAY_MS, Club
 
 # These cells are on the board that a `Club` gives to every game.
@@ -94,7 +95,7 @@ def downloaded(page, button):
 
 def tournament_in(page, service):
     page.wait_for_url(re.compile("tournament="))
-    [found] = parse_qs(urlsplit(page.url).query)["tournament"]
+    [found] = query_of(page.url)["tournament"]
     created = service.read(f"/v1/tournaments/{found}")
     return RemoteTournament(service, created, stored_token(page, service))
 
@@ -318,9 +319,7 @@ def test_a_win_that_a_program_helped_with_says_so(service, club, create, entrant
     press(page, "开始第 1 盘")
     expect(page.locator(".game.ready")).to_be_visible()
     [game] = tournament.deal(stored_token(page, service))
-    moves = [{"action": "reveal", "row": 0, "col": 0}]
-    body = {"games": [{"id": game.id, "moves": moves}]}
-    ok(service.post("/v1/moves", json=body, headers=bearer(stored_token(page, service))))
+    ok(service.bulk((game.id, [("reveal", 0, 0)]), token=stored_token(page, service)))
     club.now += 5_000
     open_cell(page, *LAST)
     expect_status(page, "胜局未计入")

@@ -243,7 +243,7 @@ def record():
             ),
             "features.games.creation.secrets": SimpleNamespace(token_bytes=bytes),
             "features.puzzles.service.secrets": SAME_PUZZLES,
-            "features.coop.service._new_code": lambda _attempt: "msi_EXAMPLE",
+            "features.coop.service.new_invitation_code": lambda _attempt: "msi_EXAMPLE",
             "runtime.ids.new_id": itertools.chain(IDS, map(made_up_id, itertools.count())).__next__,
             "runtime.clock.now_ms": lambda: tour.now,
             "features.players.tokens.new_token": lambda _attempt: f"mst_EXAMPLE{next(numbers)}",

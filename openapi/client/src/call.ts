@@ -10,8 +10,7 @@ import { type AnyOptions, backoffMs, timeoutMs, type Transport } from "./transpo
 
 // After these statuses, as after no reply at all, a write may or may not have been saved.
 const UNCERTAIN = [502, 503, 504];
-// The service did not get the whole request. A call is not retried after a 429 or a 500, because a
-// hint that keeps being refused would block the moves that are queued behind it.
+// The service did not get the whole request, so it saved nothing.
 const REQUEST_TIMEOUT = 408;
 
 export interface CallSettings extends AnyOptions {
@@ -23,7 +22,10 @@ export interface CallSettings extends AnyOptions {
   key?: string;
 }
 
-/** Returns whether a request that failed in this way is worth sending again. */
+/**
+ * Returns whether a request that failed in this way is worth sending again. A 429 or a 500 is not,
+ * because a hint that keeps being refused would block the moves that are queued behind it.
+ */
 export function isTemporary(error?: ApiError) {
   return !error || [REQUEST_TIMEOUT, ...UNCERTAIN].includes(error.status ?? 0);
 }

@@ -44,3 +44,10 @@ export function saveFile(name: string, file: Blob) {
 export function scrollToOnPhone(card: HTMLElement) {
   if (matchMedia("(width < 700px), (height < 500px)").matches) card.scrollIntoView();
 }
+
+/** Creates a field that shows a link, and selects it on focus so that it is easy to copy. */
+export function linkField(value = "") {
+  const field = h("input", { readonly: "", value });
+  field.onfocus = () => field.select();
+  return field;
+}

@@ -12,7 +12,7 @@ from service.features.coop import repository
 from service.features.games.public import GameStore, require_access, save_game
 from service.features.games.schemas import game_not_found
 from service.features.players.auth import bare_credential, lock_player
-from service.features.players.tokens import hash_token
+from service.features.players.tokens import hash_token, new_invitation_code
 from service.runtime import clock
 from service.runtime.ids import checked_id
 from service.wording import Message
@@ -30,7 +30,7 @@ class CoopService:
         if not game.options.coop:
             detail = Message("Only a game that was created with `coop` can have other players.")
             raise self._store.with_game(Refusal(Code.NOT_COOP, detail), game)
-        code = _new_code(attempt)
+        code = new_invitation_code(attempt)
 
         def replace_invitation(connection: Connection) -> None:
             key, _ = repository.lock_game(connection, game_id)
@@ -42,7 +42,7 @@ class CoopService:
 
     async def invitation_again(self, game_id: str, first: Attempt) -> str:
         """Returns the original invitation code to a request that repeats an idempotency key."""
-        code = _new_code(first)
+        code = new_invitation_code(first)
         if hash_token(code) != await self._database.read_by_key(repository.invitation_of, game_id):
             raise Refusal(
                 Code.NOT_FOUND, Message("The invitation from this request is no longer valid.")
@@ -96,8 +96,3 @@ class CoopService:
             return game, save_game(connection, key, coop.leave(game, member, clock.now_ms()))
 
         self._store.announce(*await self._database.write(remove))
-
-
-def _new_code(attempt: Attempt) -> str:
-    # The prefix distinguishes an invitation code from an id or a token.
-    return "msi_" + attempt.secret(16)

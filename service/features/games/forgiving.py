@@ -21,6 +21,7 @@ from service.engine.visibility import solver_view
 from service.runtime.process_pool import ProcessPool
 from service.solver.forgiveness import layout_that_forgives, plainly_undecided
 
+# This places mines at random, and forgives no guess.
 MINE_PLACER = MinePlacer(secrets.token_bytes)
 
 

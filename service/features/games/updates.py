@@ -200,7 +200,8 @@ class _Batch:
         # is its first change since its challenge closed. In the second case, the listeners settle
         # the match before the late move is saved, so that the move cannot count.
         self.finished: dict[str, GameState] = {}
-        # This set has one item for each update of standings that those games will cause.
+        # Those games cause updates of standings, and the batch is charged for each update. The set
+        # has one item for each challenge, and one for each entrant of a tournament.
         self.standings: set[object] = set()
 
     def apply(self, update: GameUpdate) -> Outcome:

@@ -1,4 +1,4 @@
-"""Creates players' tokens, and derives the hashes and ids that identify a token safely."""
+"""Creates tokens and invitation codes, and derives the hashes and ids that identify them safely."""
 
 import hashlib
 
@@ -10,11 +10,18 @@ from service.features.players.repository import TokenRow
 from service.runtime import clock
 
 MAX_TOKENS = 20
+# The prefix distinguishes an invitation code from an id or a token.
+INVITATION_PREFIX = "msi_"
 
 
 def new_token(attempt: Attempt) -> str:
     # The prefix lets people and secret scanners tell a token from an id.
     return "mst_" + attempt.secret(32)
+
+
+def new_invitation_code(attempt: Attempt, number: int = 0) -> str:
+    """Returns an invitation code. A request that creates several gives each its own `number`."""
+    return INVITATION_PREFIX + attempt.secret(16, number)
 
 
 def hash_token(token: str) -> str:

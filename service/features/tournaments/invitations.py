@@ -8,18 +8,16 @@ from sqlalchemy import Connection, delete, insert
 from service.db.idempotency import Attempt
 from service.db.tables import tournament_invitations
 from service.errors import Code, Refusal
-from service.features.players.tokens import hash_token
+from service.features.players.tokens import INVITATION_PREFIX, hash_token, new_invitation_code
 from service.features.tournaments.repository import TournamentRow
 from service.wording import Message
 
-# The prefix distinguishes an invitation code from an id or a token.
-_PREFIX = "msi_"
 # People paste a code together with quotes, spaces or other parts of the message that brought it.
-_CODE = re.compile(_PREFIX + "[A-Za-z0-9_-]+")
+_CODE = re.compile(INVITATION_PREFIX + "[A-Za-z0-9_-]+")
 
 
 def new_codes(attempt: Attempt, seats: int | None) -> list[str]:
-    return [_PREFIX + attempt.secret(16, number) for number in range(1, (seats or 0) + 1)]
+    return [new_invitation_code(attempt, number) for number in range(1, (seats or 0) + 1)]
 
 
 def add(connection: Connection, tournament: TournamentRow, codes: Sequence[str]) -> None:

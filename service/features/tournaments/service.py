@@ -64,7 +64,11 @@ class TournamentService:
         return await self.as_created(tournament_id, attempt)
 
     async def as_created(self, tournament_id: str, attempt: Attempt) -> CreatedTournament:
-        """Returns the tournament, with its codes, which are derived from the creating attempt."""
+        """Returns the tournament with its invitation codes.
+
+        The codes are not stored. They are derived from `attempt`, which must be the attempt that
+        created the tournament.
+        """
         tournament = await self.get(tournament_id)
         codes = invitations.new_codes(attempt, tournament.seats)
         return CreatedTournament(**dict(tournament), invitations=codes)
@@ -101,7 +105,8 @@ class TournamentService:
         await self._database.write(enter)
         if own := (await self.standings_page(tournament_id, None, 1, caller.token_hash)).me:
             return own
-        # The player has been banned or deleted since the write.
+        # The player is not in the standings, so they have been banned or deleted since the write.
+        # Of the two, only a banned player can still be found by their token.
         player = await find_player(self._database, caller.token_hash)
         refuse_if_banned(player is not None)
         raise unauthorized()

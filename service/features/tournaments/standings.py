@@ -1,7 +1,7 @@
 """Reads tournaments and their standings as replies. Nothing here reads a game."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -108,7 +108,7 @@ def totals_of(
     return TournamentTotals.model_validate(totals)
 
 
-def wilson_interval(won: int, dealt: int) -> Sequence[float]:
+def wilson_interval(won: int, dealt: int) -> tuple[float, float]:
     """Returns the bounds of the 95% Wilson score interval of a win rate.
 
     >>> [round(bound, 4) for bound in wilson_interval(41, 100)]
@@ -118,7 +118,7 @@ def wilson_interval(won: int, dealt: int) -> Sequence[float]:
     margin = _Z * math.sqrt(won * (dealt - won) / dealt + _Z**2 / 4)
     low, high = ((centre + each) / (dealt + _Z**2) for each in (-margin, margin))
     # At the two extremes a bound is exactly 0 or 1, which rounding errors could spoil.
-    return low if won else 0.0, high if won < dealt else 1.0
+    return (low if won else 0.0), (high if won < dealt else 1.0)
 
 
 def _standing(rank: int, row: Row[*tuple[Any, ...]]) -> TournamentStanding:

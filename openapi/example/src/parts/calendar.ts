@@ -15,7 +15,7 @@ const A_MONDAY = Date.UTC(2024, 0, 1);
 // Leave one of the client's connections free, so that a click never waits behind the calendar.
 const LOOKUPS_AT_ONCE = 3;
 
-/** A day that the player has not played leads to the board of this `preset`. */
+/** Returns the calendar. An unplayed day links to its board of this `preset`. */
 export function calendar(dailies: PlayedChallenge[], preset: Preset, now: number) {
   const dayAt = (n: number) => new Date(now - (DAYS - 1 - n) * DAY_MS);
   const days = Array.from({ length: DAYS }, (_, n) => new Day(dayAt(n), preset, dailies));

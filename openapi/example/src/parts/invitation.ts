@@ -2,7 +2,7 @@
 
 import { onClick } from "../actions";
 import { addressOf } from "../address";
-import { h, note } from "../dom";
+import { h, linkField, note } from "../dom";
 import { codeOf, showError, showMessage } from "../messages";
 import { service } from "../service";
 import { t } from "../text";
@@ -46,7 +46,7 @@ export async function acceptInvitation(id: string) {
 export class Inviter {
   /** This is true once a link has been asked for. A friend may then be on their way. */
   hasInvited = false;
-  private readonly link = h("input", { readonly: "" });
+  private readonly link = linkField();
   private readonly field = h("label", { class: "note", hidden: "" }, t.coop.link, this.link);
   private readonly button = h("button", { class: "primary" }, t.coop.invite);
   readonly element = h("div", { class: "rows" }, this.field, this.button, note(t.coop.linkRule));
@@ -55,7 +55,6 @@ export class Inviter {
     // A new link ends the one that another tab shows.
     const otherTabs = new BroadcastChannel(`invitation:${id}`);
     otherTabs.onmessage = () => this.forgetLink();
-    this.link.onfocus = () => this.link.select();
     onClick(this.button, async () => {
       this.hasInvited = true;
       const { code } = await service.call("POST /v1/games/{id}/invitation", { path: { id } });

@@ -4,7 +4,7 @@
 import type { ApiError, Challenge, Game, LiveChallenge } from "minesweeper-client";
 import { showAccount } from "../account";
 import { onClick } from "../actions";
-import { h, note, setText, setTitle } from "../dom";
+import { h, linkField, note, setText, setTitle } from "../dom";
 import { guardMatch } from "../leaving";
 import { codeOf, showError } from "../messages";
 import { choosePreset } from "../options";
@@ -28,7 +28,7 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   const giveUp = h("button", { hidden: "" }, t.match.giveUp);
   const rules = note(t.match.rules);
   const standings = h("ol", { class: "standings", "aria-label": t.standings.label, tabindex: "0" });
-  const link = h("input", { readonly: "", value: location.href });
+  const link = linkField(location.href);
   const invitation = h("label", { class: "note" }, t.challenge.link, link);
 
   const [player, game] = await Promise.all([showAccount(), ownGame(first, notEntered)]);
@@ -99,7 +99,6 @@ export async function showChallenge(screen: HTMLElement, id: string) {
   );
   if (card) onClick(giveUp, () => card.control("resign"));
   if (card && isMatch) guardMatch(() => live.status !== "closed" && !card.hasEnded);
-  link.onfocus = () => link.select();
   const title = isRematch ? t.challenge.rematchTitle : titleOf(first);
   setTitle(title);
   const heading = h("div", {}, h("h2", {}, title), schedule, notEntered);

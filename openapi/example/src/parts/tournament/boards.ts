@@ -30,7 +30,7 @@ export class Boards {
 
   /**
    * Shows the player's latest game if it is unfinished, or if a foul has cost them its win. It
-   * deals no board, because that would lower their win rate.
+   * never deals a new board, because a board that is dealt but not won lowers the win rate.
    */
   async resume() {
     const { me, status, tournament } = this.live;

@@ -3,7 +3,7 @@
 import type { CreatedTournament, Tournament } from "minesweeper-client";
 import { onClick } from "../../actions";
 import { addressOf } from "../../address";
-import { h, note, saveFile, setText, sideCard } from "../../dom";
+import { h, linkField, note, saveFile, setText, sideCard } from "../../dom";
 import { service } from "../../service";
 import { t } from "../../text";
 import { linkTo } from "../invitation";
@@ -34,10 +34,9 @@ function linkControls({ id, seats }: Tournament) {
   const codes = localStorage.getItem(storageKey(id))?.split(" ");
   if (seats && !codes) return [h("p", {}, t.hosting.linksElsewhere)];
   const links = (codes ?? [undefined]).map((code) => linkTo("tournament", id, code));
-  const link = h("input", { readonly: "", value: links[0] ?? "" });
+  const link = linkField(links[0]);
   const field = h("label", { class: "note" }, seats ? t.hosting.seatLink : t.hosting.link, link);
   const copied = h("p", { id: "copied", class: "note", "aria-live": "polite" });
-  link.onfocus = () => link.select();
 
   function copyButton(label: string, text: () => string, report: () => string) {
     const button = h("button", {}, label);
