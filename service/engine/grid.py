@@ -53,6 +53,9 @@ class Grid:
     def point(self, cell: CellIndex) -> Point:
         return Point(*divmod(cell, self.stride))
 
+    def points(self, cells: Bitboard) -> list[Point]:
+        return [self.point(cell) for cell in each_cell(cells)]
+
     def around(self, cells: Bitboard) -> Bitboard:
         """Returns the given cells together with all their neighbours."""
         wide = cells | cells << 1 | cells >> 1

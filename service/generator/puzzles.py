@@ -17,7 +17,7 @@ from service.solver.guessing import is_endgame
 from service.solver.hints import SolverHint, hint_by_counting, hint_by_deduction
 from service.solver.known_board import KnownBoard
 from service.solver.odds import LayoutCounter
-from service.solver.puzzles import Exercise, Theme, pose, theme_of
+from service.solver.puzzles import Exercise, Theme, pose, solve, theme_of
 
 _GRID = grid_of(9, 9)
 _CELLS = list(each_cell(_GRID.cells))
@@ -42,11 +42,13 @@ def find_exercise(theme: Theme, key: bytes) -> Exercise:
             with suppress(OverBudget):
                 advice = _advice_if_promising(position, theme)
                 if advice and theme_of(advice) is theme:
-                    exercise = pose(position, theme, advice, Budget(REQUEST_WORK))
+                    counter = LayoutCounter(Budget(REQUEST_WORK))
+                    solution = solve(require_odds(position, counter), advice, counter)
+                    exercise = pose(position, solution)
                     # A random click should not be likely to solve the puzzle, so at most half of
                     # the hidden cells may be right answers.
                     hidden = exercise.view.symbols.count(HIDDEN)
-                    if 2 * exercise.solution.right_cells.bit_count() <= hidden:
+                    if 2 * solution.right_cells.bit_count() <= hidden:
                         return exercise
 
 

@@ -128,8 +128,9 @@ class FairSemaphore:
 
     async def _acquire(self, own: _ClientSlots, context: RequestContext) -> None:
         # A request that has just used this resource is never refused, because it has begun its work
-        # and may not be able to undo it. Background work is never refused either.
-        may_refuse = not context.is_background and context.cooldowns is not self._cooldowns
+        # and may not be able to undo it. Nor is background work, or a reply that is being streamed.
+        has_begun = context.cooldowns is self._cooldowns or context.is_streaming
+        may_refuse = not (has_begun or context.is_background)
         if may_refuse and own.waiting >= MAX_WAITING_PER_CLIENT:
             raise Busy
         own.waiting += 1

@@ -34,6 +34,8 @@ class RequestContext:
     charged_s: float = 0.0
     # This is true while the request holds a slot of a `FairSemaphore`.
     holds_slot: bool = False
+    # This is true once a streamed reply has begun. It is then too late to answer with a 503.
+    is_streaming: bool = False
     # These are the cooldowns of the resource that the request used last. The request's time on the
     # event loop is charged to them. While this is None, the request is not metered.
     cooldowns: Cooldowns | None = None

@@ -34,8 +34,8 @@ def analyse(view: View) -> SolverAnalysis:
     grid, board = view.grid, odds.board
     return SolverAnalysis(
         _probabilities(view, odds),
-        [grid.point(cell) for cell in each_cell(board.safe)],
-        [grid.point(cell) for cell in each_cell(board.mines)],
+        grid.points(board.safe),
+        grid.points(board.mines),
         view.without_marks().board,
     )
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from service.engine.grid import Bitboard, CellIndex, each_cell
 from service.solver.known_board import Constraint, KnownBoard
 
+# Searching the pairs that one clue belongs to costs this many times `KnownBoard.step_work`.
+PAIR_STEPS = 20
 # A wall is a straight line of undecided cells that runs alongside a line of clues. Each key is a
 # pattern: the number of mines that each clue in the line still needs. Its value is the index of a
 # clue whose adjacent wall cell is safe. In 1-2-1, for example, the cell beside the 2 is safe.
@@ -81,7 +83,7 @@ class Deductions:
         changed = self.board.opened
         while changed:
             proofs, mines = [], 0
-            for mine_side, safe_side in self._deciding_pairs(changed):
+            for mine_side, safe_side in deciding_pairs(self.board, changed):
                 if safe := safe_side.cells & ~mine_side.cells:
                     proofs.append(self._pair_proof(next(each_cell(safe)), mine_side, safe_side))
                 for mine in each_cell(mine_side.cells & ~safe_side.cells & ~mines):
@@ -94,6 +96,23 @@ class Deductions:
                 break
             changed = around(mines)
         return []
+
+    def mine_by_one_clue(self, cells: Bitboard) -> tuple[CellIndex, CellIndex] | None:
+        """Returns a mine among `cells` and the one clue that proves it, or None."""
+        around = self._grid.around
+        if clues := self._all_mine_clues & around(cells):
+            clue = next(each_cell(self.board.numbers.lowest(clues)))
+            return next(each_cell(around(1 << clue) & cells)), clue
+        return None
+
+    def mine_by_pair(self, cells: Bitboard) -> PairProof | None:
+        """Returns the shortest proof in which two clues show that one of `cells` is a mine."""
+        proofs = (
+            self._pair_proof(next(each_cell(mines)), mine_side, safe_side)
+            for mine_side, safe_side in deciding_pairs(self.board, self._grid.around(cells))
+            if (mines := cells & mine_side.cells & ~safe_side.cells)
+        )
+        return min(proofs, key=lambda proof: proof.evidence.bit_count(), default=None)
 
     def walls(self) -> Iterator[WallProof]:
         """Yields a proof for each 1-2-1 and 1-2-2-1 pattern along a wall."""
@@ -145,17 +164,23 @@ class Deductions:
         evidence = clues | self.evidence_for_mines(safe_side_only)
         return PairProof(cell, mine_side, safe_side, evidence)
 
-    def _deciding_pairs(self, changed: Bitboard) -> Iterator[tuple[Constraint, Constraint]]:
-        """Yields the pairs of clues near the `changed` cells that decide their unshared cells.
 
-        Each pair is (`mine_side`, `safe_side`), as in `PairProof`.
-        """
-        board, around = self.board, self._grid.around
-        nearby = around(around(changed)) & board.opened & around(board.undecided)
-        by_clue = {clue: board.constraint(clue) for clue in each_cell(nearby)}
-        for first in by_clue.values():
-            for clue in each_cell(around(first.cells) & nearby):
-                second = by_clue[clue]
-                unshared = (first.cells & ~second.cells).bit_count()
-                if first.needed - second.needed == unshared and first.cells != second.cells:
-                    yield first, second
+def deciding_pairs(board: KnownBoard, changed: Bitboard) -> Iterator[tuple[Constraint, Constraint]]:
+    """Yields the pairs of clues near the `changed` cells that decide their unshared cells.
+
+    Each pair is (`mine_side`, `safe_side`), as in `PairProof`.
+    """
+    around, nearby = board.grid.around, clues_near(board, changed)
+    by_clue = {clue: board.constraint(clue) for clue in each_cell(nearby)}
+    for first in by_clue.values():
+        for clue in each_cell(around(first.cells) & nearby):
+            second = by_clue[clue]
+            unshared = (first.cells & ~second.cells).bit_count()
+            if first.needed - second.needed == unshared and first.cells != second.cells:
+                yield first, second
+
+
+def clues_near(board: KnownBoard, cells: Bitboard) -> Bitboard:
+    """Returns the clues that are at most two steps from `cells` and touch an undecided cell."""
+    around = board.grid.around
+    return around(around(cells)) & board.opened & around(board.undecided)

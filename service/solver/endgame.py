@@ -71,7 +71,9 @@ class Endgame:
     """Searches the game tree of a position that has few enough layouts to list them all."""
 
     def __init__(self, board: KnownBoard, layouts: Sequence[Bitboard], budget: Budget) -> None:
-        grid, cells = board.grid, board.undecided
+        grid = board.grid
+        # A safe cell gives information only if it touches an undecided cell.
+        cells = board.undecided | board.safe & grid.around(board.undecided)
         # Building the candidates takes a few bitboard operations for each cell in each layout.
         budget.spend(cells.bit_count() * len(layouts) * (3 + grid.area // 1000))
         self._candidates = [_candidate(grid, cell, layouts) for cell in each_cell(cells)]
@@ -100,7 +102,7 @@ class Endgame:
     def _outcomes(self, cells: Bitboard) -> list[LayoutSet]:
         """Groups the layouts in which all `cells` are safe by the numbers that the cells show.
 
-        Only the undecided cells among `cells` are considered.
+        Cells that are not candidates give no information, and are ignored.
         """
         parts = [self._all_layouts]
         for cell, _, outcomes in self._candidates:

@@ -1,10 +1,11 @@
-"""Proves cells safe by counting all layouts, when one or two clues are not enough.
+"""Proves what a cell holds by counting all layouts, when one or two clues are not enough.
 
 The evidence of each proof is then reduced to the clues that the proof really needs.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,9 +34,9 @@ class EnumerationProof(NamedTuple):
 
 
 class MineCountProof(NamedTuple):
-    """A proof that `cell` is safe because of the number of mines on the board.
+    """A proof that an assumption about `cell` is wrong because of the number of mines on the board.
 
-    With a mine on `cell`, the clues in `evidence` would need either more mines than the board has
+    Under that assumption, the clues in `evidence` would need either more mines than the board has
     (`needs_too_many`) or fewer.
     """
 
@@ -78,11 +79,30 @@ def safe_cells(region: Region, budget: Budget) -> Bitboard:
 def _enumeration_proofs(
     board: KnownBoard, safe: Bitboard, clues: Bitboard, counter: LayoutCounter
 ) -> Iterator[EnumerationProof]:
-    def is_impossible(assumed: KnownBoard) -> bool:
-        return counter.regions(assumed.propagate(counter.budget)) is None
-
     for cell in islice(each_cell(safe), _MAX_CELLS_COMPARED):
-        yield EnumerationProof(cell, _minimize_evidence(board, cell, clues, is_impossible))
+        assumed = board.with_known(mines=1 << cell)
+        evidence = _minimize_evidence(assumed, cell, clues, partial(_breaks_a_clue, counter))
+        yield EnumerationProof(cell, evidence)
+
+
+def _breaks_a_clue(counter: LayoutCounter, assumed: KnownBoard) -> bool:
+    return counter.regions(assumed.propagate(counter.budget)) is None
+
+
+def clues_against(position: KnownBoard, cells: Bitboard, budget: Budget) -> Bitboard:
+    """Returns clues that could not all be satisfied if all of `cells` were safe.
+
+    The result is empty if it takes the mine count to rule that out.
+    """
+    around, assumed = position.grid.around, position.with_known(safe=cells)
+    every_clue = position.opened & around(position.hidden)
+    # Most proofs need only nearby clues, and those are much quicker to minimize.
+    for clues in every_clue & around(around(around(cells))), every_clue:
+        if _breaks_a_clue(LayoutCounter(budget), _with_only(assumed, clues)):
+            limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=budget))
+            cell = next(each_cell(cells))
+            return _minimize_evidence(assumed, cell, clues, partial(_breaks_a_clue, limited))
+    return 0
 
 
 def prove_by_mine_count(
@@ -96,30 +116,44 @@ def prove_by_mine_count(
     # Prefer a cell that touches no clue, because its explanation is the simplest: the clues use up
     # all the mines.
     cell = next(each_cell(odds.board.safe & ~grid.around(board.opened) or odds.board.safe))
-    clues = board.opened & grid.around(board.undecided)
-    limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=counter.budget))
-    evidence = _minimize_evidence(board, cell, clues, lambda assumed: not limited.odds(assumed))
+    return refute_by_mine_count(deductions, board.with_known(mines=1 << cell), cell, counter)
 
-    assumed = _assume_mine(board, cell, evidence).propagate(counter.budget)
-    min_mines = sum(min(region.ways) for region in counter.regions(assumed) or [])
+
+def refute_by_mine_count(
+    deductions: Deductions, assumed: KnownBoard, cell: CellIndex, counter: LayoutCounter
+) -> MineCountProof:
+    """Shows that an assumption about `cell` does not fit the mine count.
+
+    `assumed` is the board of `deductions` with that assumption added. No layout may fit it.
+    """
+    board = deductions.board
+    clues = board.opened & board.grid.around(board.undecided)
+    limited = LayoutCounter(Budget(_MINIMIZE_WORK, parent=counter.budget))
+    evidence = _minimize_evidence(assumed, cell, clues, lambda each: not limited.odds(each))
+
+    reduced = _with_only(assumed, evidence).propagate(counter.budget)
+    min_mines = sum(min(region.ways) for region in counter.regions(reduced) or [])
     if (board.mines ^ board.exploded).bit_count() <= _MAX_MINES_SHOWN:
         evidence |= deductions.evidence_for_mines(board.mines)
-    return MineCountProof(cell, evidence, needs_too_many=min_mines > assumed.mines_left)
+    return MineCountProof(cell, evidence, needs_too_many=min_mines > reduced.mines_left)
 
 
-def _assume_mine(board: KnownBoard, cell: CellIndex, clues: Bitboard) -> KnownBoard:
-    """Returns the board with a mine on `cell` and with only the given `clues`.
+def _with_only(board: KnownBoard, clues: Bitboard) -> KnownBoard:
+    """Returns the board with only the given `clues`.
 
     The other open cells become safe cells whose numbers are unknown.
     """
-    reduced = board._replace(opened=clues, safe=board.opened ^ clues)
-    return reduced.with_known(mines=1 << cell)
+    return board._replace(opened=clues, safe=board.safe | board.opened ^ clues)
 
 
 def _minimize_evidence(
-    board: KnownBoard, cell: CellIndex, clues: Bitboard, is_impossible: Callable[[KnownBoard], bool]
+    assumed: KnownBoard,
+    cell: CellIndex,
+    clues: Bitboard,
+    is_impossible: Callable[[KnownBoard], bool],
 ) -> Bitboard:
-    """Drops every clue that is not needed to rule out a mine on `cell`, and returns the rest.
+    """Drops every clue that is not needed to refute an assumption about `cell`, and returns the
+    rest. `assumed` is the board with that assumption added.
 
     As in delta debugging, this tries to drop the clues in chunks, and halves the chunk size in each
     round. The clues farthest from `cell` are tried first. The remaining clues are a valid proof at
@@ -129,10 +163,10 @@ def _minimize_evidence(
     with suppress(OverBudget):
         while chunk_size:
             chunk_size = (chunk_size + 1) // 2
-            order = _farthest_first(board.grid, cell, clues)
+            order = _farthest_first(assumed.grid, cell, clues)
             for first in range(0, len(order), chunk_size):
                 kept = clues ^ sum(1 << clue for clue in order[first : first + chunk_size])
-                if is_impossible(_assume_mine(board, cell, kept)):
+                if is_impossible(_with_only(assumed, kept)):
                     clues = kept
             if chunk_size == 1 or not clues:
                 break

@@ -13,7 +13,6 @@ from service.solver.endgame import Endgame, all_layouts
 from service.solver.known_board import Constraint, KnownBoard
 from service.solver.lookahead import best_rated_cell, safest_cell
 from service.solver.odds import LayoutCounter, Odds
-from service.solver.region import Region
 
 # The endgame search, which explores the whole game tree, is tried only within these two limits. The
 # limit on cells also bounds its recursion depth.
@@ -56,10 +55,13 @@ def best_guess(odds: Odds, budget: Budget) -> Guess:
         # neighbours.
         counter.budget.spend(20 * board.step_work * len(constraints))
         if (cell := _unavoidable_fifty_fifty(board, constraints)) is not None:
-            return Guess(cell, GuessMethod.FIFTY_FIFTY, _win_chance(odds, regions, cell, budget))
+            return Guess(
+                cell, GuessMethod.FIFTY_FIFTY, win_chance(odds, 1 << cell, counter, budget)
+            )
         if is_endgame(odds):
             with suppress(OverBudget):
-                cell, wins = _endgame_search(board, regions, budget).best_guess()
+                search = endgame_search(odds, counter, Budget(ENDGAME_WORK, parent=budget))
+                cell, wins = search.best_guess()
                 return Guess(cell, GuessMethod.ENDGAME, wins / odds.total_layouts)
         return Guess(best_rated_cell(odds, counter), GuessMethod.HEURISTIC)
     return Guess(safest_cell(odds), GuessMethod.HEURISTIC)
@@ -71,21 +73,20 @@ def is_endgame(odds: Odds) -> bool:
     return odds.total_layouts <= _MAX_ENDGAME_LAYOUTS and cells <= _MAX_ENDGAME_CELLS
 
 
-def _endgame_search(board: KnownBoard, regions: Sequence[Region], budget: Budget) -> Endgame:
-    return Endgame(board, all_layouts(board, regions), Budget(ENDGAME_WORK, parent=budget))
+def endgame_search(odds: Odds, counter: LayoutCounter, budget: Budget) -> Endgame:
+    """Returns the search for a position that `is_endgame` accepts. It spends from `budget`."""
+    return Endgame(odds.board, all_layouts(odds.board, counter.regions(odds.board) or []), budget)
 
 
-def _win_chance(
-    odds: Odds, regions: Sequence[Region], cell: CellIndex, budget: Budget
-) -> float | None:
-    """Returns the chance that perfect play wins by opening `cell` next.
+def win_chance(odds: Odds, cells: Bitboard, counter: LayoutCounter, budget: Budget) -> float | None:
+    """Returns the chance that perfect play wins by opening all of `cells` next.
 
     Returns None if the position is too large for the endgame search.
     """
     if is_endgame(odds):
         with suppress(OverBudget):
-            wins = _endgame_search(odds.board, regions, budget).wins_after(1 << cell)
-            return wins / odds.total_layouts
+            search = endgame_search(odds, counter, Budget(ENDGAME_WORK, parent=budget))
+            return search.wins_after(cells) / odds.total_layouts
     return None
 
 

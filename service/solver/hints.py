@@ -4,13 +4,13 @@ from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from service.engine.grid import Bitboard, CellIndex, Point, each_cell
+from service.engine.grid import Bitboard, CellIndex, Point
 from service.engine.options import FirstClick, GameOptions
 from service.engine.view import View
 from service.solver import reasons
 from service.solver.analysis import impossible_position, require_odds
 from service.solver.budget import REQUEST_WORK, Allowance, Budget, OverBudget, too_complex
-from service.solver.deductions import Deductions, PairProof
+from service.solver.deductions import PAIR_STEPS, Deductions, PairProof
 from service.solver.enumeration import prove_by_enumeration, prove_by_mine_count
 from service.solver.guessing import best_guess
 from service.solver.known_board import KnownBoard
@@ -19,8 +19,6 @@ from service.solver.odds import LayoutCounter
 # `Deductions` does not charge a budget, so `advise_within` charges for it. This many work units
 # cover the search for a single-clue proof and building the explanation of one hint.
 _ADVICE_WORK = 30_000
-# Searching the pairs that one clue belongs to costs this many times `KnownBoard.step_work`.
-_PAIR_STEPS = 20
 
 
 class Technique(StrEnum):
@@ -82,10 +80,8 @@ def position_hint(view: View) -> SolverHint | None:
 
     Unlike the position of a real game, this one may be impossible, so it is checked.
     """
-    board, counter = KnownBoard.of(view), LayoutCounter(Budget(REQUEST_WORK))
-    options = GameOptions(view.grid, view.mines, FirstClick.UNPROTECTED)
-    if not board.is_plausible:
-        raise impossible_position(board)
+    board, options = supplied_position(view)
+    counter = LayoutCounter(Budget(REQUEST_WORK))
     try:
         found = _advise(board, options, counter) if board.hidden.bit_count() > view.mines else None
     except OverBudget:
@@ -98,6 +94,17 @@ def position_hint(view: View) -> SolverHint | None:
     return found
 
 
+def supplied_position(view: View) -> tuple[KnownBoard, GameOptions]:
+    """Returns a position that a user supplied, and the rules under which the solver treats it.
+
+    It refuses a position that is plainly impossible.
+    """
+    board = KnownBoard.of(view)
+    if not board.is_plausible:
+        raise impossible_position(board)
+    return board, GameOptions(view.grid, view.mines, FirstClick.UNPROTECTED)
+
+
 def advise_within(position: KnownBoard, options: GameOptions, allowance: Allowance) -> SolverHint:
     """Returns the same hint as `hint`, but also charges the work to `allowance`.
 
@@ -107,7 +114,7 @@ def advise_within(position: KnownBoard, options: GameOptions, allowance: Allowan
     allowance.spend(_ADVICE_WORK)
     if not Deductions(position).single():
         frontier_clues = position.opened & position.grid.around(position.hidden)
-        allowance.spend(_PAIR_STEPS * position.step_work * frontier_clues.bit_count())
+        allowance.spend(PAIR_STEPS * position.step_work * frontier_clues.bit_count())
     return _advise(position, options, LayoutCounter(Budget(REQUEST_WORK, parent=allowance)))
 
 
@@ -115,10 +122,14 @@ def _advise(board: KnownBoard, options: GameOptions, counter: LayoutCounter) -> 
     if not board.opened | board.exploded:
         return _first_reveal(options)
     deductions = Deductions(board)
-    lives_left = options.lives - board.exploded.bit_count()
     return hint_by_deduction(deductions) or hint_by_counting(
-        deductions, counter, one_mine_loses=lives_left <= 1 and not options.forgiving
+        deductions, counter, one_mine_loses=next_mine_loses(board, options)
     )
+
+
+def next_mine_loses(board: KnownBoard, options: GameOptions) -> bool:
+    """Tells whether opening a mine would end the game, which the endgame search assumes."""
+    return options.lives - board.exploded.bit_count() <= 1 and not options.forgiving
 
 
 def _first_reveal(options: GameOptions) -> SolverHint:
@@ -216,7 +227,7 @@ def _safe_hint(
     reason: reasons.Reason,
 ) -> SolverHint:
     grid = board.grid
-    clues = [grid.point(clue) for clue in each_cell(evidence)]
+    clues = grid.points(evidence)
     counted = grid.cells if technique is Technique.MINE_COUNT else grid.around(evidence)
     counts_exploded = bool(counted & board.exploded)
     return SolverHint(

@@ -3,24 +3,17 @@
 The theme of a puzzle is the technique or the pattern that is needed to solve it.
 """
 
-from collections.abc import Sequence
-from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from service.engine.grid import Bitboard, each_cell
-from service.engine.log import Entry
-from service.engine.options import GameOptions
 from service.engine.view import EXPLODED, FLAG, HIDDEN, View
-from service.solver.analysis import require_odds
-from service.solver.budget import REQUEST_WORK, Allowance, Budget, CutShort, OverBudget
+from service.solver.budget import Budget
 from service.solver.deductions import Deductions
-from service.solver.endgame import Endgame, all_layouts
-from service.solver.guessing import ENDGAME_WORK
-from service.solver.hints import SolverHint, Technique, advise_within
+from service.solver.guessing import ENDGAME_WORK, endgame_search
+from service.solver.hints import SolverHint, Technique
 from service.solver.known_board import KnownBoard
-from service.solver.odds import LayoutCounter
-from service.solver.verdicts import MISTAKES, judge_game
+from service.solver.odds import LayoutCounter, Odds
 
 
 class Theme(StrEnum):
@@ -67,22 +60,17 @@ def theme_of(advice: SolverHint) -> Theme | None:
     return Theme(advice.technique)
 
 
-def pose(position: KnownBoard, theme: Theme, advice: SolverHint, budget: Budget) -> Exercise:
-    """Builds the puzzle for `position`. This may raise `OverBudget`.
+def solve(odds: Odds, advice: SolverHint, counter: LayoutCounter) -> Solution:
+    """Finds the right answers in a position whose hint is `advice`. This may raise `OverBudget`.
 
-    `position` must mark no proven cells, and `advice` must be its hint. The right answers are the
-    provably safe cells or, in a `guess` puzzle, the guesses that win most often.
+    They are the provably safe cells or, if there are none, the guesses that win most often.
     """
-    counter = LayoutCounter(budget)
-    odds = require_odds(position, counter)
-    right = odds.board.safe
-    if theme is Theme.GUESS:
-        layouts = all_layouts(odds.board, counter.regions(odds.board) or [])
-        search = Endgame(odds.board, layouts, Budget(4 * ENDGAME_WORK, parent=budget))
-        _, most = search.best_guess()
-        cells = (1 << cell for cell in each_cell(odds.board.undecided))
-        right = sum(cell for cell in cells if search.can_win(cell, most))
-    return Exercise(theme, _puzzle_view(position, theme), Solution(right, advice))
+    if odds.board.safe:
+        return Solution(odds.board.safe, advice)
+    search = endgame_search(odds, counter, Budget(4 * ENDGAME_WORK, parent=counter.budget))
+    _, most = search.best_guess()
+    cells = (1 << cell for cell in each_cell(odds.board.undecided))
+    return Solution(sum(cell for cell in cells if search.can_win(cell, most)), advice)
 
 
 def flags_of(position: KnownBoard, theme: Theme) -> Bitboard:
@@ -94,29 +82,10 @@ def flags_of(position: KnownBoard, theme: Theme) -> Bitboard:
     return Deductions(position).board.mines & ~position.exploded
 
 
-def exercise_from_mistake(
-    view: View, options: GameOptions, entries: Sequence[Entry], version: int | None
-) -> Exercise | None:
-    """Builds a puzzle from the position just before a mistake in a finished game.
-
-    `version` selects the move. If it is None, the last mistake whose position has a theme is used.
-    Returns None if there is no such mistake, or if the budget runs out.
-    """
-    positions = [
-        past.position
-        for past in judge_game(view, options, entries)
-        if past.judgement.verdict in MISTAKES and version in (None, past.entry.version)
-    ]
-    allowance = Allowance(REQUEST_WORK)
-    for position in reversed(positions):
-        with suppress(CutShort, OverBudget):
-            advice = advise_within(position, options, allowance)
-            if theme := theme_of(advice):
-                return pose(position, theme, advice, Budget(REQUEST_WORK, parent=allowance))
-    return None
-
-
-def _puzzle_view(position: KnownBoard, theme: Theme) -> View:
+def pose(position: KnownBoard, solution: Solution) -> Exercise:
+    """Builds the puzzle for `position`, which must mark no proven cells and must have a theme."""
+    theme = theme_of(solution.advice)
+    assert theme is not None
     grid = position.grid
     symbols = list("\n".join([HIDDEN * grid.cols] * grid.rows))
     for cell in each_cell(position.opened):
@@ -125,4 +94,4 @@ def _puzzle_view(position: KnownBoard, theme: Theme) -> View:
         symbols[cell] = FLAG
     for cell in each_cell(position.exploded):
         symbols[cell] = EXPLODED
-    return View(grid, position.mine_count, "".join(symbols))
+    return Exercise(theme, View(grid, position.mine_count, "".join(symbols)), solution)

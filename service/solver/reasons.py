@@ -48,7 +48,7 @@ class MineByOverlap:
     @classmethod
     def of(cls, board: KnownBoard, proof: PairProof) -> Self:
         mine_clue, safe_clue = proof.mine_side.clue, proof.safe_side.clue
-        shared = board.numbers.at(safe_clue) - _unshared(board, safe_clue, mine_clue).bit_count()
+        shared = board.numbers.at(safe_clue) - unshared(board, safe_clue, mine_clue).bit_count()
         return cls(Clue.at(board, mine_clue), Clue.at(board, safe_clue), shared)
 
 
@@ -92,8 +92,8 @@ class SafeByOverlap:
         return cls(
             Clue.at(board, safe_clue),
             Clue.at(board, mine_clue),
-            _unshared(board, mine_clue, safe_clue).bit_count(),
-            (_unshared(board, safe_clue, mine_clue) & board.mines).bit_count(),
+            unshared(board, mine_clue, safe_clue).bit_count(),
+            (unshared(board, safe_clue, mine_clue) & board.mines).bit_count(),
         )
 
 
@@ -106,7 +106,7 @@ class AlongAWall:
 
 @dataclass(frozen=True)
 class Contradiction:
-    """With a mine on the cell, these numbers could not all be satisfied."""
+    """If the claim about the cell were wrong, these numbers could not all be satisfied."""
 
     numbers: list[int]
     kind: Literal["contradiction"] = "contradiction"
@@ -114,9 +114,9 @@ class Contradiction:
 
 @dataclass(frozen=True)
 class MinesLeft:
-    """The cell is safe because only `left` mines remain to be found.
+    """The claim about the cell holds because exactly `left` mines remain to be found.
 
-    With a mine on the cell, the clues would need either more than that (`needs_too_many`) or fewer.
+    If it were wrong, the clues would need either more than that (`needs_too_many`) or fewer.
     """
 
     left: int
@@ -169,6 +169,6 @@ def numbers_of(board: KnownBoard, clues: Bitboard) -> list[int]:
     return [board.numbers.at(clue) for clue in each_cell(clues)]
 
 
-def _unshared(board: KnownBoard, clue: CellIndex, other: CellIndex) -> Bitboard:
+def unshared(board: KnownBoard, clue: CellIndex, other: CellIndex) -> Bitboard:
     """Returns the hidden cells that touch `clue` but do not touch `other`."""
     return board.grid.neighbours(clue) & ~board.grid.neighbours(other) & board.hidden

@@ -13,8 +13,7 @@ from service.solver.analysis import require_odds
 from service.solver.budget import REQUEST_WORK, Budget, OverBudget
 from service.solver.coin_tosses import is_coin_toss
 from service.solver.dead_cells import with_dead_cells_open
-from service.solver.endgame import Endgame, all_layouts
-from service.solver.guessing import ENDGAME_WORK, is_endgame
+from service.solver.guessing import ENDGAME_WORK, endgame_search, is_endgame
 from service.solver.known_board import KnownBoard
 from service.solver.odds import LayoutCounter, Odds
 
@@ -42,8 +41,8 @@ class Verdict(StrEnum):
     UNKNOWN = auto()
 
 
-# A move with one of these verdicts can be turned into a puzzle.
-MISTAKES = (Verdict.NEEDLESS_GUESS, Verdict.BLUNDER)
+# A move with one of these verdicts could have been avoided, and may be turned into a puzzle.
+MISTAKES = (Verdict.POOR_GUESS, Verdict.NEEDLESS_GUESS, Verdict.BLUNDER)
 
 
 class Judgement(NamedTuple):
@@ -62,16 +61,30 @@ class Judgement(NamedTuple):
     # number). It holds the odds with those cells open, and the guess is judged in that position.
     once_open: Odds | None = None
 
+    @property
+    def judged_odds(self) -> Odds | None:
+        """Returns the odds of the position in which the move is judged."""
+        return self.once_open or self.odds
 
-class PastMove(NamedTuple):
-    entry: Entry
+
+class Turn(NamedTuple):
+    """A turn is a reveal or a chord, with the position in which it was made and its judgement."""
+
+    # This is the cell that the player clicked. For a chord, it is the number.
+    cell: CellIndex
     # The move is judged in this position, which marks no proven cells. It has the cells that were
     # open before the move. If `judgement.once_open` is set, the dead safe cells are open too.
     position: KnownBoard
     # These are the cells that the player chose to open. A flood fill may have opened more.
     targets: Bitboard
-    is_fatal: bool
     judgement: Judgement
+    is_fatal: bool = False
+    # This is the version of the move's log entry. It is None if the move is not from a game.
+    version: int | None = None
+
+    @property
+    def is_chord(self) -> bool:
+        return not self.targets >> self.cell & 1
 
 
 # One request's work units are split into three budgets: one for propagation, one for counting
@@ -84,7 +97,7 @@ _LOSING_MOVE_WORK = REQUEST_WORK * 2 // 5
 _MOVE_WORK = _COUNTING_WORK // 8
 
 
-def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> Iterator[PastMove]:
+def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> Iterator[Turn]:
     """Yields the judgement of each move of a finished game.
 
     `view` is the game's final view. `entries` are its reveals and chords, oldest first.
@@ -108,9 +121,8 @@ def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> It
                 board = board.propagate(propagation)
         budget = Budget(_LOSING_MOVE_WORK) if is_fatal else Budget(_MOVE_WORK, parent=counting)
         judgement = judge(board, targets, LayoutCounter(budget))
-        judged = judgement.once_open.board if judgement.once_open else board
-        position = judged.with_only_open(judged.opened, judged.exploded)
-        yield PastMove(entry, position, targets, is_fatal, judgement)
+        position = _judged_position(board, judgement)
+        yield Turn(entry.cell, position, targets, judgement, is_fatal, entry.version)
         board = judgement.odds.board if judgement.odds else board
         opened = board.opened | entry.opened & final.opened
         board = board._replace(
@@ -119,6 +131,24 @@ def judge_game(view: View, options: GameOptions, entries: Sequence[Entry]) -> It
             mines=board.mines | exploded,
             safe=board.safe & ~opened,
         )
+
+
+def judge_reveal(board: KnownBoard, cell: CellIndex) -> Turn:
+    """Judges revealing `cell` in a position that a user supplied.
+
+    This refuses an impossible position, unless checking it would exceed the budget.
+    """
+    counter = LayoutCounter(Budget(REQUEST_WORK))
+    with suppress(OverBudget):
+        board = board.propagate(counter.budget)
+        board = require_odds(board, counter).board
+    judgement = judge(board, 1 << cell, counter)
+    return Turn(cell, _judged_position(board, judgement), 1 << cell, judgement)
+
+
+def _judged_position(board: KnownBoard, judgement: Judgement) -> KnownBoard:
+    judged = judgement.once_open.board if judgement.once_open else board
+    return judged.with_only_open(judged.opened, judged.exploded)
 
 
 def judge(board: KnownBoard, targets: Bitboard, counter: LayoutCounter) -> Judgement:
@@ -144,7 +174,7 @@ def _judge_by_odds(odds: Odds, targets: Bitboard, counter: LayoutCounter) -> Jud
         return Judgement(Verdict.FORCED_GUESS, risk, odds)
     if once_open := with_dead_cells_open(odds, counter):
         return Judgement(Verdict.FORCED_GUESS, risk, odds, once_open)
-    is_forced = _risks_only_coin_tosses(odds, targets, counter)
+    is_forced = risks_only_coin_tosses(odds, targets, counter)
     return Judgement(Verdict.FORCED_GUESS if is_forced else Verdict.NEEDLESS_GUESS, risk, odds)
 
 
@@ -162,13 +192,12 @@ def is_poor_guess(odds: Odds, targets: Bitboard, best: CellIndex, budget: Budget
     safe_layouts = _safe_layouts(odds, targets, counter)
     if 4 * safe_layouts >= 3 * (odds.total_layouts - odds.mine_layouts(best)):
         return False
-    if _risks_only_coin_tosses(odds, targets, counter):
+    if risks_only_coin_tosses(odds, targets, counter):
         return False
     if is_endgame(odds):
         with suppress(OverBudget):
-            layouts = all_layouts(odds.board, counter.regions(odds.board) or [])
             # The search compares two moves, so it gets twice the endgame budget of a hint.
-            search = Endgame(odds.board, layouts, Budget(2 * ENDGAME_WORK, parent=budget))
+            search = endgame_search(odds, counter, Budget(2 * ENDGAME_WORK, parent=budget))
             return not search.can_win(targets, search.wins_after(1 << best))
     return True
 
@@ -186,7 +215,7 @@ def _safe_layouts(odds: Odds, targets: Bitboard, counter: LayoutCounter) -> int:
     return if_safe.total_layouts if if_safe else 0
 
 
-def _risks_only_coin_tosses(odds: Odds, targets: Bitboard, counter: LayoutCounter) -> bool:
+def risks_only_coin_tosses(odds: Odds, targets: Bitboard, counter: LayoutCounter) -> bool:
     """Tells whether every risky target is a coin toss, which no later number could help with.
 
     If so, opening the safe cells first would not have helped. Returns False if the budget runs out.

@@ -7,6 +7,7 @@ from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from service.runtime import metrics
+from service.runtime.request_context import current_context
 
 
 class LimitedStream(StreamingResponse):
@@ -27,6 +28,7 @@ class LimitedStream(StreamingResponse):
         super().__init__(pieces, status_code, {"X-Accel-Buffering": "no"})
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        current_context().is_streaming = True
         with self._slot, metrics.open_streams.track_inprogress():
             async with aclosing(self._pieces):
                 if scope.get("is_head"):

@@ -276,6 +276,9 @@ OPERATIONS = {
     "getPositionHint": lambda s: post(
         "/v1/hint", {"board": ["0*" + "*" * 98] + ["*" * 100] * 99, "mines": 5}
     ),
+    "getVerdict": lambda s: post(
+        "/v1/verdict", {"board": ["0*" + "*" * 98] + ["*" * 100] * 99, "mines": 5, **CELLS[-1]}
+    ),
     "createPuzzle": lambda s: post("/v1/puzzles", {"theme": "single"}),
     "createPuzzle of the rarest theme": lambda s: post("/v1/puzzles", {"theme": "enumeration"}),
     "createPuzzle from a large game": lambda s: post("/v1/puzzles", {"from_game": s.blundered.id}),

@@ -136,7 +136,7 @@ def reviews_are_quick(checkout, games_by_manner):
             ]
             # The first three reviews are not counted, because they start the solver's processes.
             ratios.append(time_ratio(f"Reviews of {manner} expert games", times[3:]))
-    return max(ratios) <= 3
+    return max(ratios) <= 1.5
 
 
 def main():

@@ -163,6 +163,9 @@ export const SCENARIOS = {
     const hint = await service.call("POST /v1/games/{id}/hint", { path });
     const body = { board: game.board, mines: game.mines };
     assert.equal((await service.call("POST /v1/hint", { body })).row, hint.row);
+    const move = { ...body, row: hint.row, col: hint.col };
+    const judged = await service.call("POST /v1/verdict", { body: move });
+    assert.equal(judged.mine_probability, hint.mine_probability);
     assert.deepEqual(await service.call("POST /v1/analysis", { body }), await me.ask("POST", "/analysis", body));
 
     await remote.do("flag", { row: 0, col: 3 });

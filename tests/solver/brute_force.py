@@ -44,20 +44,58 @@ def fitting_layouts(board, mines):
     return [layout for layout in layouts if all(len(layout & near) == n for near, n in clues)]
 
 
-def proves_safe(board, numbers, cell):
-    """Returns whether `numbers` alone rule out a mine on `cell`, whatever the mine count is."""
-    hidden = set(hidden_cells(board))
-    partial, decided = [{cell}], {cell}
+def fits(board, numbers, *, mines=(), safe=()):
+    """Returns whether `numbers` allow these mines and safe cells, whatever the mine count is."""
+    hidden, mines = set(hidden_cells(board)), opened_mines(board).union(mines)
+    partial, decided = [mines], {*mines, *safe}
     for row, col in numbers:
         near = neighbours(board, row, col) & hidden
         partial = [
-            mines.union(more)
-            for mines in partial
-            if (needed := int(board[row][col]) - len(mines & near)) >= 0
+            found.union(more)
+            for found in partial
+            if (needed := int(board[row][col]) - len(found & near)) >= 0
             for more in combinations(near - decided, needed)
         ]
         decided |= near
-    return not partial
+    return bool(partial)
+
+
+def proves_safe(board, numbers, cell):
+    """Returns whether `numbers` alone rule out a mine on `cell`, whatever the mine count is."""
+    return not fits(board, numbers, mines={cell})
+
+
+def safe_cells_in(board, layouts):
+    return sorted(set(hidden_cells(board)).difference(*layouts))
+
+
+def technique(board, layouts, cells):
+    """Returns the simplest technique that proves all of `cells` safe, or None if there is none."""
+    if any(layout & cells for layout in layouts):
+        return None
+    for name, at_once in ("single", 1), ("pair", 2):
+        if cells <= _safe_by_steps(board, at_once):
+            return name
+    by_numbers = all(proves_safe(board, numbers_of(board), cell) for cell in cells)
+    return "enumeration" if by_numbers else "mine_count"
+
+
+def _safe_by_steps(board, at_once):
+    """Returns the cells that are proven safe by steps that each read at most `at_once` numbers."""
+    mines, safe, hidden = set(), set(), set(hidden_cells(board)) - opened_mines(board)
+    clues = [clue for clue in numbers_of(board) if neighbours(board, *clue) & hidden]
+    groups = [each for size in range(1, at_once + 1) for each in combinations(clues, size)]
+    while True:
+        known = len(mines | safe)
+        for group in groups:
+            near = [neighbours(board, *clue) & hidden - mines - safe for clue in group]
+            for cell in set.union(*near) if set.intersection(*near) else ():
+                if not fits(board, group, mines=mines | {cell}, safe=safe):
+                    safe.add(cell)
+                elif not fits(board, group, mines=mines, safe=safe | {cell}):
+                    mines.add(cell)
+        if len(mines | safe) == known:
+            return safe
 
 
 def wins_by_cell(board, mines):

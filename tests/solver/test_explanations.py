@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from service.features.coach.explanations import explain, percent
+from service.features.coach.explanations import explain
+from service.features.coach.phrases import percent
 from service.languages import find_language
 from service.solver.hints import position_hint
 from tests.solver.games import hint_on, view_of

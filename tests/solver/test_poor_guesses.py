@@ -44,7 +44,7 @@ def test_a_chord_is_poor_by_the_chance_that_all_its_cells_are_safe():
 def test_past_the_budget_there_is_no_best_and_no_poor_guess(monkeypatch):
     monkeypatch.setattr("service.solver.review._ADVICE_WORK", 31_000)
     result = reviewed(game_on(CORNER), ("reveal", 0, 0), ("reveal", 0, 1))
-    assert (result.moves[-1][3:], result.loss) == (("forced_guess", None), "unlucky")
+    assert (result.moves[-1][3:5], result.loss) == (("forced_guess", None), "unlucky")
 
 
 @pytest.mark.slow

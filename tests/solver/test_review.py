@@ -6,7 +6,7 @@ from service.engine.grid import each_cell
 from service.engine.state import new_game
 from service.solver.analysis import analyse
 from service.solver.hints import hint
-from service.solver.review import review
+from service.solver.review import JudgedMove, review
 from tests.engine.boards import game_on
 from tests.solver.games import EXPERT, SimulatedGame, entry_for, reviewed, scattered
 from tests.support.sizes import sized
@@ -18,7 +18,7 @@ def verdicts(result):
 
 def test_a_protected_first_reveal_is_safe():
     result = reviewed(new_game("game", EXPERT, 0, seed=1), ("flag", 0, 0), ("reveal", 4, 5))
-    assert result == ([(2, (4, 5), 0.0, "safe", None)], None)
+    assert result == ([JudgedMove(2, (4, 5), 0.0, "safe", technique="first_click")], None)
     assert pickle.loads(pickle.dumps(result)) == result
 
 
@@ -69,7 +69,7 @@ def test_every_move_has_the_odds_and_the_hint_that_were_given_at_the_time():
             entries.append(entry_for(game, cell, len(entries) + 1))
         assert [
             (risk, verdict.replace("poor", "forced"), best)
-            for _, _, risk, verdict, best in review(game.view, EXPERT, entries).moves
+            for _, _, risk, verdict, best, *_ in review(game.view, EXPERT, entries).moves
         ] == expected
 
 

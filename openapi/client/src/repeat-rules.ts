@@ -54,6 +54,7 @@ const WRITES: Omit<Rules, `GET ${string}`> = {
   "POST /v1/games/{id}/hint": HINT,
   "POST /v1/games/{id}/analysis": HINT,
   "POST /v1/hint": READ,
+  "POST /v1/verdict": READ,
   "POST /v1/analysis": READ,
   "POST /v1/puzzles": KEYED,
   "POST /v1/puzzles/{id}/answer": SAFE,

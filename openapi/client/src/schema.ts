@@ -690,6 +690,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/verdict": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Judge a move in any position
+         * @description Judges revealing one cell in a position that you send, and explains why. The answer is the
+         *     same as in the review of a game with one life left. This needs no game and changes nothing.
+         */
+        post: operations["getVerdict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/games/{id}/review": {
         parameters: {
             query?: never;
@@ -699,9 +720,10 @@ export interface paths {
         };
         /**
          * Review a finished game
-         * @description Judges each reveal and chord by what the player could know at that moment, and suggests a
-         *     better move where there was one. The review also says whether a loss was bad luck or a mistake.
-         *     If the game shows its mines, the review includes the board's `zini` and `islands`.
+         * @description Judges each reveal and chord by what the player could know at that moment, explains the
+         *     verdict, and suggests a better move where there was one. The review also says whether a loss was
+         *     bad luck or a mistake. If the game shows its mines, the review includes the board's `zini` and
+         *     `islands`.
          */
         get: operations["reviewGame"];
         put?: never;
@@ -2430,6 +2452,8 @@ export interface components {
             created_at: string;
             /** @description This is the first answer that was given. It is null while the puzzle is open. */
             answer: components["schemas"]["Cell"] | null;
+            /** @description This is what `POST /v1/verdict` says about `answer`. It is null while the puzzle is open. */
+            answer_verdict: components["schemas"]["PositionVerdict"] | null;
             /**
              * @description These are the correct answers, which are all the provably safe cells. In the theme `guess`,
              *     they are the cells with the best chance of winning. This is null while the puzzle is open.
@@ -3246,9 +3270,8 @@ export interface components {
              */
             from_game?: string | null;
             /**
-             * @description This selects the mistake in `from_game`. Give the `version` of a `needless_guess` or a
-             *     `blunder` from the game's review. The default is the last mistake that can be made into a
-             *     puzzle.
+             * @description This selects the mistake in `from_game`. Give the `version` of a move that has
+             *     `can_practise` in the game's review. The default is the last such move.
              */
             version?: number | null;
         };
@@ -3502,6 +3525,77 @@ export interface components {
             board: string[];
         };
         /**
+         * PositionAndCell
+         * @description This is a position, together with the hidden cell to reveal in it.
+         */
+        PositionAndCell: {
+            /**
+             * @description Send one string for each row, using the same symbols as a game's `board`. Digits are open
+             *     cells, and flags are ignored. An `X` means an opened mine if the position uses only those
+             *     symbols and contains a `*` or a `?`. Otherwise an `X` means a hidden cell.
+             *
+             *     Other formats are accepted too. You may send one string with line breaks, such as the contents
+             *     of `board.txt`, or send each row as an array. Cells may be separated by spaces or commas. `H`,
+             *     `x` and 10 mean a hidden cell, and `F` and 11 mean a flag. A dot means a zero if the board has
+             *     another symbol for hidden cells, and it means a hidden cell if the board uses `0` for zeros. An
+             *     optional header line, such as `30x16x99`, gives the size and the number of mines.
+             */
+            board: string[];
+            /**
+             * @description This is the total number of mines on the board, including flagged ones. You may leave it out
+             *     if `board` has a header line that gives it.
+             */
+            mines?: number;
+            /** @description Rows are numbered from 0 at the top. */
+            row: number;
+            /** @description Columns are numbered from 0 at the left. */
+            col: number;
+        };
+        /**
+         * PositionVerdict
+         * @description This is the verdict on revealing one cell in a position, as a review would give it.
+         */
+        PositionVerdict: {
+            /** @description Rows are numbered from 0 at the top. */
+            row: number;
+            /** @description Columns are numbered from 0 at the left. */
+            col: number;
+            /**
+             * @description This is the chance that the move opens at least one mine. It is null if `verdict` is
+             *     `unknown`.
+             */
+            mine_probability: number | null;
+            /** @description The verdict says how good the move was. A `needless_guess` took a risk although some cell was provably safe. A `forced_guess` was made when no cell was provably safe, or was a coin toss that no later number could settle. A `poor_guess` was also made when no cell was provably safe, but it was less than three quarters as likely to be safe as `best`, and it wins less often. A `blunder` was certain to open a mine. The verdict is `unknown` if judging the move exceeded the solver's work limit. If each provably safe cell can show only one number, opening those cells would give no information, so a guess is judged as if they were already open. One of `safe`, `forced_guess`, `poor_guess`, `needless_guess`, `blunder`, `unknown`. Later releases may add more. */
+            verdict: string;
+            /** @description For a `safe` move, this is the simplest technique that proves the cell. For a chord, it is the hardest of the techniques that its cells need. It is null for any other verdict, and if finding it would exceed the work limit. One of `first_click`, `single`, `pair`, `enumeration`, `mine_count`, `guess`. Later releases may add more. */
+            technique: string | null;
+            /**
+             * @description For a guess, this is the exact chance of winning with perfect play, starting with this move.
+             *     It is null for any other move, and under the same conditions as a hint's `win_chance`.
+             */
+            win_chance: number | null;
+            /**
+             * @description This says why the move got its verdict, in the language that `Accept-Language` asks for. It
+             *     is null for a `safe` move.
+             */
+            explanation: string | null;
+            /**
+             * @description For a `blunder`, these are the open cells whose numbers prove the mine. A front end should
+             *     highlight them. The list is empty for any other verdict. It is also empty if the proof needs
+             *     only the total number of mines, or would exceed the work limit.
+             */
+            evidence: components["schemas"]["Cell"][];
+            /**
+             * @description This is what a hint would have advised before this move. If a guess is judged as if the safe
+             *     cells were open, this is the hint for the position with those cells open. It is null for a
+             *     `safe` move. It is also null for moves that the review could not reach within its work limit,
+             *     and such a move is never called a `poor_guess`.
+             */
+            best: components["schemas"]["Advice"] | null;
+            /** @description This is the position as the server understood it. A digit is an open cell, `X` is an opened mine, and `*` is any other cell. */
+            board: string[];
+        };
+        /**
          * Preset
          * @description A preset is a standard board size. `beginner` is 9x9 with 10 mines, `intermediate` is 16x16
          *     with 40 mines, and `expert` has 16 rows and 30 columns with 99 mines.
@@ -3734,6 +3828,8 @@ export interface components {
             created_at: string;
             /** @description This is the first answer that was given. It is null while the puzzle is open. */
             answer: components["schemas"]["Cell"] | null;
+            /** @description This is what `POST /v1/verdict` says about `answer`. It is null while the puzzle is open. */
+            answer_verdict: components["schemas"]["PositionVerdict"] | null;
             /**
              * @description These are the correct answers, which are all the provably safe cells. In the theme `guess`,
              *     they are the cells with the best chance of winning. This is null while the puzzle is open.
@@ -3911,7 +4007,6 @@ export interface components {
             row: number;
             /** @description Columns are numbered from 0 at the left. */
             col: number;
-            version: number;
             /**
              * @description This is the chance that the move opens at least one mine. It is null if `verdict` is
              *     `unknown`.
@@ -3919,6 +4014,24 @@ export interface components {
             mine_probability: number | null;
             /** @description The verdict says how good the move was. A `needless_guess` took a risk although some cell was provably safe. A `forced_guess` was made when no cell was provably safe, or was a coin toss that no later number could settle. A `poor_guess` was also made when no cell was provably safe, but it was less than three quarters as likely to be safe as `best`, and it wins less often. A `blunder` was certain to open a mine. The verdict is `unknown` if judging the move exceeded the solver's work limit. If each provably safe cell can show only one number, opening those cells would give no information, so a guess is judged as if they were already open. One of `safe`, `forced_guess`, `poor_guess`, `needless_guess`, `blunder`, `unknown`. Later releases may add more. */
             verdict: string;
+            /** @description For a `safe` move, this is the simplest technique that proves the cell. For a chord, it is the hardest of the techniques that its cells need. It is null for any other verdict, and if finding it would exceed the work limit. One of `first_click`, `single`, `pair`, `enumeration`, `mine_count`, `guess`. Later releases may add more. */
+            technique: string | null;
+            /**
+             * @description For a guess, this is the exact chance of winning with perfect play, starting with this move.
+             *     It is null for any other move, and under the same conditions as a hint's `win_chance`.
+             */
+            win_chance: number | null;
+            /**
+             * @description This says why the move got its verdict, in the language that `Accept-Language` asks for. It
+             *     is null for a `safe` move.
+             */
+            explanation: string | null;
+            /**
+             * @description For a `blunder`, these are the open cells whose numbers prove the mine. A front end should
+             *     highlight them. The list is empty for any other verdict. It is also empty if the proof needs
+             *     only the total number of mines, or would exceed the work limit.
+             */
+            evidence: components["schemas"]["Cell"][];
             /**
              * @description This is what a hint would have advised before this move. If a guess is judged as if the safe
              *     cells were open, this is the hint for the position with those cells open. It is null for a
@@ -3926,6 +4039,12 @@ export interface components {
              *     and such a move is never called a `poor_guess`.
              */
             best: components["schemas"]["Advice"] | null;
+            version: number;
+            /**
+             * @description This is true if `POST /v1/puzzles` makes a puzzle from this move, when you send the game's id
+             *     as `from_game` together with this `version`.
+             */
+            can_practise: boolean;
         };
         /**
          * SignIn
@@ -4088,6 +4207,11 @@ export interface components {
             theme: string;
             attempts: number;
             solved: number;
+            /**
+             * @description These are your last five answers in this theme, oldest first. A right answer is true. The
+             *     list is shorter if you have answered fewer than five.
+             */
+            recent: boolean[];
             /** @description This is true if at least four of your last five answers in this theme were right. */
             mastered: boolean;
         };
@@ -4347,6 +4471,8 @@ export type PlayerPage = components['schemas']['PlayerPage'];
 export type PlayerWithToken = components['schemas']['PlayerWithToken'];
 export type Position = components['schemas']['Position'];
 export type PositionAdvice = components['schemas']['PositionAdvice'];
+export type PositionAndCell = components['schemas']['PositionAndCell'];
+export type PositionVerdict = components['schemas']['PositionVerdict'];
 export type Preset = components['schemas']['Preset'];
 export type PresetRating = components['schemas']['PresetRating'];
 export type PresetSize = components['schemas']['PresetSize'];
@@ -13763,6 +13889,241 @@ export interface operations {
             };
         };
     };
+    getVerdict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PositionAndCell"];
+            };
+        };
+        responses: {
+            /** @description This is the verdict on revealing one cell in a position, as a review would give it. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "row": 0,
+                     *       "col": 1,
+                     *       "mine_probability": 1,
+                     *       "verdict": "blunder",
+                     *       "technique": null,
+                     *       "win_chance": null,
+                     *       "explanation": "The highlighted 2 can share only one mine with the 1 to the right of it. So the 2 needs a mine in each of its other hidden cells, including this cell.",
+                     *       "evidence": [
+                     *         {
+                     *           "row": 1,
+                     *           "col": 2
+                     *         },
+                     *         {
+                     *           "row": 1,
+                     *           "col": 3
+                     *         }
+                     *       ],
+                     *       "best": {
+                     *         "row": 0,
+                     *         "col": 2,
+                     *         "mine_probability": 0,
+                     *         "technique": "pair",
+                     *         "evidence": [
+                     *           {
+                     *             "row": 1,
+                     *             "col": 1
+                     *           },
+                     *           {
+                     *             "row": 1,
+                     *             "col": 2
+                     *           },
+                     *           {
+                     *             "row": 1,
+                     *             "col": 3
+                     *           }
+                     *         ],
+                     *         "explanation": "The numbers along this wall make the 1-2-1 pattern. A mine here would complete both outer numbers and leave the middle one short, so this cell is safe.",
+                     *         "pattern": "1-2-1",
+                     *         "reduced": false,
+                     *         "win_chance": null
+                     *       },
+                     *       "board": [
+                     *         "*****",
+                     *         "11211"
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["PositionVerdict"];
+                };
+            };
+            /**
+             * @description - `malformed_json`: The body is not JSON.
+             *     - `malformed_request`: The request is not valid HTTP.
+             */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The body is not JSON.",
+                     *       "code": "malformed_json"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is invalid. See `errors`.
+             *     - `out_of_bounds`: The cell is off the board.
+             *     - `impossible_position`: No layout of mines fits the numbers and the mine count.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: The client's IP address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "The client's IP address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     reviewGame: {
         parameters: {
             query?: never;
@@ -13790,10 +14151,15 @@ export interface operations {
                      *         {
                      *           "row": 0,
                      *           "col": 0,
-                     *           "version": 4,
                      *           "mine_probability": 0,
                      *           "verdict": "safe",
-                     *           "best": null
+                     *           "technique": "first_click",
+                     *           "win_chance": null,
+                     *           "explanation": null,
+                     *           "evidence": [],
+                     *           "best": null,
+                     *           "version": 4,
+                     *           "can_practise": false
                      *         }
                      *       ]
                      *     }
@@ -14656,7 +15022,7 @@ export interface operations {
                      *             "date": null,
                      *             "opens_at": "2026-05-04T12:03:42.440000Z",
                      *             "closes_at": "2026-05-04T12:04:01.610000Z",
-                     *             "now": "2026-05-04T12:04:56.120000Z",
+                     *             "now": "2026-05-04T12:04:57.370000Z",
                      *             "entrants": 2,
                      *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
                      *             "outcome": "cleared",
@@ -14873,7 +15239,7 @@ export interface operations {
                      *             "date": null,
                      *             "opens_at": "2026-05-04T12:03:42.440000Z",
                      *             "closes_at": "2026-05-04T12:04:01.610000Z",
-                     *             "now": "2026-05-04T12:04:57.370000Z",
+                     *             "now": "2026-05-04T12:04:58.620000Z",
                      *             "entrants": 2,
                      *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
                      *             "outcome": "cleared",
@@ -15877,7 +16243,7 @@ export interface operations {
                      *       "date": "2026-05-04",
                      *       "opens_at": "2026-05-04T00:00:00Z",
                      *       "closes_at": "2026-05-05T00:00:00Z",
-                     *       "now": "2026-05-04T12:04:59.870000Z",
+                     *       "now": "2026-05-04T12:05:01.120000Z",
                      *       "entrants": 0,
                      *       "game_id": null,
                      *       "outcome": null,
@@ -19956,6 +20322,7 @@ export interface operations {
                      *       "status": "open",
                      *       "created_at": "2026-05-04T12:04:06.610000Z",
                      *       "answer": null,
+                     *       "answer_verdict": null,
                      *       "right_cells": null,
                      *       "advice": null
                      *     }
@@ -20291,6 +20658,7 @@ export interface operations {
                      *       "status": "open",
                      *       "created_at": "2026-05-04T12:04:06.610000Z",
                      *       "answer": null,
+                     *       "answer_verdict": null,
                      *       "right_cells": null,
                      *       "advice": null
                      *     }
@@ -20456,6 +20824,51 @@ export interface operations {
                      *       "answer": {
                      *         "row": 0,
                      *         "col": 0
+                     *       },
+                     *       "answer_verdict": {
+                     *         "row": 0,
+                     *         "col": 0,
+                     *         "mine_probability": 0.11320754716981132,
+                     *         "verdict": "needless_guess",
+                     *         "technique": null,
+                     *         "win_chance": null,
+                     *         "explanation": "Another cell is provably safe, so there is no need to guess yet. This move's chance of opening a mine is 11%.",
+                     *         "evidence": [],
+                     *         "best": {
+                     *           "row": 4,
+                     *           "col": 7,
+                     *           "mine_probability": 0,
+                     *           "technique": "pair",
+                     *           "evidence": [
+                     *             {
+                     *               "row": 5,
+                     *               "col": 6
+                     *             },
+                     *             {
+                     *               "row": 5,
+                     *               "col": 7
+                     *             },
+                     *             {
+                     *               "row": 5,
+                     *               "col": 8
+                     *             }
+                     *           ],
+                     *           "explanation": "The numbers along this wall make the 1-2-1 pattern. A mine here would complete both outer numbers and leave the middle one short, so this cell is safe.",
+                     *           "pattern": "1-2-1",
+                     *           "reduced": false,
+                     *           "win_chance": null
+                     *         },
+                     *         "board": [
+                     *           "*********",
+                     *           "*********",
+                     *           "*********",
+                     *           "*********",
+                     *           "*****1***",
+                     *           "*****1121",
+                     *           "*****1000",
+                     *           "*****2100",
+                     *           "******100"
+                     *         ]
                      *       },
                      *       "right_cells": [
                      *         {
@@ -20743,60 +21156,72 @@ export interface operations {
                      *           "theme": "single",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "1-1",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "1-2",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "1-2-1",
                      *           "attempts": 1,
                      *           "solved": 0,
+                     *           "recent": [
+                     *             false
+                     *           ],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "1-2-2-1",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "reduction",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "pair",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "mine_count",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "enumeration",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         },
                      *         {
                      *           "theme": "guess",
                      *           "attempts": 0,
                      *           "solved": 0,
+                     *           "recent": [],
                      *           "mastered": false
                      *         }
                      *       ]
@@ -21735,7 +22160,7 @@ export interface operations {
                      *           "flags": 0,
                      *           "mines_left": 10,
                      *           "safe_left": 65,
-                     *           "elapsed_ms": 31250,
+                     *           "elapsed_ms": 32500,
                      *           "created_at": "2026-05-04T12:04:32.370000Z",
                      *           "started_at": "2026-05-04T12:04:34.870000Z",
                      *           "finished_at": null,
@@ -21959,7 +22384,7 @@ export interface operations {
                      *             "date": null,
                      *             "opens_at": "2026-05-04T12:03:42.440000Z",
                      *             "closes_at": "2026-05-04T12:04:01.610000Z",
-                     *             "now": "2026-05-04T12:05:07.370000Z",
+                     *             "now": "2026-05-04T12:05:08.620000Z",
                      *             "entrants": 2,
                      *             "game_id": "rs-4NQdTeUIbcKlivvWjBg",
                      *             "outcome": "cleared",

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import httpx
 from pydantic import ValidationError
 
-from service.features.coach.schemas import Analysis, GameAnalysis, Hint, Review
+from service.features.coach.schemas import GameAnalysis, Hint, Review
 from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import CellMove, MoveAction, MoveResult
 from service.features.games.schemas import Game, Problem
@@ -66,9 +66,6 @@ class Client:
 
     def analysis(self, game_id: str) -> GameAnalysis:
         return self._call(GameAnalysis, "POST", _path(game_id, "analysis"))
-
-    def odds_of(self, board: list[str], mines: int) -> Analysis:
-        return self._call(Analysis, "POST", "/v1/analysis", {"board": board, "mines": mines})
 
     def review(self, game_id: str) -> Review:
         return self._call(Review, "GET", _path(game_id, "review"))

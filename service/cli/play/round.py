@@ -10,7 +10,7 @@ from service.errors import Code
 from service.features.coach.schemas import Advice, ReviewedMove
 from service.features.games.move_schemas import MoveAction
 from service.features.games.schemas import Game, Problem
-from service.solver.verdicts import MISTAKES, Verdict
+from service.solver.verdicts import Verdict
 from service.wording import Message, Plural
 
 
@@ -129,24 +129,12 @@ class Round:
                     self._show_review(self._client.review(self._game.id).moves)
 
     def _show_review(self, moves: list[ReviewedMove]) -> None:
-        self.has_mistake = any(map(_makes_puzzle, moves))
+        self.has_mistake = any(move.can_practise for move in moves)
         for fatal in moves[-1:]:
             terminal.say(messages.verdict_line(fatal))
             if (best := fatal.best) and _was_better(best, fatal):
                 terminal.show(drawing.draw_hint(self._board_before_move, best, terminal.width()))
                 terminal.say(messages.better_line(best))
-
-
-def _makes_puzzle(move: ReviewedMove) -> bool:
-    """Returns whether the move is a mistake that the server can turn into a puzzle.
-
-    If the best move was a guess, a puzzle is possible only when the solver searched the position to
-    the end. `win_chance` is set in that case.
-    """
-    best = move.best
-    return move.verdict in MISTAKES and bool(
-        best and (best.win_chance or not best.mine_probability)
-    )
 
 
 def _was_better(best: Advice, played: ReviewedMove) -> bool:

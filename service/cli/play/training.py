@@ -56,7 +56,7 @@ def solve(client: Client, order: NewPuzzle) -> bool:
     else:
         terminal.say(Message("Which cell is certain to be safe?"))
     if (cell := _ask_cell(puzzle)) is not None:
-        _show_solution(client, client.answer(puzzle.id, *cell), *cell)
+        _show_solution(client.answer(puzzle.id, *cell))
     return cell is not None
 
 
@@ -100,8 +100,8 @@ def _ask_cell(puzzle: Puzzle) -> tuple[int, int] | None:
     return None
 
 
-def _show_solution(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
-    if puzzle.advice is None or puzzle.right_cells is None:
+def _show_solution(puzzle: Puzzle) -> None:
+    if puzzle.advice is None or puzzle.right_cells is None or puzzle.answer_verdict is None:
         return
     terminal.show(
         drawing.draw_hint(puzzle.board, puzzle.advice, terminal.width(), puzzle.right_cells)
@@ -110,7 +110,7 @@ def _show_solution(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
         terminal.say(Message("Right!"), "green")
     else:
         terminal.say(Message("Not this time."), "red")
-        _show_risk(client, puzzle, row, col)
+        _show_risk(puzzle.answer_verdict.mine_probability)
     terminal.say(
         Message("Look at {place} ({mark}). {why}", **messages.advice_values(puzzle.advice))
     )
@@ -118,11 +118,10 @@ def _show_solution(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
         terminal.say(Message("Every cell marked {mark} is right too.", mark=drawing.ALSO_RIGHT))
 
 
-def _show_risk(client: Client, puzzle: Puzzle, row: int, col: int) -> None:
-    odds = client.odds_of(puzzle.board, puzzle.mines).probabilities
-    if (risk := odds[row][col] or 0) == 1:
+def _show_risk(risk: float | None) -> None:
+    if risk == 1:
         terminal.say(Message("Your cell is certain to be a mine."))
-    else:
+    elif risk is not None:
         terminal.say(Message("Your cell's chance of a mine is {risk}.", risk=drawing.percent(risk)))
 
 

@@ -8,40 +8,14 @@ never a clause.
 """
 
 from service.engine.grid import Point
+from service.features.coach import phrases
 from service.solver import reasons
 from service.solver.hints import Pattern, SolverHint
-from service.solver.reasons import Clue, Merit
-from service.wording import Message, Plural, listed, sentences
+from service.solver.reasons import Merit
+from service.wording import Message, Plural, sentences
 
 UNFLAG = Message("Take the flag off this cell first.")
 FORGIVEN = Message("This game forgives such a guess, so you will not hit a mine.")
-
-# Small counts are spelled out, so that a reader does not mistake them for numbers on the board.
-_COUNTS = {
-    # Translators: these nine count things, as in "no mines" and "two hidden cells".
-    0: Message("no"),
-    1: Message("one"),
-    2: Message("two"),
-    3: Message("three"),
-    4: Message("four"),
-    5: Message("five"),
-    6: Message("six"),
-    7: Message("seven"),
-    8: Message("eight"),
-}
-_SIDES = {
-    # Translators: these eight are the {side} in "{number} {side} this cell".
-    (-1, -1): Message("above and to the left of"),
-    (-1, 0): Message("above"),
-    (-1, 1): Message("above and to the right of"),
-    (0, -1): Message("to the left of"),
-    (0, 1): Message("to the right of"),
-    (1, -1): Message("below and to the left of"),
-    (1, 0): Message("below"),
-    (1, 1): Message("below and to the right of"),
-}
-# An explanation lists at most this many clues. With more, it says "highlighted numbers".
-_MAX_LISTED = 5
 
 
 def explain(hint: SolverHint, *, exploded_as_flags: bool = False) -> Message:
@@ -54,7 +28,7 @@ def explain(hint: SolverHint, *, exploded_as_flags: bool = False) -> Message:
     if exploded_as_flags:
         note = Message("Count each flag as a hidden cell that is known to be a mine.")
     else:
-        note = Message("Count each exploded mine as a hidden cell that is known to be a mine.")
+        note = phrases.COUNT_EXPLODED
     return sentences(_reason(hint), note)
 
 
@@ -98,18 +72,18 @@ def _first_reveal(reason: reasons.FirstReveal, risk: float) -> Message:
             return Message(
                 "Nothing is open yet, so every cell has the same chance of a mine: {risk}. "
                 "A corner is the likeliest to open up an area.",
-                risk=percent(risk),
+                risk=phrases.percent(risk),
             )
 
 
 def _satisfied_clue(reason: reasons.SatisfiedClue, cell: Point) -> Message:
-    shown, clue = reason.clue.number, _from_cell(reason.clue, cell)
+    shown, clue = reason.clue.number, phrases.from_cell(reason.clue, cell)
     if not shown:
         return Message("The {clue} touches no mine, so this cell is safe.", clue=clue)
     satisfied = Message(
         "The {clue} already touches {its_mines}, so this cell is safe.",
         clue=clue,
-        its_mines=_its_mines(shown),
+        its_mines=phrases.its_mines(shown),
     )
     if not reason.witnesses:
         # A witness is another clue that proves one of this clue's mines. None is needed here,
@@ -122,9 +96,9 @@ def _satisfied_clue(reason: reasons.SatisfiedClue, cell: Point) -> Message:
             "One of them is certain because the {first} can share only {mines} with the {second}, "
             "and needs all its other hidden cells for the rest.",
             shown,
-            first=_from_cell(overlap.mine_side, cell),
-            second=_from_clue(overlap.safe_side, overlap.mine_side),
-            mines=_mines(overlap.shared),
+            first=phrases.from_cell(overlap.mine_side, cell),
+            second=phrases.from_clue(overlap.safe_side, overlap.mine_side),
+            mines=phrases.mines(overlap.shared),
         )
     elif len(reason.witnesses) == 1:
         [number] = reason.witnesses
@@ -137,9 +111,7 @@ def _satisfied_clue(reason: reasons.SatisfiedClue, cell: Point) -> Message:
             "They are certain because the {witness} touches only {cells}.",
             shown,
             witness=witness,
-            cells=Plural(
-                "{count} hidden cell", "{count} hidden cells", number, count=_count(number)
-            ),
+            cells=phrases.hidden_cells(number),
         )
     else:
         cause = Plural(
@@ -153,9 +125,9 @@ def _satisfied_clue(reason: reasons.SatisfiedClue, cell: Point) -> Message:
 
 
 def _shared_mines(reason: reasons.SafeByOverlap, cell: Point) -> Message:
-    first = _from_cell(reason.safe_side, cell)
-    second = _from_clue(reason.mine_side, reason.safe_side)
-    mines = _mines(reason.mine_side.number - reason.unshared_cells)
+    first = phrases.from_cell(reason.safe_side, cell)
+    second = phrases.from_clue(reason.mine_side, reason.safe_side)
+    mines = phrases.mines(reason.mine_side.number - reason.unshared_cells)
     if not reason.unshared_cells:
         return Message(
             "The {first} touches all the hidden cells around the {second}, and those hold {mines}.",
@@ -171,33 +143,30 @@ def _shared_mines(reason: reasons.SafeByOverlap, cell: Point) -> Message:
         reason.unshared_cells,
         first=first,
         second=second,
-        count=_count(reason.unshared_cells),
+        count=phrases.count(reason.unshared_cells),
         mines=mines,
     )
 
 
 def _no_mine_left(reason: reasons.SafeByOverlap, hint: SolverHint) -> Message:
     shown = reason.safe_side.number
-    if shown == reason.mine_side.number:
-        clue = Message("the first {number}", number=shown)
-    else:
-        clue = Message("the {number}", number=shown)
+    clue = phrases.first_of(reason.safe_side, reason.mine_side)
     # Translators: this text is the {aside} at the end of a sentence, before the full stop.
     aside = Message(" ({pattern})", pattern=_pattern(hint)) if hint.pattern else ""
     if not reason.mines_elsewhere:
         return Message(
             "That gives {clue} {its_mines}, so this cell is safe{aside}.",
             clue=clue,
-            its_mines=_its_mines(shown),
+            its_mines=phrases.its_mines(shown),
             aside=aside,
         )
     if hint.counts_exploded:
         return Message(
             "Add the {known} already known, and {clue} has {its_mines}, "
             "so this cell is safe{aside}.",
-            known=_mines(reason.mines_elsewhere),
+            known=phrases.mines(reason.mines_elsewhere),
             clue=clue,
-            its_mines=_its_mines(shown),
+            its_mines=phrases.its_mines(shown),
             aside=aside,
         )
     return Plural(
@@ -206,9 +175,9 @@ def _no_mine_left(reason: reasons.SafeByOverlap, hint: SolverHint) -> Message:
         "Add {count} more mines, proven by the other highlighted numbers, and {clue} has "
         "{its_mines}, so this cell is safe{aside}.",
         reason.mines_elsewhere,
-        count=_count(reason.mines_elsewhere),
+        count=phrases.count(reason.mines_elsewhere),
         clue=clue,
-        its_mines=_its_mines(shown),
+        its_mines=phrases.its_mines(shown),
         aside=aside,
     )
 
@@ -235,36 +204,16 @@ def _pattern(hint: SolverHint) -> Message:
 
 
 def _contradiction(numbers: list[int]) -> Message:
-    if 1 < len(numbers) <= _MAX_LISTED:
-        others = listed(*map(str, numbers[:-1]))
-        clues = Message("highlighted {others} and {last}", others=others, last=numbers[-1])
-    else:
-        clues = Message("highlighted numbers")
     return Message(
         "Suppose this cell were a mine, and work through the {clues}: however you place their "
         "mines, one of them gets too many or too few. So this cell is safe.",
-        clues=clues,
+        clues=phrases.highlighted(numbers),
     )
 
 
 def _mines_left(reason: reasons.MinesLeft, counts_exploded: bool) -> Message:
     if not reason.left:
         return Message("Every mine on the board is already located, so this cell is safe.")
-    if counts_exploded:
-        count = Message(
-            "Apart from the {known} already known, the board has exactly {mines}.",
-            known=_mines(reason.known),
-            mines=_mines(reason.left),
-        )
-    elif reason.known:
-        count = Message(
-            "Apart from the {known} that one or two numbers at a time pin down, the board has "
-            "exactly {mines}.",
-            known=_mines(reason.known),
-            mines=_mines(reason.left),
-        )
-    else:
-        count = Message("The whole board has exactly {mines}.", mines=_mines(reason.left))
     if reason.needs_too_many:
         trouble = Message(
             "If this cell were a mine, too few would be left for the highlighted numbers, "
@@ -275,19 +224,20 @@ def _mines_left(reason: reasons.MinesLeft, counts_exploded: bool) -> Message:
             "If this cell were a mine, no way of placing all the rest would fit the highlighted "
             "numbers, so it is safe."
         )
-    return sentences(count, trouble)
+    return sentences(phrases.mines_left(reason, counts_exploded), trouble)
 
 
 def _best_guess(merit: Merit, hint: SolverHint) -> Message:
     must_guess = Message(
         "No cell is provably safe, so guess: this one's chance of a mine is {risk}.",
-        risk=percent(hint.mine_probability),
+        risk=phrases.percent(hint.mine_probability),
     )
     words = sentences(must_guess, _merit(merit, hint.win_chance or 0))
     if merit is Merit.WINS_MOST or hint.win_chance is None:
         return words
     chance = Message(
-        "With perfect play from here you win {chance} of the time.", chance=percent(hint.win_chance)
+        "With perfect play from here you win {chance} of the time.",
+        chance=phrases.percent(hint.win_chance),
     )
     return sentences(words, chance)
 
@@ -298,7 +248,7 @@ def _merit(merit: Merit, win_chance: float) -> Message:
             return Message(
                 "With perfect play from here you win {chance} of the time, "
                 "and no other cell does better.",
-                chance=percent(win_chance),
+                chance=phrases.percent(win_chance),
             )
         case Merit.COIN_TOSS:
             return Message(
@@ -315,48 +265,3 @@ def _merit(merit: Merit, win_chance: float) -> Message:
             return Message(
                 "Another cell is safer, but this one is likelier to help with the next moves."
             )
-
-
-def _from_cell(clue: Clue, cell: Point) -> Message:
-    number, side = _seen_from(clue, *cell)
-    return Message("{number} {side} this cell", number=number, side=side)
-
-
-def _from_clue(clue: Clue, other: Clue) -> Message:
-    number, side = _seen_from(clue, other.row, other.col)
-    # Translators: "it" is the number that the sentence has just named.
-    return Message("{number} {side} it", number=number, side=side)
-
-
-def _seen_from(clue: Clue, row: int, col: int) -> tuple[Message, Message]:
-    """Returns the words for a clue, and for its direction from the cell at `row` and `col`."""
-    rows, cols = clue.row - row, clue.col - col
-    side = _SIDES[(rows > 0) - (rows < 0), (cols > 0) - (cols < 0)]
-    if max(abs(rows), abs(cols)) > 1:
-        return Message("highlighted {number}", number=clue.number), side
-    # Translators: a number on the board, with no other word.
-    return Message("{number}", number=clue.number), side
-
-
-def _count(count: int) -> Message:
-    # Translators: a count of more than eight, in place of a word.
-    return _COUNTS.get(count) or Message("{digits:,}", digits=count)
-
-
-def _mines(count: int) -> Message:
-    return Plural("{count} mine", "{count} mines", count, count=_count(count))
-
-
-def _its_mines(count: int) -> Message:
-    if count == 1:
-        return Message("its one mine")
-    if count == 2:
-        return Message("both its mines")
-    return Message("all {count} of its mines", count=_count(count))
-
-
-def percent(chance: float) -> Message:
-    """Formats a probability as a percentage. It never rounds an uncertain value to 0% or 100%."""
-    if 0 < chance < 0.01:
-        return Message("under 1%")
-    return Message("over 99%") if 0.99 < chance < 1 else Message("{chance:.0%}", chance=chance)

@@ -1,4 +1,4 @@
-"""Defines the request model for a position that a client sends for a hint or an analysis."""
+"""Defines the request models for a position that a client sends to the solver."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ from pydantic_core import PydanticKnownError
 
 from service.engine.options import MAX_SIDE
 from service.engine.view import SYMBOLS, View
-from service.features.games.fields import read_by
+from service.features.games.fields import Col, Row, read_by
 from service.formats.reader.cells import Board
 from service.formats.reader.positions import read_position
 from service.web.schemas import RequestBody
@@ -55,3 +55,10 @@ class Position(RequestBody):
 
     def view(self) -> View:
         return View.of(self.board.rows, self.mines).without_marks()
+
+
+class PositionAndCell(Position):
+    """This is a position, together with the hidden cell to reveal in it."""
+
+    row: Row
+    col: Col

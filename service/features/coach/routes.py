@@ -1,13 +1,14 @@
-"""Defines the routes for hints, analyses and reviews."""
+"""Defines the routes for hints, analyses, verdicts and reviews."""
 
 from typing import Annotated
 
 from fastapi import APIRouter
 
+from service.engine.grid import Point
 from service.errors import Code
 from service.features.coach import schemas
 from service.features.coach.explanations import FORGIVEN, UNFLAG, explain
-from service.features.coach.position_schemas import Position
+from service.features.coach.position_schemas import Position, PositionAndCell
 from service.features.coach.service import CoachService
 from service.features.games.routes import PLAY_ERRORS, READ_ERRORS, GameId
 from service.features.players.auth import OptionalToken
@@ -22,7 +23,9 @@ Coach = Annotated[CoachService, provide(CoachService)]
 
 _HINT_ERRORS = (*PLAY_ERRORS, Code.CHALLENGE_OPEN, Code.TOO_COMPLEX, Code.RATE_LIMITED)
 _POSITION_ERRORS = (Code.IMPOSSIBLE_POSITION, Code.TOO_COMPLEX, Code.RATE_LIMITED, Code.UNAVAILABLE)
-_POSITIONS = examples({"A 1-2-1": {"board": ["*****", "11211"], "mines": 2}})
+_WALL = {"board": ["*****", "11211"], "mines": 2}
+_POSITIONS = examples({"A 1-2-1": _WALL})
+_REVEALS = examples({"A mine in a 1-2-1": _WALL | {"row": 0, "col": 1}})
 
 
 @router.post(
@@ -94,6 +97,28 @@ async def analyze_position(
     return schemas.Analysis(**schemas.analysis_fields(await coach.analyse_position(body.view())))
 
 
+@router.post(
+    "/verdict",
+    operation_id="getVerdict",
+    summary="Judge a move in any position",
+    responses=problems(
+        Code.IMPOSSIBLE_POSITION, Code.OUT_OF_BOUNDS, Code.RATE_LIMITED, Code.UNAVAILABLE
+    ),
+)
+async def get_verdict(
+    body: Annotated[PositionAndCell, _REVEALS],
+    coach: Coach,
+    limiter: Limiter,
+    language: ReplyLanguage,
+) -> schemas.PositionVerdict:
+    """Judges revealing one cell in a position that you send, and explains why. The answer is the
+    same as in the review of a game with one life left. This needs no game and changes nothing."""
+    limiter.hit(RateLimit.SOLVER_CALLS)
+    view = body.view()
+    move = await coach.judge_reveal(view, Point(body.row, body.col))
+    return schemas.position_verdict(view, move, language)
+
+
 @router.get(
     "/games/{id}/review",
     operation_id="reviewGame",
@@ -103,19 +128,17 @@ async def analyze_position(
 async def review_game(
     game_id: GameId, coach: Coach, limiter: Limiter, language: ReplyLanguage
 ) -> schemas.Review:
-    """Judges each reveal and chord by what the player could know at that moment, and suggests a
-    better move where there was one. The review also says whether a loss was bad luck or a mistake.
-    If the game shows its mines, the review includes the board's `zini` and `islands`."""
+    """Judges each reveal and chord by what the player could know at that moment, explains the
+    verdict, and suggests a better move where there was one. The review also says whether a loss was
+    bad luck or a mistake. If the game shows its mines, the review includes the board's `zini` and
+    `islands`."""
     limiter.hit(RateLimit.SOLVER_CALLS)
     review, figures = await coach.review(game_id)
     moves = [
         schemas.ReviewedMove(
-            row=move.point.row,
-            col=move.point.col,
+            **schemas.move_fields(move, language),
             version=move.version,
-            mine_probability=move.mine_probability,
-            verdict=move.verdict,
-            best=move.best and schemas.Advice(**schemas.advice_fields(move.best, language)),
+            can_practise=move.can_practise,
         )
         for move in review.moves
     ]

@@ -5,12 +5,14 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from service.engine.grid import Point
+from service.engine.view import View
 from service.features.coach.explanations import explain
+from service.features.coach.move_explanations import explain_move
 from service.features.games.fields import Cell
 from service.languages import Language
 from service.solver.analysis import SolverAnalysis
 from service.solver.hints import Pattern, SolverHint, Technique
-from service.solver.review import Loss
+from service.solver.review import JudgedMove, Loss
 from service.solver.verdicts import Verdict
 from service.web.schemas import Reply, open_string
 
@@ -87,10 +89,7 @@ class GameAnalysis(Analysis):
     """This is the game's version after the analysis was logged."""
 
 
-class ReviewedMove(Cell):
-    """This is one reveal or chord, judged by what the player could know at the time."""
-
-    version: int
+class _JudgedMove(Cell):
     mine_probability: float | None
     """This is the chance that the move opens at least one mine. It is null if `verdict` is
     `unknown`."""
@@ -108,11 +107,45 @@ class ReviewedMove(Cell):
             Verdict,
         ),
     ]
+    technique: Annotated[
+        str | None,
+        open_string(
+            "For a `safe` move, this is the simplest technique that proves the cell. For a chord, "
+            "it is the hardest of the techniques that its cells need. It is null for any other "
+            "verdict, and if finding it would exceed the work limit.",
+            Technique,
+        ),
+    ]
+    win_chance: float | None
+    """For a guess, this is the exact chance of winning with perfect play, starting with this move.
+    It is null for any other move, and under the same conditions as a hint's `win_chance`."""
+    explanation: str | None
+    """This says why the move got its verdict, in the language that `Accept-Language` asks for. It
+    is null for a `safe` move."""
+    evidence: list[Cell]
+    """For a `blunder`, these are the open cells whose numbers prove the mine. A front end should
+    highlight them. The list is empty for any other verdict. It is also empty if the proof needs
+    only the total number of mines, or would exceed the work limit."""
     best: Advice | None
     """This is what a hint would have advised before this move. If a guess is judged as if the safe
     cells were open, this is the hint for the position with those cells open. It is null for a
     `safe` move. It is also null for moves that the review could not reach within its work limit,
     and such a move is never called a `poor_guess`."""
+
+
+class ReviewedMove(_JudgedMove):
+    """This is one reveal or chord, judged by what the player could know at the time."""
+
+    version: int
+    can_practise: bool
+    """This is true if `POST /v1/puzzles` makes a puzzle from this move, when you send the game's id
+    as `from_game` together with this `version`."""
+
+
+class PositionVerdict(_JudgedMove):
+    """This is the verdict on revealing one cell in a position, as a review would give it."""
+
+    board: _ReadBoard
 
 
 class Review(Reply):
@@ -147,6 +180,25 @@ def advice_fields(
         "evidence": cell_list(hint.evidence),
         "explanation": language.say(explain(hint, exploded_as_flags=exploded_as_flags)),
     }
+
+
+def move_fields(move: JudgedMove, language: Language) -> dict[str, Any]:
+    words = explain_move(move)
+    return {
+        "row": move.point.row,
+        "col": move.point.col,
+        "mine_probability": move.mine_probability,
+        "verdict": move.verdict,
+        "technique": move.technique,
+        "win_chance": move.win_chance,
+        "explanation": words and language.say(words),
+        "evidence": cell_list(move.proof.evidence) if move.proof else [],
+        "best": move.best and advice_fields(move.best, language),
+    }
+
+
+def position_verdict(view: View, move: JudgedMove, language: Language) -> PositionVerdict:
+    return PositionVerdict(**move_fields(move, language), board=view.without_marks().board)
 
 
 def analysis_fields(odds: SolverAnalysis) -> dict[str, Any]:

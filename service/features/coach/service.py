@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from service.db.database import Database
 from service.engine.controls import take_hint
+from service.engine.grid import CellIndex, Point
 from service.engine.log import Entry
 from service.engine.options import GameOptions
 from service.engine.state import GameState, Transition
 from service.engine.status import OVER
-from service.engine.view import View
+from service.engine.view import EXPLODED, NUMBERS, View
 from service.engine.visibility import solver_view
 from service.errors import Code, Refusal
 from service.features.games.public import GameRequest, GameStore, reveals_and_chords
@@ -19,8 +20,14 @@ from service.runtime import clock
 from service.runtime.process_pool import ProcessPool
 from service.solver.analysis import SolverAnalysis, analyse
 from service.solver.hints import SolverHint, hint, position_hint
-from service.solver.puzzles import Exercise, exercise_from_mistake
-from service.solver.review import SolverReview, review
+from service.solver.puzzles import Exercise
+from service.solver.review import (
+    JudgedMove,
+    SolverReview,
+    exercise_from_mistake,
+    review,
+    review_reveal,
+)
 from service.web.validation import InvalidRequest
 from service.wording import Message
 
@@ -74,11 +81,18 @@ class CoachService:
     async def analyse_position(self, view: View) -> SolverAnalysis:
         return await self._pool.run(analyse, view)
 
+    async def judge_reveal(self, view: View, point: Point) -> JudgedMove:
+        return await self._pool.run(review_reveal, view, closed_cell(view, point))
+
     async def review(self, game_id: str) -> tuple[SolverReview, BoardFigures]:
         game = await self._store.load(game_id)
         with self._store.refusing_with(game):
             _require_over(game)
         verdicts = await self._pool.load_and_run(review, partial(self._load_moves, game))
+        if game.is_sealed(clock.now_ms()):
+            # `mistake` refuses a game until its challenge or tournament has closed.
+            moves = [move._replace(can_practise=False) for move in verdicts.moves]
+            verdicts = verdicts._replace(moves=moves)
         return verdicts, await self._figures(game)
 
     async def mistake(self, game_id: str, version: int | None) -> Exercise:
@@ -148,6 +162,14 @@ class CoachService:
         raise Refusal(Code.UNAVAILABLE, detail)
 
 
+def closed_cell(view: View, point: Point) -> CellIndex:
+    """Returns the cell at `point`, and refuses one that is open or off the board."""
+    cell = view.grid.cell(*point)
+    if view.symbols[cell] in NUMBERS + EXPLODED:
+        raise InvalidRequest.at("", Message("That cell is already open. Choose a closed one."))
+    return cell
+
+
 def _require_over(game: GameState) -> None:
     if game.status not in OVER:
         detail = Message("Only a finished game has a review. Finish it or resign.")
@@ -157,12 +179,11 @@ def _require_over(game: GameState) -> None:
 def _no_mistake(version: int | None) -> Refusal:
     if version is None:
         detail = Message(
-            "This game has no mistake to practise. Only a needless guess or a blunder counts, and "
-            "only in a position that the solver can solve exactly."
+            "This game has no mistake to practise. No move in its review has `can_practise`."
         )
     else:
         detail = Message(
-            "This game has no mistake to practise at that `version`. Only a needless guess or a "
-            "blunder counts, and only in a position that the solver can solve exactly."
+            "This game has no mistake to practise at that `version`. Choose a move that has "
+            "`can_practise` in the game's review."
         )
     return Refusal(Code.NO_MISTAKE, detail)

@@ -28,7 +28,9 @@ from service.features.games.schemas import game_fields, member_fields
 from service.features.players.repository import PlayerRow
 from service.features.progress.history import HistoryRequest, read_history
 from service.features.puzzles import repository as puzzles
+from service.features.puzzles.puzzle import VisiblePuzzle
 from service.features.puzzles.schemas import puzzle_fields, training_fields
+from service.features.puzzles.service import PuzzleService
 from service.features.ratings import repository as ratings
 from service.features.tournaments import repository as tournaments
 from service.features.tournaments.standings import describe, totals_of
@@ -62,9 +64,12 @@ class _LogPart(NamedTuple):
 
 
 class ExportService:
-    def __init__(self, database: Database, store: GameStore, settings: Settings) -> None:
+    def __init__(
+        self, database: Database, store: GameStore, puzzles: PuzzleService, settings: Settings
+    ) -> None:
         self._database = database
         self._store = store
+        self._puzzles = puzzles
         self._show_mines = settings.show_mines
 
     async def lines(self, player: PlayerRow, language: Language) -> AsyncGenerator[bytes]:
@@ -92,9 +97,11 @@ class ExportService:
         for rating in await read(ratings.shown_for, player.id):
             yield _line(schemas.ExportedRating(**dict(rating), type="rating"))
         after = (0, "")
-        while puzzle_step := await read(_next_puzzles, player.id, after, language):
-            after, text = puzzle_step
-            yield text
+        while some_puzzles := await read(_next_puzzles, player.id, after):
+            for puzzle in some_puzzles:
+                fields = puzzle_fields(puzzle, await self._puzzles.judge_answer(puzzle), language)
+                yield _line(schemas.ExportedPuzzle(**fields, type="puzzle"))
+                after = puzzle.created_at, puzzle.id
         records = await read(puzzles.records_of, player.id)
         if any(record.attempts for record in records):
             yield _line(schemas.ExportedTraining(**training_fields(records), type="training"))
@@ -172,17 +179,15 @@ def _next_tournaments(
 
 
 def _next_puzzles(
-    connection: Connection, player_id: str, after: tuple[int, str], language: Language
-) -> tuple[tuple[int, str], bytes] | None:
-    lines, work = [], 0
+    connection: Connection, player_id: str, after: tuple[int, str]
+) -> list[VisiblePuzzle]:
+    found, work = [], 0
     for puzzle in puzzles.of_player(connection, player_id, after, _GAMES_PER_STEP):
-        fields = puzzle_fields(puzzle.shown(), language)
-        lines.append(_line(schemas.ExportedPuzzle(**fields, type="puzzle")))
-        after = puzzle.created_at, puzzle.id
+        found.append(puzzle.shown())
         work += puzzle.exercise.view.grid.area // 4
         if work >= _WORK_PER_STEP:
             break
-    return (after, b"".join(lines)) if lines else None
+    return found
 
 
 def _next_parts(connection: Connection, player_id: str, last: _LogPart | None) -> list[_LogPart]:

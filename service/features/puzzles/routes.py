@@ -13,6 +13,7 @@ from service.features.players.idempotency import Idempotency
 from service.features.puzzles import schemas
 from service.features.puzzles.puzzle import VisiblePuzzle
 from service.features.puzzles.service import PuzzleService
+from service.languages import Language
 from service.web.language import ReplyLanguage
 from service.web.rate_limits import Limiter, RateLimit
 from service.web.routing import JsonRoute, examples, problems, provide
@@ -74,7 +75,7 @@ async def create_puzzle(
 
     puzzle = await key.once(create, lambda first: puzzles.get(first.resource))
     response.headers["Location"] = f"/v1/puzzles/{puzzle.id}"
-    return schemas.Puzzle(**schemas.puzzle_fields(puzzle, language))
+    return await _reply(puzzle, puzzles, language)
 
 
 @router.get(
@@ -88,7 +89,7 @@ async def get_puzzle(
 ) -> schemas.Puzzle:
     """Returns a puzzle. Anyone who has its id may read it. The solution is included once the puzzle
     has been answered."""
-    return schemas.Puzzle(**schemas.puzzle_fields(await puzzles.get(puzzle_id), language))
+    return await _reply(await puzzles.get(puzzle_id), puzzles, language)
 
 
 @router.post(
@@ -109,10 +110,15 @@ async def answer_puzzle(
     an opened mine (`X`), the request is refused and you may answer again. Choosing a flagged cell
     (`#`) counts as a wrong answer."""
     puzzle = await puzzles.answer(puzzle_id, Point(body.row, body.col), token)
-    return schemas.Puzzle(**schemas.puzzle_fields(puzzle, language))
+    return await _reply(puzzle, puzzles, language)
 
 
 @router.get("/players/me/training", operation_id="getMyTraining", summary="Read your training")
 async def get_my_training(caller: CurrentCaller, puzzles: Puzzles) -> schemas.Training:
     """Returns your progress in each puzzle theme, and the theme that you should practise next."""
     return schemas.Training(**schemas.training_fields(await puzzles.records_of(caller.player.id)))
+
+
+async def _reply(puzzle: VisiblePuzzle, puzzles: Puzzles, language: Language) -> schemas.Puzzle:
+    verdict = await puzzles.judge_answer(puzzle)
+    return schemas.Puzzle(**schemas.puzzle_fields(puzzle, verdict, language))

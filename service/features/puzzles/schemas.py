@@ -5,14 +5,20 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
 
-from service.engine.grid import each_cell
 from service.engine.view import EXPLODED
-from service.features.coach.schemas import Advice, advice_fields, cell_list
+from service.features.coach.schemas import (
+    Advice,
+    PositionVerdict,
+    advice_fields,
+    cell_list,
+    position_verdict,
+)
 from service.features.games.fields import Cell, Col, Row
 from service.features.puzzles.puzzle import PuzzleStatus, VisiblePuzzle
 from service.features.puzzles.training import ThemeRecord, next_theme
 from service.languages import Language
 from service.solver.puzzles import Theme
+from service.solver.review import JudgedMove
 from service.web.schemas import Reply, RequestBody, any_case, open_string
 from service.web.validation import InvalidRequest
 
@@ -26,9 +32,8 @@ class NewPuzzle(RequestBody):
     """Give the `id` of a finished game to get the position just before one of its mistakes. Such a
     puzzle does not count in your training. This field cannot be used with `theme`."""
     version: Annotated[StrictInt, Field(ge=0)] | None = None
-    """This selects the mistake in `from_game`. Give the `version` of a `needless_guess` or a
-    `blunder` from the game's review. The default is the last mistake that can be made into a
-    puzzle."""
+    """This selects the mistake in `from_game`. Give the `version` of a move that has
+    `can_practise` in the game's review. The default is the last such move."""
 
     def check(self) -> None:
         if self.from_game is None and self.version is not None:
@@ -65,6 +70,8 @@ class Puzzle(Reply):
     created_at: datetime
     answer: Cell | None
     """This is the first answer that was given. It is null while the puzzle is open."""
+    answer_verdict: PositionVerdict | None
+    """This is what `POST /v1/verdict` says about `answer`. It is null while the puzzle is open."""
     right_cells: list[Cell] | None
     """These are the correct answers, which are all the provably safe cells. In the theme `guess`,
     they are the cells with the best chance of winning. This is null while the puzzle is open."""
@@ -79,6 +86,9 @@ class ThemeProgress(Reply):
     theme: Annotated[str, open_string("The theme is the technique to practise.", Theme)]
     attempts: int
     solved: int
+    recent: list[bool]
+    """These are your last five answers in this theme, oldest first. A right answer is true. The
+    list is shorter if you have answered fewer than five."""
     mastered: bool
     """This is true if at least four of your last five answers in this theme were right."""
 
@@ -98,7 +108,9 @@ class Training(Reply):
     """There is one item for every theme, in teaching order."""
 
 
-def puzzle_fields(puzzle: VisiblePuzzle, language: Language) -> dict[str, Any]:
+def puzzle_fields(
+    puzzle: VisiblePuzzle, verdict: JudgedMove | None, language: Language
+) -> dict[str, Any]:
     view = puzzle.view
     fields: dict[str, Any] = {
         "id": puzzle.id,
@@ -110,14 +122,13 @@ def puzzle_fields(puzzle: VisiblePuzzle, language: Language) -> dict[str, Any]:
         "board": view.board,
         "status": puzzle.status,
         "created_at": puzzle.created_at,
+        "answer_verdict": verdict and position_verdict(view, verdict, language),
         **dict.fromkeys(["answer", "right_cells", "advice"]),
     }
     if puzzle.answer is not None and puzzle.solution is not None:
         right_cells, advice = puzzle.solution
         fields["answer"] = puzzle.answer._asdict()
-        fields["right_cells"] = cell_list(
-            [view.grid.point(cell) for cell in each_cell(right_cells)]
-        )
+        fields["right_cells"] = cell_list(view.grid.points(right_cells))
         # A puzzle that an earlier release stored may show its opened mines only as flags.
         as_flags = EXPLODED not in view.symbols
         fields["advice"] = advice_fields(advice, language, exploded_as_flags=as_flags)
@@ -125,5 +136,14 @@ def puzzle_fields(puzzle: VisiblePuzzle, language: Language) -> dict[str, Any]:
 
 
 def training_fields(records: list[ThemeRecord]) -> dict[str, Any]:
-    items = [ThemeProgress.model_validate(record, from_attributes=True) for record in records]
+    items = [
+        ThemeProgress(
+            theme=record.theme,
+            attempts=record.attempts,
+            solved=record.solved,
+            recent=record.recent_answers,
+            mastered=record.mastered,
+        )
+        for record in records
+    ]
     return {"next_theme": next_theme(records), "items": items}

@@ -7,9 +7,8 @@ from sqlalchemy import Connection
 from service.db.database import Database
 from service.db.idempotency import Attempt
 from service.engine.grid import Point
-from service.engine.view import EXPLODED, NUMBERS
 from service.errors import Code, Refusal
-from service.features.coach.service import CoachService
+from service.features.coach.service import CoachService, closed_cell
 from service.features.players import auth
 from service.features.puzzles import repository, training
 from service.features.puzzles.puzzle import PuzzleStatus, StoredPuzzle, VisiblePuzzle
@@ -18,7 +17,7 @@ from service.generator.puzzles import find_exercise
 from service.runtime import clock, ids
 from service.runtime.process_pool import ProcessPool
 from service.solver.puzzles import Exercise, Theme
-from service.web.validation import InvalidRequest
+from service.solver.review import JudgedMove
 from service.wording import Message
 
 _NOT_YOURS = Message("This puzzle belongs to another player. You may only look at it.")
@@ -58,9 +57,7 @@ class PuzzleService:
         if puzzle.answer is not None:
             return puzzle.shown()
         theme, view, _ = puzzle.exercise
-        cell = view.grid.cell(*point)
-        if view.symbols[cell] in NUMBERS + EXPLODED:
-            raise InvalidRequest.at("", Message("That cell is already open. Choose a closed one."))
+        cell = closed_cell(view, point)
         answered = puzzle._replace(answer=point)
 
         def save(connection: Connection) -> bool:
@@ -76,6 +73,13 @@ class PuzzleService:
             return is_first
 
         return answered.shown() if await self._database.write(save) else await self.get(puzzle_id)
+
+    async def judge_answer(self, puzzle: VisiblePuzzle) -> JudgedMove | None:
+        """Returns the verdict on the puzzle's answer, or None while the puzzle is open.
+
+        The verdict is not stored, because the same position and cell always give the same one.
+        """
+        return puzzle.answer and await self._coach.judge_reveal(puzzle.view, puzzle.answer)
 
     async def records_of(self, player_id: str) -> list[ThemeRecord]:
         return await self._database.read(repository.records_of, player_id)

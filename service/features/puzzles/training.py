@@ -22,6 +22,12 @@ class ThemeRecord(NamedTuple):
     def mastered(self) -> bool:
         return self.recent.bit_count() >= _RIGHT_TO_MASTER
 
+    @property
+    def recent_answers(self) -> list[bool]:
+        """Returns whether each of the last five answers was right, oldest first."""
+        ages = reversed(range(min(self.attempts, _RECENT_ANSWERS)))
+        return [bool(self.recent >> age & 1) for age in ages]
+
 
 def after_answer(records: Sequence[ThemeRecord], theme: Theme, is_right: bool) -> ThemeRecord:
     [record] = (each for each in records if each.theme is theme)

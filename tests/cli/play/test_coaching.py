@@ -31,7 +31,8 @@ def test_a_poor_guess_is_named_and_a_coin_toss_has_no_better_move(play):
     toss = after_the_loss(play("1\n1 1\n1 3\n", "001/000"))
     assert "Bad luck" in toss
     assert "better move" not in toss
-    assert "Practise" not in poor + toss
+    assert "Practise" in poor
+    assert "Practise" not in toss
 
 
 def test_a_safe_cell_is_not_called_better_than_a_coin_toss(play):

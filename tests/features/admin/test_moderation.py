@@ -53,7 +53,7 @@ def test_a_banned_player_may_only_read_export_sign_out_and_leave(api):
     api.moderate(player, banned=True)
     # The first two operations change nothing, and `signIn` has its own tests. So has
     # `playBulkMoves`, which reports `banned` for each game.
-    allowed = {"analyzePosition", "getPositionHint", "signIn", "playBulkMoves"}
+    allowed = {"analyzePosition", "getPositionHint", "getVerdict", "signIn", "playBulkMoves"}
     allowed |= {"revokeOtherTokens", "revokeToken", "deleteMe"}
     writes = [
         (method, path, operation)

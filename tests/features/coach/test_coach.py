@@ -177,7 +177,8 @@ def test_a_review_tells_bad_luck_from_a_mistake(api, layout, first, last, risk, 
     game.do("reveal", 0, last)
     review = api.read(f"{game.path}/review")
     losing = {"version": 3, "row": 0, "col": last, "mine_probability": risk, "verdict": verdict}
-    assert (review["moves"][1:], review["loss"]) == ([losing | {"best": best}], loss)
+    [fatal] = review["moves"][1:]
+    assert (fatal | losing, fatal["best"], review["loss"]) == (fatal, best, loss)
 
 
 @pytest.mark.parametrize("show_mines", [True, False])

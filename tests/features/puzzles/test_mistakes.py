@@ -56,10 +56,18 @@ def test_a_version_chooses_among_the_mistakes_even_of_a_won_game(api):
         refused(ask(api, game, version=version), 409, "no_mistake")
 
 
-def test_bad_luck_and_a_poor_guess_are_no_puzzles(api):
-    for last in ((0, 1), (3, 4)):
-        game = played(api, "01000/10000/00000/00001", (0, 0), last)
-        assert refused(ask(api, game), 409, "no_mistake")["game"]["id"] == game.id
+def test_bad_luck_is_no_puzzle(api):
+    game = played(api, "001/000", (0, 0), (0, 2))
+    assert refused(ask(api, game), 409, "no_mistake")["game"]["id"] == game.id
+
+
+def test_a_poor_guess_is_a_puzzle_if_the_best_guess_has_a_win_chance(api):
+    game = played(api, "00100001", (0, 1), (0, 3), (0, 2))
+    fatal = api.read(f"{game.path}/review")["moves"][-1]
+    assert (fatal["verdict"], fatal["can_practise"]) == ("poor_guess", True)
+    puzzle = api.puzzle(from_game=game.id)
+    assert (puzzle.created["theme"], puzzle.created["board"]) == ("guess", ["*1*1****"])
+    assert ok(puzzle.send(fatal["best"]["row"], fatal["best"]["col"]))["status"] == "solved"
 
 
 def test_a_mistake_with_no_exact_answer_is_no_puzzle(api):
@@ -68,6 +76,7 @@ def test_a_mistake_with_no_exact_answer_is_no_puzzle(api):
     game = played(api, f"010000000000/110000000000/{far}", (0, 0), (1, 1))
     fatal = api.read(f"{game.path}/review")["moves"][-1]
     assert (fatal["verdict"], fatal["best"]["technique"]) == ("blunder", "guess")
+    assert not fatal["can_practise"]
     refused(ask(api, game), 409, "no_mistake")
 
 
@@ -116,5 +125,6 @@ def test_a_challenges_game_gives_its_puzzle_only_after_the_close(club):
         odds = ok(club.api.post("/v1/analysis", json=position))
         shown = game.do("reveal", **(odds["mines"] or odds["safe"])[0])
     refused(ask(club.api, game), 409, "challenge_open")
+    assert not club.api.read(f"{game.path}/review")["moves"][-1]["can_practise"]
     club.now += 60_000
     assert ok(ask(club.api, game), 201)["cols"] == 30

@@ -27,7 +27,8 @@ def cells_with(symbols, puzzle):
 def training(api, token):
     reply = api.read("/v1/players/me/training", token)
     assert [item.pop("theme") for item in reply["items"]] == THEMES
-    rows = zip(THEMES, (tuple(item.values()) for item in reply["items"]), strict=True)
+    counts = ((item["attempts"], item["solved"], item["mastered"]) for item in reply["items"])
+    rows = zip(THEMES, counts, strict=True)
     return reply["next_theme"], {theme: row for theme, row in rows if row != (0, 0, False)}
 
 
@@ -53,6 +54,7 @@ def test_a_puzzle_is_created_read_and_solved(api):
         | {
             "status": "solved",
             "answer": {"row": hint["row"], "col": hint["col"]},
+            "answer_verdict": solved["answer_verdict"] | {"verdict": "safe", "technique": "pair"},
             "right_cells": puzzle.ask("analysis")["safe"],
             "advice": hint,
         }
@@ -162,7 +164,14 @@ def test_four_of_the_last_five_master_a_theme_and_the_path_moves_on(api):
             assert puzzle.created["theme"] == "single"
             puzzle.solve() if is_right else puzzle.fail()
 
-    answer(True, False, False, True, True, True)
+    def recent():
+        return api.read("/v1/players/me/training", token)["items"][0]["recent"]
+
+    assert recent() == []
+    answer(True, False, False)
+    assert recent() == [True, False, False]
+    answer(True, True, True)
+    assert recent() == [False, False, True, True, True]
     api.puzzle(token)
     assert training(api, token) == ("single", {"single": (6, 4, False)})
     answer(True)
