@@ -166,6 +166,53 @@ def test_a_position_reads_back_from_every_form():
             )
 
 
+def numbered(random, rows):
+    """Returns the lines of a board with row and column numbers, in one of the usual styles."""
+    first, gap = random.randrange(2), random.choice([" ", " | ", ": "])
+    numbers = range(first, first + len(rows[0]))
+    tens, units = [str(n // 10 or " ") for n in numbers], [str(n % 10) for n in numbers]
+    step, headings = random.choice(
+        [(3, [numbers]), (3, [[f"{n:02}" for n in numbers]]), (2, [units]), (2, [tens, units])]
+    )
+
+    def line(start, cells):
+        return (start.rjust(6) + "".join(str(cell).rjust(step) for cell in cells)).rstrip()
+
+    lines = [line(f"{first + index}{gap}", row) for index, row in enumerate(rows)]
+    return [*(line("", heading) for heading in headings), *lines]
+
+
+def small_boards(random):
+    """Yields a function that reads a board, the board's rows, and the same rows in letters."""
+    for _ in range(sized(40, full=200)):
+        height, width = random.choice(SIDES), random.choice([3, 4, 5, 9, 10, 11, 16, 30])
+        rows = ["01".ljust(width, "0"), *random_rows(random, height, width, "0001")]
+        random.shuffle(rows)
+        yield read_layout, rows, respelt(rows, "01", "EM")
+        rows = random_rows(random, height + 1, width, "0012**#")
+        yield (lambda written: read_position(written).rows), rows, respelt(rows, "*#", "HF")
+
+
+def test_titles_and_numbers_do_not_change_a_board():
+    random = Random(5)
+    for read, rows, drawn in small_boards(random):
+        title = random.choice(["Puzzle 3", "第三题", "# Daily board"])
+        with_numbers = numbered(random, drawn)
+        for lines in (drawn, separated(random, drawn), with_numbers):
+            assert outcome(read, sent(random, [title, *lines])) == rows, (title, lines)
+        assert outcome(read, sent(random, with_numbers)) == rows, with_numbers
+
+
+def test_a_damaged_first_row_is_not_taken_for_a_title():
+    random = Random(6)
+    for read, _, drawn in small_boards(random):
+        for top, *rest in (drawn, separated(random, drawn)):
+            at = random.randrange(len(top))
+            typo = top[:at] + random.choice("wq雷") + top[at + random.randrange(2) :]
+            for line in (typo, f"{top} look here", f"Puzzle: {top}"):
+                assert isinstance(outcome(read, [line, *rest]), str), [line, *rest]
+
+
 def test_what_the_first_release_took_means_what_it_meant():
     """The first release accepted rectangles of `01` or of a game's symbols, and read them as is."""
     random = Random(3)

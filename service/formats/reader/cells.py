@@ -37,6 +37,8 @@ class Alphabet(NamedTuple):
     spellings: Spellings
     # This sentence is added to error messages, to tell the user how to write a cell.
     advice: str
+    # This is true if a CSV file may have a stray empty line between its rows.
+    allows_csv_gaps: bool = False
 
 
 def spellings_of(symbols: str, synonyms: Spellings) -> Spellings:

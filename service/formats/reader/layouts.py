@@ -32,6 +32,7 @@ _ALPHABET = Alphabet(
         {-1: "*", 9: "9", "true": "1", "false": "0", "\N{BOMB}": "*", "\N{MIDDLE DOT}": "."},
     ),
     "Write `1` for a mine and `0` for a safe cell, or `*` and `.`.",
+    allows_csv_gaps=True,
 )
 
 

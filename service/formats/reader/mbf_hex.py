@@ -13,8 +13,10 @@ from service.wording import counted
 
 _HEAD_BYTES = 4
 # MBF is recognized by four groups of two hex digits at the start. No other way of writing a layout
-# starts like that.
-_START = re.compile(r"\s*+(?:[0-9A-Fa-f]{2}[ \t]++){3}[0-9A-Fa-f]{2}(?!\S)")
+# starts like that, except for column numbers, which are never the start of valid MBF.
+_START = re.compile(
+    r"\s*+(?!00\s++01\s++02|01\s++02\s++03)(?:[0-9A-Fa-f]{2}[ \t]++){3}[0-9A-Fa-f]{2}(?!\S)"
+)
 _BYTES = re.compile(r"(?:\s*+[0-9A-Fa-f]{2})*+\s*+", re.ASCII)
 _SAFE, _MINE = b"01"
 

@@ -15,6 +15,8 @@ from service.formats.reader import text
 from service.formats.reader.cells import BLANK, Alphabet, Board, BoardError, first_of, rectangle
 from service.formats.reader.frame import Frame, find_frame
 from service.formats.reader.header import SizeHeader, find_header
+from service.formats.reader.numbered import find_numbered
+from service.formats.reader.title import check_title, split_title
 
 _HEADER_OR_ROW = (
     "The first line could be the board's size or its row 0. If it is the size, remove it. If it "
@@ -27,6 +29,10 @@ _BLANKS_OR_PADDING = (
 _CELLS_OR_SPACING = (
     "The spaces in the frame could be cells or lie between cells. Write `0` for a zero, or number "
     "the rows and columns as `board.txt` does."
+)
+_NUMBERS_OR_CELLS = (
+    "The first line and the first column could be cells, or the numbers of the columns and rows. "
+    "Remove the numbers, or give the rows as arrays."
 )
 _GAP_OR_ROW = (
     "An empty line between rows could be a row of blank cells. Remove it, or write `0` for a zero."
@@ -55,7 +61,11 @@ def read_board(
     lines = text.lines_of(cleaned)
     if frame := find_frame(lines):
         return _read_frame(frame, alphabet, interpret)
-    return _read_lines(text.without_messages(lines), alphabet, interpret)
+    title, body = split_title(text.without_messages(lines))
+    board = _read_body(body, alphabet, interpret)
+    if title:
+        check_title(title, body, board.rows, alphabet)
+    return board
 
 
 def _read_frame(frame: Frame, alphabet: Alphabet, interpret: Callable[[Board], Board]) -> Board:
@@ -72,7 +82,28 @@ def _read_frame(frame: Frame, alphabet: Alphabet, interpret: Callable[[Board], B
     return boards[0]
 
 
-def _read_lines(lines: list[str], alphabet: Alphabet, interpret: Callable[[Board], Board]) -> Board:
+def _read_body(lines: list[str], alphabet: Alphabet, interpret: Callable[[Board], Board]) -> Board:
+    """Reads the lines both with and without row and column numbers. Only one way may succeed."""
+    outcome = _read_lines(lines, alphabet, interpret)
+    if rows := find_numbered(lines):
+        try:
+            numbered = interpret(Board(rectangle(rows, alphabet)))
+        except BoardError:
+            if isinstance(outcome, Board):
+                return outcome
+            raise
+        if isinstance(outcome, Board):
+            raise BoardError(_NUMBERS_OR_CELLS)
+        return numbered
+    if isinstance(outcome, BoardError):
+        raise outcome
+    return outcome
+
+
+def _read_lines(
+    lines: list[str], alphabet: Alphabet, interpret: Callable[[Board], Board]
+) -> Board | BoardError:
+    """Returns the board, or the reason why there is none. Raises if the text is ambiguous."""
     header = find_header(lines)
 
     def attempt(skips_gaps: bool) -> Board | BoardError:
@@ -104,8 +135,6 @@ def _read_lines(lines: list[str], alphabet: Alphabet, interpret: Callable[[Board
         retried = attempt(skips_gaps=True)
         if isinstance(retried, Board) or "" in lines:
             outcome = retried
-    if isinstance(outcome, BoardError):
-        raise outcome
     return outcome
 
 
@@ -125,7 +154,7 @@ def _read(lines: list[str], reading: _Reading, alphabet: Alphabet) -> Board:
     split = text.split_with_blanks if blanks_are_cells else text.split_without_blanks
     body = header.body if header else lines
     if skips_gaps:
-        if header is None:
+        if header is None and not (alphabet.allows_csv_gaps and _is_one_csv_board(body)):
             _check_double_spaced(body)
         body = text.without_gaps(body)
     rows = rectangle(split(body), alphabet)
@@ -135,6 +164,16 @@ def _read(lines: list[str], reading: _Reading, alphabet: Alphabet) -> Board:
         return Board(rows)
     header.check(rows)
     return Board(rows, header.mines)
+
+
+def _is_one_csv_board(lines: list[str]) -> bool:
+    """Tells whether the lines are CSV, and their gaps cannot be what separates two boards.
+
+    A paragraph could be a board of its own if it has several rows and more than one symbol.
+    """
+    paragraphs = text.paragraphs_of(lines)
+    boards = sum(len(rows) > 1 and not text.has_one_symbol("".join(rows)) for rows in paragraphs)
+    return boards < 2 and all(text.is_delimited(rows[0]) for rows in paragraphs)
 
 
 def _check_double_spaced(lines: list[str]) -> None:

@@ -7,7 +7,7 @@ between two rows.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, TypeAlias
 
 from service.engine.options import MAX_SIDE
@@ -23,8 +23,8 @@ _MAX_LINES = 2 * MAX_SIDE
 _MAX_LINE_LENGTH = 10 * MAX_SIDE
 
 _DELIMITERS = ";,\t"
-_PADDING = " " + _DELIMITERS
-_ONLY_PADDING = re.compile(f"[{_PADDING}]*+")
+PADDING = " " + _DELIMITERS
+_ONLY_PADDING = re.compile(f"[{PADDING}]*+")
 _REPLACEMENTS = {"\ufeff": "", "\u00a0": " ", "\u202f": " ", "\u2026": "...", "\r\r\n": "\n"}
 _FENCED = re.compile(r"```(?:(?:text|txt|plain|plaintext|csv|tsv|json) *\n)?(.*)```", re.DOTALL)
 _BETWEEN_ARRAYS = re.compile(r"\][\s,]*\[")
@@ -50,6 +50,10 @@ def text_of(written: Written) -> str | None:
         written = "\n".join(row.removesuffix("\n").removesuffix("\r") for row in written)
     if len(written.encode()) > _MAX_BYTES:
         raise BoardError(f"A board's text has at most {_MAX_BYTES:,} bytes.")
+    return cleaned(written)
+
+
+def cleaned(written: str) -> str:
     for old, new in _REPLACEMENTS.items():
         written = written.replace(old, new)
     text = "\n".join(written.splitlines())
@@ -92,6 +96,12 @@ def gaps_of(lines: list[str]) -> list[bool]:
     return [below - above > 1 for above, below in pairwise(_filled_lines(lines))]
 
 
+def paragraphs_of(lines: list[str]) -> list[list[str]]:
+    """Splits the lines at their gaps."""
+    groups = groupby(lines, key=lambda line: bool(line.strip(" ")))
+    return [list(group) for is_filled, group in groups if is_filled]
+
+
 def without_gaps(lines: list[str]) -> list[str]:
     """Removes the empty lines, and the lines of spaces that lie between rows.
 
@@ -108,7 +118,7 @@ def is_padding(line: str) -> bool:
 
 
 def has_one_symbol(text: str) -> bool:
-    for padding in _PADDING + "\n":
+    for padding in PADDING + "\n":
         text = text.replace(padding, "")
     return text == text[:1] * len(text)
 
@@ -124,7 +134,7 @@ def split_without_blanks(lines: list[str]) -> Iterator[Sequence[str]]:
     dropped.
     """
     filled = [index for index, line in enumerate(lines) if not is_padding(line)]
-    lines = [line.rstrip(_PADDING) for line in lines[filled[0] : filled[-1] + 1]] if filled else []
+    lines = [line.rstrip(PADDING) for line in lines[filled[0] : filled[-1] + 1]] if filled else []
     stripped = [line.strip() for line in lines]
     if delimiter := _delimiter(stripped):
         return (_split(line, delimiter) for line in lines)

@@ -49,6 +49,8 @@ def detail(response):
         ("0\ufe0f\u20e31\ufe0f\u20e3\N{BOMB}/0\ufe0f\u20e31\ufe0f\u20e31\ufe0f\u20e3", "001/000"),
         ("\uff10\uff10\uff11/\uff10\uff10\uff10", "001/000"),
         ("0,0,1//0,0,0", "001/000"),
+        ("0,0,1/ /0,0,0/0,0,0", "001/000/000"),
+        ("第三题/0,0,1/0,0,0", "001/000"),
     ],
 )
 def test_a_layout_in_any_form(api, written, layout):
@@ -87,6 +89,8 @@ def test_a_lost_games_board_points_to_from_game(api, end):
         ([[0, 1, 15], [0, 1, 14]], "01*/01*"),
         ("01U/01U", "01*/01*"),
         ("3x2x1/01H/01H/MSG:toss", "01*/01*"),
+        ("Puzzle 3/01*/01*", "01*/01*"),
+        ("  0 1 2/0 0 1 ./1 0 1 .", "01*/01*"),
     ],
 )
 def test_a_position_in_any_form(api, written, board):
