@@ -167,13 +167,10 @@ def _read(lines: list[str], reading: _Reading, alphabet: Alphabet) -> Board:
 
 
 def _is_one_csv_board(lines: list[str]) -> bool:
-    """Tells whether the lines are CSV, and their gaps cannot be what separates two boards.
-
-    A paragraph could be a board of its own if it has several rows and more than one symbol.
-    """
+    """Tells whether the lines are CSV, and do not look like several boards of the same size."""
     paragraphs = text.paragraphs_of(lines)
-    boards = sum(len(rows) > 1 and not text.has_one_symbol("".join(rows)) for rows in paragraphs)
-    return boards < 2 and all(text.is_delimited(rows[0]) for rows in paragraphs)
+    is_series = len({len(rows) for rows in paragraphs}) == 1 and len(paragraphs[0]) > 1
+    return not is_series and all(text.is_delimited(rows[0]) for rows in paragraphs)
 
 
 def _check_double_spaced(lines: list[str]) -> None:
