@@ -39,7 +39,7 @@ metadata = MetaData(
 
 # SQLite auto-increments a key only if its type is INTEGER, which has 64 bits there.
 _Key = BigInteger().with_variant(Integer, "sqlite")
-# These columns together identify one leaderboard.
+# These columns together identify a category, which is a group of wins that compete with each other.
 _CATEGORY = ("preset", "no_guess", "first_click", "league")
 
 
@@ -151,6 +151,8 @@ games = Table(
     Column("fouls", Text),
     Column("tournament_id", Text),
     Column("board_number", SmallInteger),
+    # This is true once a flag has been placed, even if it has been removed since.
+    Column("has_flagged", Boolean, nullable=False, server_default=false()),
     Index(
         "ix_games_tournament",
         *("tournament_id", "player_id", "board_number"),
@@ -210,10 +212,16 @@ results = Table(
     Column("finished_at", BigInteger, nullable=False),
     # This is a copy of the player's `League`, which decides the leaderboards that a win is in.
     Column("league", SmallInteger, nullable=False, server_default="0"),
+    # This is the number of clicks in a win. It is null for a loss, and for a win whose game was
+    # deleted before this column existed.
+    Column("clicks", Integer),
+    # This is true for a win in which no flag was ever placed. It is null if `clicks` is null.
+    Column("no_flags", Boolean),
     Index("ix_results_player", "player_id", "key"),
     Index(
         "ix_results_ranked_wins",
         *(*_CATEGORY, "finished_at", "player_id", "ranked_ms", "key"),
+        *("bbbv", "clicks", "no_flags"),
         **_only_with("ranked_ms"),
     ),
 )
@@ -230,21 +238,26 @@ abandoned = Table(
     sqlite_with_rowid=False,
 )
 
-# Each row is a player's fastest ranked win on one leaderboard. With this table, the all-time
+# Each row is a player's best ranked win on one leaderboard. With this table, the all-time
 # leaderboard does not have to search `results`.
 bests = Table(
     "bests",
     metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("preset", Text, primary_key=True),
     Column("no_guess", Boolean, primary_key=True),
     Column("first_click", Text, primary_key=True),
-    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
-    Column("ranked_ms", BigInteger, nullable=False),
+    # This is the `Measure` by which the leaderboard is sorted.
+    Column("measure", Text, primary_key=True),
+    # This is true if the leaderboard lists only wins without flags. Such a win also competes on the
+    # leaderboard where this is false.
+    Column("no_flags", Boolean, primary_key=True),
+    # The lowest score is the best. See `features/rankings/measures.py`.
+    Column("score", BigInteger, nullable=False),
     Column("finished_at", BigInteger, nullable=False),
     Column("result_key", BigInteger, nullable=False),
     Column("league", SmallInteger, nullable=False, server_default="0"),
-    Index("ix_bests_player", "player_id"),
-    Index("ix_bests_rank", *_CATEGORY, "ranked_ms", "finished_at", "result_key"),
+    Index("ix_bests_rank", *_CATEGORY, "measure", "no_flags", "score", "finished_at", "result_key"),
     sqlite_with_rowid=False,
 )
 

@@ -187,7 +187,7 @@ class _Draft:
         self.options, self.layout, self.status = game.options, game.layout, game.status
         self.opened, self.flags, self.questions = game.opened, game.flags, game.questions
         self.version, self.idle_clicks = game.version, game.idle_clicks
-        self.started_at = game.started_at
+        self.started_at, self.has_flagged = game.started_at, game.has_flagged
         self.entries: list[Entry] = []
         self._elapsed_ms, self._now = game.elapsed_at(now), max(now, game.updated_at)
         self._placer = placer
@@ -216,6 +216,7 @@ class _Draft:
             opened=self.opened,
             flags=self.flags,
             questions=self.questions,
+            has_flagged=self.has_flagged,
             version=self.version,
             clicks=game.clicks + len(self.entries),
             idle_clicks=self.idle_clicks,
@@ -235,6 +236,7 @@ class _Draft:
         if self.opened >> cell & 1 or marks == (self.flags, self.questions):
             return False
         self.flags, self.questions = marks
+        self.has_flagged |= action is Action.FLAG
         return True
 
     def _open(self, action: Action, cell: CellIndex) -> Bitboard:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from service.engine.grid import Bitboard, CellIndex
-from service.engine.log import Entry
+from service.engine.log import Action, Entry
 from service.engine.moves import marks_after
 from service.engine.options import BoardSource, FirstClick, GameOptions
 from service.engine.state import GameState
@@ -42,6 +42,7 @@ class Progress(NamedTuple):
     flags: Bitboard
     questions: Bitboard
     elapsed_ms: int
+    has_flagged: bool
 
     def applied_to(self, new: GameState) -> GameState:
         """Returns the new game with this progress. Its clock continues from the last move."""
@@ -51,6 +52,7 @@ class Progress(NamedTuple):
             opened=self.opened,
             flags=self.flags,
             questions=self.questions,
+            has_flagged=self.has_flagged,
         )
         if not self.opened:
             return game
@@ -69,11 +71,13 @@ def progress_after(cell_moves: Iterable[Entry]) -> Progress:
     other cells, because the replay may have a different `protect_flags`.
     """
     count = opened = flags = questions = elapsed_ms = 0
+    has_flagged = False
     for entry in cell_moves:
         if entry.opened:
             opened |= entry.opened
             flags, questions = flags & ~entry.opened, questions & ~entry.opened
         elif entry.cell is not None:
             flags, questions = marks_after(entry.action, entry.cell, flags, questions)
+            has_flagged |= entry.action is Action.FLAG
         count, elapsed_ms = count + 1, entry.elapsed_ms
-    return Progress(count, opened, flags, questions, elapsed_ms)
+    return Progress(count, opened, flags, questions, elapsed_ms, has_flagged)

@@ -70,6 +70,8 @@ class GameState(NamedTuple):
     opened: Bitboard = 0
     flags: Bitboard = 0
     questions: Bitboard = 0
+    # This is true once a flag has been placed, even if it has been removed since.
+    has_flagged: bool = False
     clicks: int = 0
     # This counts the idle moves, which are the cell moves that changed nothing. It is None until
     # the game starts. It is also None in old games that started before we counted idle moves.

@@ -87,6 +87,7 @@ class VisibleGame(NamedTuple):
     hints: int
     clicks: int
     idle_clicks: int | None
+    has_flagged: bool
     score: Score | None
     challenge_id: str | None
     tournament_id: str | None

@@ -62,6 +62,7 @@ def show(game: GameState, now: int, show_mines: bool) -> VisibleGame:
         hints=game.hints,
         clicks=game.clicks,
         idle_clicks=game.idle_clicks,
+        has_flagged=game.has_flagged,
         score=game.score.value if game.score and shows_score else None,
         challenge_id=game.challenge_id,
         tournament_id=game.tournament_id,

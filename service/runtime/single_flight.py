@@ -29,6 +29,9 @@ class SingleFlight(Generic[T]):
             self._tasks[key] = asyncio.create_task(run_in_background(client, work()))
             self._tasks[key].add_done_callback(lambda _: self._forget(key))
 
+    def is_running(self, key: Hashable) -> bool:
+        return key in self._tasks
+
     async def result(self, key: Hashable) -> T:
         """Waits for the task's result, and raises `Busy` if that takes too long.
 

@@ -45,7 +45,10 @@ class CursorFormat(Generic[Position]):
             cursor[1:].split(".") if "." in cursor else cursor[1:]
         )
 
+    def accepts(self, cursor: str) -> bool:
+        return self._pattern.fullmatch(cursor) is not None
+
     def _check(self, cursor: str) -> str:
-        if not self._pattern.fullmatch(cursor):
+        if not self.accepts(cursor):
             raise ValueError("Give a `next_cursor` of this list, unchanged.")
         return cursor

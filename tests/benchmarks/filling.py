@@ -2,15 +2,17 @@
 
 from contextlib import contextmanager
 
-from sqlalchemy import text
+from sqlalchemy import func, insert, literal, select, text
 
 from service.db.bitsets import pack
 from service.db.connections import operating_on
 from service.db.migrate import migrate
-from service.db.tables import games
+from service.db.tables import bests, games
+from service.db.tables import results as results_table
 from service.db.urls import parse_url
 from service.features.challenges.repository import NO_TIME
 from service.features.players.tokens import hash_token
+from service.features.rankings.measures import RANKINGS
 from service.runtime.clock import now_ms
 
 # This SQL makes a table `numbers` whose column `n` runs from 1 to a count, on either database.
@@ -32,20 +34,21 @@ def filling(database_url):
             connection.exec_driver_sql(statement)
 
 
+def random_id_sql(connection):
+    is_sqlite = connection.dialect.name == "sqlite"
+    return "hex(randomblob(11))" if is_sqlite else "left(md5(random()::text), 22)"
+
+
 def clone_first_game(connection, count, player_id="NULL"):
     """Inserts `count` copies of the first game.
 
     `player_id` is an SQL expression, which may use the copy's number `n`.
     """
-    random_text = (
-        "hex(randomblob(11))"
-        if connection.dialect.name == "sqlite"
-        else "left(md5(random()::text), 22)"
-    )
     same = ", ".join(c.name for c in games.columns if c.name not in ("key", "id", "player_id"))
     connection.exec_driver_sql(
         f"{NUMBERS.format(count)} INSERT INTO games (id, player_id, {same})"
-        f" SELECT {random_text}, {player_id}, {same} FROM numbers, games WHERE key = 1"
+        f" SELECT {random_id_sql(connection)}, {player_id}, {same}"
+        " FROM numbers, games WHERE key = 1"
     )
 
 
@@ -107,8 +110,9 @@ def fill_ratings(connection, count):
 def fill_rankings(database_url, players, results, days=1, busy_player=True):
     """Inserts players and their results, and returns the token of one ranked player.
 
-    Half of the results are ranked expert wins. The results are spread evenly over the last `days`.
-    If `busy_player` is true, the token's player has an eighth of all losses.
+    Half of the results are ranked expert wins, and half of those have no flags. The results are
+    spread evenly over the last `days`. If `busy_player` is true, the token's player has an
+    eighth of all losses.
     """
     won = f"((n + n / {players}) & 1 = 0)"
     spread = f"n - n / {players} * {players} + 1"
@@ -128,14 +132,28 @@ def fill_rankings(database_url, players, results, days=1, busy_player=True):
         )
         run(
             f"{NUMBERS.format(results)} INSERT INTO results (player_id, game_id, preset, no_guess,"
-            f" first_click, won, ranked_ms, bbbv, finished_at) SELECT {owner}, 'gone', 'expert',"
-            f" false, 'safe', {won}, CASE WHEN {won} THEN 40000 + (n * 1021 & 262143) END, 170,"
-            f" {now_ms()} - {age} FROM numbers"
+            " first_click, won, ranked_ms, bbbv, finished_at, clicks, no_flags)"
+            f" SELECT {owner}, 'gone', 'expert', false, 'safe', {won},"
+            f" CASE WHEN {won} THEN 40000 + (n * 1021 & 262143) END, 110 + (n * 37 / 8 & 127),"
+            f" {now_ms()} - {age}, CASE WHEN {won} THEN 200 + (n * 101 / 16 & 255) END,"
+            f" CASE WHEN {won} THEN (n / 2 + n / {players} / 2) & 1 = 0 END FROM numbers"
         )
-        run(
-            "INSERT INTO bests (preset, no_guess, first_click, player_id, ranked_ms, finished_at,"
-            " result_key) SELECT preset, no_guess, first_click, player_id, ranked_ms, finished_at,"
-            " key FROM (SELECT *, row_number() OVER (PARTITION BY player_id"
-            " ORDER BY ranked_ms, key) AS place FROM results WHERE won) AS wins WHERE place = 1"
-        )
+        for ranking in RANKINGS:
+            _fill_bests(connection, ranking)
     return "ranked"
+
+
+def _fill_bests(connection, ranking):
+    result = results_table.c
+    columns = [
+        *result["player_id", "preset", "no_guess", "first_click", "finished_at"],
+        *(literal(value).label(name) for name, value in ranking.columns.items()),
+        result.key.label("result_key"),
+        ranking.score.label("score"),
+    ]
+    order = [ranking.score, result.key]
+    place = func.row_number().over(partition_by=result.player_id, order_by=order)
+    wins = select(*columns, place.label("place")).where(ranking.score.is_not(None)).subquery()
+    names = tuple(column.name for column in columns)
+    best = select(*wins.c[names]).where(wins.c.place == 1)
+    connection.execute(insert(bests).from_select(names, best))

@@ -248,7 +248,8 @@ def test_prune_removes_owned_games_on_request_and_keeps_what_they_counted_for(cl
     closed, running = api.challenge(named), api.challenge(named, duration_s=30 * 86_400)
     entry = closed.enter(named)
     entry.do("reveal", **entry.created["start"])
-    doomed = [club.win(named, 900), club.start(named), entry, club.win(guest, 500)]
+    beaten = club.win(named, 900, ("question", 0, 4))
+    doomed = [beaten, club.start(named), entry, club.win(guest, 500)]
     kept = [club.win(named, 800), running.enter(named)]
     club.start(idle)
     club.now = int(time.time() * 1000)

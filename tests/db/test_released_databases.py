@@ -51,8 +51,8 @@ def test_a_released_database_opens_whole_and_plays_on(revision, start_api, tmp_p
     assert seeded.do("reveal", 0, 0)["board"] == api.game(seed=7).do("reveal", 0, 0)["board"]
 
 
-def test_a_tournament_of_revision_0010_deals_the_same_boards(start_api, tmp_path, monkeypatch):
-    api, kept = open_released("0010", start_api, tmp_path)
+def test_a_tournament_of_revision_0011_deals_the_same_boards(start_api, tmp_path, monkeypatch):
+    api, kept = open_released("0011", start_api, tmp_path)
     replies = [item["reply"] for item in kept if item["reply"].get("same_boards")]
     opens_at = datetime.fromisoformat(replies[0]["opens_at"]).timestamp()
     monkeypatch.setattr("service.runtime.clock.now_ms", lambda: int(opens_at + 3_600) * 1000)

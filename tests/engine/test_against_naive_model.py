@@ -63,6 +63,7 @@ def test_every_move_and_its_log_entry_match_the_model(script, show_mines):
         assert len(entries) == game.version - before.version == bool(changed)
         log += entries
         expected_log += [changed] * len(entries)
+        assert shown.has_flagged == any(entry.action is Action.FLAG for entry in log)
         if game.status in OVER:
             break
 

@@ -4,6 +4,9 @@ from service.engine.layout import Layout
 # counts such a win as lucky.
 TWO_CLICKS = ["000010000"] * 8 + ["000011000"]
 ONE_CLICK = ["0" * 9] * 7 + ["100000000", "1" * 9]
+# FIVE_CLICKS has two openings too, and three numbers that touch no zero.
+FIVE_CLICKS = ["000010000"] * 8 + ["000010010"]
+LONE_NUMBERS = [("reveal", 8, col) for col in (5, 6, 8)]
 DAY_MS = 86_400_000
 
 
@@ -27,8 +30,11 @@ class Club:
         game.do("reveal", 0, 0)
         return game
 
-    def win(self, token, ms, **fields):
+    def win(self, token, ms, *moves, **fields):
+        """Wins a game in `ms`. The `moves` are played between the first reveal and the last."""
         game = self.start(token, **fields)
+        for move in moves:
+            game.do(*move)
         self.now += ms
         assert game.do("reveal", 0, 8)["status"] == "won"
         return game

@@ -30,6 +30,8 @@ def populate(api):
     resigned.do("reveal", 0, 0)
     resigned.do("resign")
     won = [api.game(token=token, no_guess=True) for token in (person, person, bot, guest)]
+    for action in ("flag", "unflag"):
+        won[1].do(action, 0, 0)
     for game in won:
         game.win_by_logic()
     ok(won.pop(0).delete(), 204)
@@ -113,6 +115,12 @@ def populate(api):
         *(
             (f"/v1/players/me/{tail}", person)
             for tail in ("records", "challenges?kind=match", "challenges?kind=race")
+        ),
+        *(
+            (f"{path}by={by}&no_flags={no_flags}", person)
+            for path in ("/v1/players/me/records?", "/v1/leaderboards/beginner?no_guess=true&")
+            for by in ("time", "speed", "efficiency")
+            for no_flags in ("false", "true")
         ),
         *((each.path + tail, bot) for each in (closed, *still_open) for tail in ("", "/standings")),
         (f"{closed.path}/games?player_id={bot_id}", person),

@@ -39,6 +39,12 @@ class ExportedResult(Reply):
     """This is the board's 3BV, which is the smallest number of reveals that clears it. It is null
     for a loss if the server is set not to show the mines of lost games.
     """
+    clicks: int | None
+    """This is the number of clicks in a win. It is null for a loss, and for a win whose game was
+    deleted before the server was upgraded to release 2.0.0.
+    """
+    no_flags: bool | None
+    """This is true if you never placed a flag. It is null if `clicks` is null."""
     finished_at: datetime
 
 

@@ -79,6 +79,7 @@ class ChangingColumns(NamedTuple):
     idle_clicks: int | None
     fouls: str | None
     members: str | None
+    has_flagged: bool
 
 
 ENTRY_COLUMNS = ("game_key", "version", "action", "cell", "elapsed_ms", "opened", "seat")
@@ -178,6 +179,7 @@ def changing_columns(game: GameState) -> ChangingColumns:
         idle_clicks=game.idle_clicks,
         fouls=" ".join(game.fouls) if game.fouls else None,
         members=members_json(game.members) if game.members else None,
+        has_flagged=game.has_flagged,
     )
 
 
@@ -203,6 +205,7 @@ def game_from(row: Sequence[Any]) -> GameState:
         opened=unpack(state.opened),
         flags=unpack(state.flags),
         questions=unpack(state.questions),
+        has_flagged=bool(state.has_flagged),
         clicks=state.clicks,
         hints=state.hints,
         hinted_version=state.hinted_version,

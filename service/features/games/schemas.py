@@ -39,6 +39,9 @@ class Result(Reply):
     ioe: float | None
     """The index of efficiency (IOE), as Minesweeper players calculate it: `solved_bbbv / (clicks +
     idle_clicks)`. It is null if `idle_clicks` is null."""
+    no_flags: bool
+    """Whether the game was played without ever placing a flag. Question marks do not count as
+    flags, and neither do the flags that appear when a game is won."""
 
 
 class _Head(Reply):
@@ -256,4 +259,5 @@ def _result(game: VisibleGame) -> Result | None:
         efficiency=solved / game.clicks,
         idle_clicks=game.idle_clicks,
         ioe=None if game.idle_clicks is None else solved / (game.clicks + game.idle_clicks),
+        no_flags=not game.has_flagged,
     )

@@ -11,6 +11,8 @@ from service.features.players.routes import VISIBILITY_ERRORS, PlayerId, Players
 from service.features.progress.history import HistoryRequest
 from service.features.progress.schemas import ChallengeHistory, PersonalRecords, Stats
 from service.features.progress.service import ProgressService
+from service.features.rankings.measures import Measure, Ranking
+from service.features.rankings.routes import ByMeasure, NoFlagsOnly
 from service.web.paging import BIGINT, CURSOR, CursorFormat, page_limit
 from service.web.routing import JsonRoute, problems, provide
 from service.web.schemas import any_case
@@ -119,11 +121,16 @@ async def list_player_challenges(
 
 
 @router.get("/me/records", operation_id="getMyRecords", summary="Read your records")
-async def get_my_records(caller: CurrentCaller, progress: Progress) -> PersonalRecords:
+async def get_my_records(
+    caller: CurrentCaller,
+    progress: Progress,
+    by: ByMeasure = Measure.TIME,
+    no_flags: NoFlagsOnly = False,
+) -> PersonalRecords:
     """Returns your rank on each all-time leaderboard on which you have a ranked win, with the
-    history of your personal bests there.
+    history of your personal bests there. `by` and `no_flags` choose the kind of leaderboard.
     """
-    return await progress.records(caller.player.id)
+    return await progress.records(caller.player.id, Ranking(by, no_flags))
 
 
 @router.get(
@@ -133,13 +140,18 @@ async def get_my_records(caller: CurrentCaller, progress: Progress) -> PersonalR
     responses=problems(*VISIBILITY_ERRORS),
 )
 async def get_player_records(
-    player_id: PlayerId, players: Players, token: OptionalToken, progress: Progress
+    player_id: PlayerId,
+    players: Players,
+    token: OptionalToken,
+    progress: Progress,
+    by: ByMeasure = Measure.TIME,
+    no_flags: NoFlagsOnly = False,
 ) -> PersonalRecords:
     """Returns the records of a player whose profile is `public`. The reply has the same form as
     your own records.
     """
     await players.require_visible(player_id, token)
-    return await progress.records(player_id)
+    return await progress.records(player_id, Ranking(by, no_flags))
 
 
 async def history_page(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from service.engine.options import FirstClick, Preset
 from service.features.challenges.schemas import Challenge, Standing
+from service.features.rankings.schemas import Efficiency, NoFlags, Speed
 from service.features.ratings.schemas import PresetRating
 from service.web.schemas import Milliseconds, Reply, open_string
 
@@ -79,11 +80,14 @@ class ChallengeHistory(Reply):
 
 
 class PersonalBest(Reply):
-    """A personal best is a ranked win that was faster than all of the player's earlier ranked wins
+    """A personal best is a ranked win that was better than all of the player's earlier ranked wins
     on the same leaderboard.
     """
 
     elapsed_ms: Milliseconds
+    bbbv_per_second: Speed
+    efficiency: Efficiency
+    no_flags: NoFlags
     finished_at: datetime
     game_id: str | None
     """This is the id of the game. It is null if the game has been deleted."""

@@ -10,6 +10,7 @@ from service.features.progress.history import HistoryRequest, read_history
 from service.features.progress.records import records_of
 from service.features.progress.schemas import PersonalRecords, PlayedChallenge, Stats
 from service.features.progress.streaks import streaks_of
+from service.features.rankings.measures import Ranking
 from service.features.ratings import repository as ratings
 from service.runtime import clock
 
@@ -32,8 +33,8 @@ class ProgressService:
             request = request._replace(reader_id=reader.id)
         return await self._database.read(read_history, request)
 
-    async def records(self, player_id: str) -> PersonalRecords:
-        return PersonalRecords(items=await self._database.read(records_of, player_id))
+    async def records(self, player_id: str, ranking: Ranking) -> PersonalRecords:
+        return PersonalRecords(items=await self._database.read(records_of, player_id, ranking))
 
 
 def _read_stats(connection: Connection, player_id: str, first_click: FirstClick | None) -> Stats:

@@ -1,6 +1,7 @@
 """Has the code that the all-time leaderboard shares with the daily, weekly and monthly ones.
 
-A leaderboard lists the fastest ranked win of every player who has a name.
+A leaderboard lists the best ranked win of every player who has a name. It is identified by a
+`Category`, a `Ranking` and a period.
 """
 
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from service.db.ranks import RankedPage
 from service.db.tables import games, players, results
 from service.engine.options import FirstClick, Preset
 from service.features.players.repository import League
+from service.features.rankings.measures import RANKINGS, WIN_COLUMNS, Measure, Ranking, win_fields
 from service.features.rankings.results import record_id
 from service.features.rankings.schemas import Leaderboard, LeaderboardEntry
 from service.web.paging import BIGINT, CursorFormat
@@ -38,23 +40,30 @@ class Category(NamedTuple):
 class SortKey(NamedTuple):
     """Wins are ranked by these fields, in this order. A paging cursor holds one of these keys."""
 
-    ranked_ms: int
+    score: int
     finished_at: int
     result_key: int
 
 
-CURSORS = CursorFormat("r", SortKey, BIGINT, BIGINT, BIGINT)
+# A score means nothing by another measure, so each measure's cursors have their own letter.
+CURSORS = {
+    measure: CursorFormat(letter, SortKey, BIGINT, BIGINT, BIGINT)
+    for measure, letter in {Measure.TIME: "r", Measure.SPEED: "v", Measure.EFFICIENCY: "f"}.items()
+}
 
-_DETAILS = (
-    select(
-        *results.c["key", "game_id", "player_id", "ranked_ms", "bbbv", "finished_at", "league"],
+_DETAILS = {
+    ranking: select(
+        ranking.score.label("score"),
+        *WIN_COLUMNS,
+        *results.c["key", "game_id", "player_id", "league"],
         *players.c["name", "public"],
         games.c.id,
     )
     .join_from(results, players)
     .outerjoin(games, games.c.id == results.c.game_id)
     .where(results.c.key.in_(bindparam("keys", expanding=True)))
-)
+    for ranking in RANKINGS
+}
 
 
 def in_category(table: Table) -> ColumnElement[bool]:
@@ -62,7 +71,11 @@ def in_category(table: Table) -> ColumnElement[bool]:
 
 
 def describe_page(
-    connection: Connection, category: Category, page: RankedPage[SortKey], caller_id: str | None
+    connection: Connection,
+    category: Category,
+    ranking: Ranking,
+    page: RankedPage[SortKey],
+    caller_id: str | None,
 ) -> Leaderboard:
     """Builds the reply for a page of wins, by adding each win's player and game.
 
@@ -73,24 +86,23 @@ def describe_page(
     wins = [*ranked, mine] if mine else ranked
     by_key = {win.result_key: (rank, win) for rank, win in wins}
     places: dict[int, LeaderboardEntry] = {}
-    for row in connection.execute(_DETAILS, {"keys": list(by_key)}).all():
+    for row in connection.execute(_DETAILS[ranking], {"keys": list(by_key)}).all():
         rank, win = by_key[row.key]
         # The wins may come from a cache, so any win that is no longer ranked is left out.
-        if (row.ranked_ms, row.finished_at, row.key) == win and row.league == category.league:
+        if (row.score, row.finished_at, row.key) == win and row.league == category.league:
             places[rank] = LeaderboardEntry(
                 rank=rank,
                 player_id=row.player_id,
                 name=row.name,
                 public=row.public,
                 game_id=row.id if row.public or row.player_id == caller_id else None,
-                elapsed_ms=row.ranked_ms,
                 bbbv=row.bbbv,
-                finished_at=row.finished_at,
                 record_id=record_id(row.key, row.game_id),
+                **win_fields(row),
             )
     return Leaderboard(
         items=[places[rank] for rank, _ in ranked if rank in places],
         total=page.total,
         me=places.get(mine[0]) if mine else None,
-        next_cursor=CURSORS.encode(page.next_after),
+        next_cursor=CURSORS[ranking.measure].encode(page.next_after),
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, tuple_, update
+from sqlalchemy import Connection, insert, select, update
 
 from service.db.tables import abandoned, bests, results
 from service.db.upsert import upsert
@@ -16,14 +16,11 @@ from service.errors import Code, Refusal
 from service.features.games.public import mark_voided
 from service.features.players import repository as players
 from service.features.players.repository import League, PlayerRow
+from service.features.rankings.bests import add_wins, replace_voided
 from service.wording import Message
 
 _RECORD_ID = re.compile(r"([0-9]{1,18})-[0-9a-f]+")
-CATEGORY = ("preset", "no_guess", "first_click")
-_ADD_RESULTS = insert(results).returning(
-    *results.c[("player_id", *CATEGORY, "league", "ranked_ms", "finished_at")],
-    results.c.key.label("result_key"),
-)
+_ADD_RESULTS = insert(results).returning(results.c.key, results.c.ranked_ms)
 
 
 def record_results(connection: Connection, games: Sequence[GameState]) -> None:
@@ -35,8 +32,8 @@ def record_results(connection: Connection, games: Sequence[GameState]) -> None:
         category | _result(game, owners[category["player_id"]]) for game, category in counted
     ]:
         added = connection.execute(_ADD_RESULTS, new).all()
-        if wins := [row._asdict() for row in added if row.ranked_ms is not None]:
-            _keep_if_faster(connection, wins)
+        if wins := [row.key for row in added if row.ranked_ms is not None]:
+            add_wins(connection, wins)
 
 
 def record_deletions(connection: Connection, games: Sequence[GameState]) -> None:
@@ -55,11 +52,10 @@ def record_deletions(connection: Connection, games: Sequence[GameState]) -> None
 
 def update_league(connection: Connection, before: PlayerRow, after: PlayerRow) -> None:
     if league_of(before) != league_of(after):
-        for table in (results, bests):
-            wins = update(table).where(
-                table.c.player_id == after.id, table.c.ranked_ms.is_not(None)
-            )
-            connection.execute(wins, {"league": league_of(after)})
+        league = {"league": league_of(after)}
+        wins = (results.c.player_id == after.id) & results.c.ranked_ms.is_not(None)
+        connection.execute(update(results).where(wins), league)
+        connection.execute(update(bests).where(bests.c.player_id == after.id), league)
 
 
 def record_id(result_key: int, game_id: str) -> str:
@@ -72,7 +68,7 @@ def record_id(result_key: int, game_id: str) -> str:
 
 
 def void_record(wanted_id: str, connection: Connection) -> tuple[str, str]:
-    """Makes a win unranked, and puts the player's next best win on the leaderboard instead.
+    """Makes a win unranked, and puts the player's next best win on each leaderboard instead.
 
     Returns the id of the player and the id of the game.
     """
@@ -84,23 +80,12 @@ def void_record(wanted_id: str, connection: Connection) -> tuple[str, str]:
     if win is None or record_id(win.key, win.game_id) != wanted_id:
         raise not_found
     mark_voided(connection, win.game_id)
-    # This lock makes the player's new wins wait, so that no faster win can be added while we look
+    # This lock makes the player's new wins wait, so that no better win can be added while we look
     # for their next best.
     players.lock(connection, [win.player_id])
     if not connection.execute(update(results).where(is_the_win), {"ranked_ms": None}).rowcount:
         raise not_found
-    category = {name: win._mapping[name] for name in ("player_id", *CATEGORY)}
-    connection.execute(delete(bests).filter_by(**category))
-    order = results.c["ranked_ms", "finished_at", "key"]
-    next_best = (
-        select(*results.c[(*category, "league")], *order)
-        .filter_by(**category)
-        .where(results.c.ranked_ms.is_not(None))
-        .order_by(*order)
-        .limit(1)
-    )
-    columns = [*category, "league", "ranked_ms", "finished_at", "result_key"]
-    connection.execute(insert(bests).from_select(columns, next_best))
+    replace_voided(connection, win)
     return win.player_id, win.game_id
 
 
@@ -132,17 +117,8 @@ def _result(game: GameState, owner: PlayerRow) -> dict[str, object]:
         "won": won,
         "ranked_ms": game.elapsed_ms if won and game.unranked_reason is None else None,
         "bbbv": game.score.value.bbbv,
+        "clicks": game.clicks if won else None,
+        "no_flags": not game.has_flagged if won else None,
         "finished_at": game.finished_at,
         "league": league_of(owner),
     }
-
-
-def _keep_if_faster(connection: Connection, wins: list[dict[str, Any]]) -> None:
-    adding = upsert(connection, bests)
-    order = ("ranked_ms", "finished_at", "result_key")
-    keeping = adding.on_conflict_do_update(
-        index_elements=bests.primary_key,
-        set_={name: adding.excluded[name] for name in order},
-        where=tuple_(*adding.excluded[order]) < tuple_(*bests.c[order]),
-    )
-    connection.execute(keeping, wins)

@@ -31,8 +31,8 @@ def _was_active(since: int) -> ColumnElement[bool]:
 def _is_on_a_leaderboard(_now: int) -> ColumnElement[bool]:
     """Returns an SQL condition that is true for a game that is a named player's best win.
 
-    This includes the wins of banned players, because lifting a ban puts them back on the
-    leaderboards.
+    The win may be their best in any ranking. This includes the wins of banned players, because
+    lifting a ban puts them back on the leaderboards.
     """
     return exists().where(
         bests.c.player_id == games.c.player_id,

@@ -2,8 +2,30 @@
 
 from datetime import datetime
 from enum import StrEnum, auto
+from typing import Annotated
+
+from pydantic import Field
 
 from service.web.schemas import Milliseconds, Reply
+
+Speed = Annotated[
+    float | None,
+    Field(description="This is the win's 3BV per second. It is null if the win took 0 ms."),
+]
+Efficiency = Annotated[
+    float | None,
+    Field(
+        description="This is the win's 3BV divided by its clicks, as in the game's `result`. It is "
+        "null if the game was deleted before the server was upgraded to release 2.0.0."
+    ),
+]
+NoFlags = Annotated[
+    bool | None,
+    Field(
+        description="This is true if the player never placed a flag. It is null if `efficiency` is "
+        "null."
+    ),
+]
 
 
 class Period(StrEnum):
@@ -22,10 +44,10 @@ class Around(StrEnum):
 
 
 class LeaderboardEntry(Reply):
-    """An entry shows one player's fastest ranked win."""
+    """An entry shows one player's best ranked win, by the leaderboard's measure."""
 
     rank: int
-    """Ranks start at 1. If two wins have the same time, the earlier win ranks higher."""
+    """Ranks start at 1. If two wins are equal by the measure, the earlier win ranks higher."""
     player_id: str
     name: str
     """The name is user input, so escape it before you put it in a page."""
@@ -36,13 +58,16 @@ class LeaderboardEntry(Reply):
     deleted."""
     elapsed_ms: Milliseconds
     bbbv: int
+    bbbv_per_second: Speed
+    efficiency: Efficiency
+    no_flags: NoFlags
     finished_at: datetime
     record_id: str
     """A moderator uses this id to void the win."""
 
 
 class Leaderboard(Reply):
-    """This is one page of a leaderboard, with the fastest players first."""
+    """This is one page of a leaderboard, with the best players first."""
 
     items: list[LeaderboardEntry]
     total: int

@@ -39,6 +39,10 @@ def test_an_export_holds_the_player_each_result_and_each_game(club, monkeypatch,
         ("result", games[1].id, 100),
         ("result", games[4].id, None),
     ]
+    assert [(line["clicks"], line["no_flags"]) for line in lines[:4]] == [
+        *[(2, True)] * 3,
+        (None, None),
+    ]
     assert lines[4:] == [game.read() | {"type": "game", "moves": game.log()} for game in games]
 
 

@@ -77,6 +77,7 @@ def test_a_finished_game_has_its_result(api):
         "efficiency": pytest.approx(2 / 3),
         "idle_clicks": 0,
         "ioe": pytest.approx(2 / 3),
+        "no_flags": False,
     }
     assert reply["created_at"][:19] <= reply["started_at"][:19] <= reply["finished_at"][:19]
     assert game.read() == reply

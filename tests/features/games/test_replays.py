@@ -52,6 +52,9 @@ def test_each_version_gives_the_board_that_the_log_shows_there(club, seed):
         assert game.created["status"] == ("playing" if started else "ready")
         club.now += 7
         assert game.read()["elapsed_ms"] == (kept[-1]["elapsed_ms"] + 7 if started else 0)
+        if started:
+            no_flags = all(entry["action"] != "flag" for entry in kept)
+            assert game.do("resign")["result"]["no_flags"] == no_flags
 
 
 def test_a_fatal_click_is_taken_back_and_the_game_won_for_no_rank(club):

@@ -113,6 +113,7 @@ def test_records_keep_the_latest_personal_bests(club, monkeypatch):
         "total": 1,
         "history": [
             {"elapsed_ms": g["elapsed_ms"], "finished_at": g["finished_at"], "game_id": g["id"]}
+            | {name: g["result"][name] for name in ("bbbv_per_second", "efficiency", "no_flags")}
             for g in best
         ],
     }

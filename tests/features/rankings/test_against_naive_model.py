@@ -1,4 +1,4 @@
-"""These tests simulate random play. Every leaderboard page must match a model of plain lists."""
+"""These tests simulate random play. Leaderboards and records must match a model of plain lists."""
 
 import itertools
 import random
@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import pytest
 
+from tests.support import leaderboards as model
 from tests.support.api import bearer, ok
-from tests.support.club import DAY_MS
+from tests.support.club import DAY_MS, FIVE_CLICKS, LONE_NUMBERS, TWO_CLICKS
 
 FIRST_CLICKS = ("safe", "opening")
 PERIOD_DAYS = {"all": 10**6, "month": 30, "week": 7, "day": 1}
 BOARD = "/v1/leaderboards/beginner"
+MARKS = [[], [], ["question"], ["question", "unflag"], ["flag"], ["flag", "unflag"] * 2 + ["flag"]]
 
 
 @dataclass
@@ -20,8 +22,8 @@ class Played:
     game: object
     first_click: str
     outcome: str
-    finished_at: int = 0
-    ranked_ms: int | None = None
+    # This is None unless the game is a ranked win.
+    win: model.Win | None
     deleted: bool = False
 
 
@@ -39,19 +41,25 @@ class Site:
 
     def play(self, player):
         first_click = self.random.choices(FIRST_CLICKS, [4, 1])[0]
+        self.club.board, bbbv = self.random.choice([(TWO_CLICKS, 2), (FIVE_CLICKS, 5)])
         game = self.club.start(player["token"], first_click=first_click)
+        marks = self.random.choice(MARKS)
+        for move in [(mark, 1, 4) for mark in marks] + (LONE_NUMBERS if bbbv == 5 else []):
+            game.do(*move)
         outcome = self.random.choice(["won"] * 6 + ["paused and won", "lost", "unfinished"])
         if outcome == "paused and won":
             game.do("pause")
             game.do("resume")
         # There are few different times, so that ties are common. Wins of 0 ms also tie in their
         # date.
-        ms = self.random.choice([0, 0, 100, 200, 300])
+        ms = self.random.choice([0, 100, 200, 250, 500])
         self.club.now += ms
         if outcome != "unfinished":
             game.do("reveal", 0, 4 if outcome == "lost" else 8)
-        ranked_ms = ms if outcome == "won" else None
-        self.games.append(Played(player, game, first_click, outcome, self.club.now, ranked_ms))
+        clicks, no_flags = bbbv + len(marks), "flag" not in marks
+        win = model.Win(player["id"], game.id, self.club.now, ms, bbbv, clicks, no_flags)
+        ranked = win if outcome == "won" else None
+        self.games.append(Played(player, game, first_click, outcome, ranked))
 
     def step(self):
         player, chance = self.random.choice(self.players), self.random.random()
@@ -76,46 +84,40 @@ class Site:
         elif chance < 0.4 and own:
             chosen = self.random.choice(own)
             chosen.deleted = ok(chosen.game.delete(), 204) is None
+            if chosen.win:
+                chosen.win.game_id = None
         else:
             self.play(player)
 
     def void(self):
-        period = self.random.choice([*PERIOD_DAYS])
-        if wins := self.ranking("safe", False, period):
+        period, ranking = self.random.choice([*PERIOD_DAYS]), self.random.choice(model.RANKINGS)
+        if wins := model.leaderboard(self.listed_wins("safe", False, period), ranking):
             index = self.random.randrange(len(wins))
-            record_id = self.api.read(BOARD, period=period)["items"][index]["record_id"]
+            record_id = self.api.read(BOARD, period=period, **ranking)["items"][index]["record_id"]
             ok(self.api.admin("DELETE", f"/records/{record_id}"), 204)
-            wins[index].ranked_ms = None
+            next(each for each in self.games if each.win is wins[index]).win = None
 
-    def ranking(self, first_click, bots, period):
-        since, bests = self.club.now - PERIOD_DAYS[period] * DAY_MS, {}
-        wins = [
-            each for each in self.games if each.ranked_ms is not None and each.finished_at > since
-        ]
-        for win in sorted(wins, key=lambda each: (each.ranked_ms, each.finished_at)):
-            listed = win.player["name"] and not win.player["banned"] and win.player["bot"] == bots
-            if listed and win.first_click == first_click:
-                bests.setdefault(win.player["id"], win)
-        return list(bests.values())
+    def wins(self, first_click):
+        return [each.win for each in self.games if each.win and each.first_click == first_click]
 
-    def check_leaderboard(self, first_click, bots, period):
+    def listed_wins(self, first_click, bots, period="all"):
+        since = self.club.now - PERIOD_DAYS[period] * DAY_MS
+        ids = {p["id"] for p in self.players if p["name"] and not p["banned"] and p["bot"] == bots}
+        return [w for w in self.wins(first_click) if w.player_id in ids and w.finished_at > since]
+
+    def check_leaderboard(self, first_click, bots, period, ranking):
         caller, limit = self.random.choice(self.players), self.random.randint(1, 3)
 
-        def shows_game(win):
-            return not win.deleted and (win.player["public"] or win.player is caller)
+        def entry(rank, win):
+            player = next(each for each in self.players if each["id"] == win.player_id)
+            game_id = win.game_id if player["public"] or player is caller else None
+            return rank, player["id"], player["name"], game_id, win.figures
 
-        expected = [
-            (
-                rank,
-                win.player["id"],
-                win.player["name"],
-                win.game.id if shows_game(win) else None,
-                win.ranked_ms,
-            )
-            for rank, win in enumerate(self.ranking(first_click, bots, period), 1)
-        ]
+        wins = model.leaderboard(self.listed_wins(first_click, bots, period), ranking)
+        expected = list(itertools.starmap(entry, enumerate(wins, 1)))
         mine = next((entry for entry in expected if entry[1] == caller["id"]), None)
         query = {"first_click": first_click, "bots": bots, "period": period, "limit": limit}
+        query |= ranking
 
         def read(start, **more):
             page = ok(self.api.get(BOARD, params=query | more, headers=bearer(caller["token"])))
@@ -129,11 +131,26 @@ class Site:
             while cursor := read(start, **more):
                 start, more = start + limit, more | {"cursor": cursor}
 
+    def check_records(self, player, ranking):
+        expected = {
+            rule: model.record(
+                player["id"], self.wins(rule), self.listed_wins(rule, player["bot"]), ranking
+            )
+            for rule in FIRST_CLICKS
+        }
+        paths = {"me": player["token"]}
+        if player["public"] and not player["banned"]:
+            paths[player["id"]] = None
+        for who, token in paths.items():
+            items = self.api.read(f"/v1/players/{who}/records", token, **ranking)["items"]
+            found = {item["first_click"]: model.record_of(item) for item in items}
+            assert dict.fromkeys(FIRST_CLICKS) | found == expected
+
     def check_statistics(self, player, first_click):
         own = [g for g in self.games if g.player is player and first_click in (None, g.first_click)]
         finished = [each for each in own if each.outcome != "unfinished"]
         runs = "".join("L" if each.outcome == "lost" else "W" for each in finished).split("L")
-        times = [each.ranked_ms for each in finished if each.ranked_ms is not None]
+        times = [each.win.ms for each in finished if each.win]
         won = sum(map(len, runs))
         expected = finished and [
             {
@@ -154,21 +171,27 @@ class Site:
 
 
 def entry_of(item):
-    return tuple(item[name] for name in ("rank", "player_id", "name", "game_id", "elapsed_ms"))
+    return *map(item.get, ("rank", "player_id", "name", "game_id")), model.figures_of(item)
 
 
 @pytest.mark.slow
 @pytest.mark.full_only
-def test_leaderboards_and_statistics_match_the_model(club):
+def test_leaderboards_records_and_statistics_match_the_model(club):
     # Each kind of database gets a history of its own.
     site = Site(club, seed=int(club.api.database_url.startswith("sqlite")))
     for number in range(1, 161):
         site.step()
-        # Check this leaderboard after every step, to notice a cached order that has become stale.
-        site.check_leaderboard("safe", False, "month")
-        if number % 40 == 0:
-            for board in itertools.product(FIRST_CLICKS, (False, True), PERIOD_DAYS):
+        # Check a leaderboard after every step, to notice a cached order that has become stale.
+        site.check_leaderboard("safe", False, "month", site.random.choice(model.RANKINGS))
+        if number % 80 == 0:
+            boards = (FIRST_CLICKS, (False, True), PERIOD_DAYS, model.RANKINGS)
+            for board in itertools.product(*boards):
                 site.check_leaderboard(*board)
+            for player, ranking in itertools.product(site.players, model.RANKINGS):
+                site.check_records(player, ranking)
             for player, first_click in itertools.product(site.players, (None, *FIRST_CLICKS)):
                 site.check_statistics(player, first_click)
-    assert len(site.ranking("safe", False, "all")) >= 3
+    wins = site.listed_wins("safe", False)
+    boards = {tuple(model.leaderboard(wins, ranking)) for ranking in model.RANKINGS}
+    assert len(boards) >= 4
+    assert min(map(len, boards)) >= 3

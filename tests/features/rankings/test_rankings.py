@@ -66,6 +66,9 @@ def test_each_player_ranks_once_and_ties_go_to_the_earlier(club):
             "game_id": last["id"],
             "elapsed_ms": 950,
             "bbbv": last["result"]["bbbv"],
+            "bbbv_per_second": last["result"]["bbbv_per_second"],
+            "efficiency": last["result"]["efficiency"],
+            "no_flags": True,
             "finished_at": last["finished_at"],
         }
 
@@ -164,6 +167,8 @@ def test_deleting_a_game_changes_no_ranking(club):
     [
         ("custom", ("/path/preset", "invalid")),
         ("expert?period=year", ("/query/period", "invalid")),
+        ("expert?by=clicks", ("/query/by", "invalid")),
+        ("expert?no_flags=maybe", ("/query/no_flags", "wrong_type")),
         ("expert?noguess=true", ("/query/noguess", "unknown_field")),
         ("expert?bots=maybe", ("/query/bots", "wrong_type")),
         ("expert?limit=101", ("/query/limit", "out_of_range")),
