@@ -5,6 +5,8 @@ flood of cheap requests. Each entry is a function that takes a `Stock`, prepares
 returns an `Attack`. Every operation in the OpenAPI spec needs an entry.
 """
 
+from urllib.parse import urlencode
+
 from service.db.tables import challenges, puzzles
 from tests.benchmarks.bulk_attacks import BULK_OPERATIONS
 from tests.benchmarks.filling import NUMBERS, id_sql
@@ -13,6 +15,7 @@ from tests.benchmarks.stock import CELLS, LARGE, MANY_OPENINGS, ONE_MINE, batch
 from tests.benchmarks.tournament_attacks import TOURNAMENT_OPERATIONS
 from tests.engine.boards import winding
 from tests.support.api import ADMIN_KEY, ok
+from tests.support.leaderboards import RANKINGS
 
 # This is a consistent position, written with as many separators as the board reader accepts.
 WORDY_BOARD = "\n".join(
@@ -319,6 +322,13 @@ OPERATIONS = {
     "getLeaderboard of all time": lambda s: get(
         "/v1/leaderboards/expert?limit=100&around=me", s.ranked_token
     ),
+    "getLeaderboard by every measure": lambda s: Attack(
+        [
+            request("GET", f"/v1/leaderboards/expert?{query}&limit=100", None, s.ranked_token)
+            for period in ("month", "week", "day")
+            for query in (urlencode(ranking | {"period": period}) for ranking in RANKINGS)
+        ]
+    ),
     "listGames": lambda s: s.collector and get("/v1/games?limit=100"),
     "getPlayer": lambda s: get(f"/v1/players/{s.collector}"),
     "listPlayerGames": lambda s: get(f"/v1/players/{s.collector}/games?limit=100"),
@@ -327,7 +337,7 @@ OPERATIONS = {
     "listPlayerChallenges": lambda s: get(
         f"/v1/players/{s.regular['id']}/challenges?limit=100", s.regular["token"]
     ),
-    "getMyRecords": lambda s: get("/v1/players/me/records", s.ranked_token),
+    "getMyRecords": lambda s: get("/v1/players/me/records?by=speed", s.ranked_token),
     "getPlayerRecords": lambda s: get(f"/v1/players/{s.ranked_id}/records", s.ranked_token),
     "exportMe": lambda s: Attack(
         get("/v1/players/me/export", s.collector).requests, "read_a_little"

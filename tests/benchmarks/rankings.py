@@ -1,15 +1,18 @@
-"""This benchmark times the leaderboards of 100,000 players.
+"""This benchmark times the leaderboards of 100,000 players, and compares each with the one by time.
 
 It also times lists of games and a player's statistics with 100,000 and 1,000,000 stored games, and
 measures the time and memory that a large export takes.
 """
 
+import argparse
 import time
 from statistics import median
+from urllib.parse import urlencode
 
 from tests.benchmarks.filling import clone_first_game, fill_rankings, filling, id_sql
 from tests.benchmarks.harness import databases, peak_memory_mb
 from tests.support.api import bearer
+from tests.support.leaderboards import RANKINGS
 from tests.support.server import Server
 
 PLAYERS = 100_000
@@ -68,6 +71,21 @@ def leaderboards(server):
     print(f"peak memory: {peak_memory_mb(server.process.pid):.0f} MB")
 
 
+def measures(server):
+    """Times the first page of every ranking in alternating rounds, as a ratio to that by time."""
+    for period in ("all", "month", "week", "day"):
+        paths = [f"{BOARD}?period={period}&{urlencode(ranking)}" for ranking in RANKINGS]
+        first_ms = [milliseconds(server, path) for path in paths]
+        pages = list(medians(*((server, path) for path in paths)))
+        print(f"{period}: a page by time takes {pages[0]:.1f} ms (target: at most 1.2 times)")
+        for ranking, path, page, first in zip(RANKINGS, paths, pages, first_ms, strict=True):
+            total = server.api.get(path).json()["total"]
+            print(
+                f"  {urlencode(ranking)}: {page / pages[0]:.2f} times; {total:,} players;"
+                f" the first request takes {first:.0f} ms"
+            )
+
+
 def export(new_database, count):
     database_url = new_database()
     with Server(database_url) as server:
@@ -93,10 +111,18 @@ def export(new_database, count):
         )
 
 
+def only_measures(new_database):
+    database_url = new_database()
+    fill_rankings(database_url, PLAYERS, 10 * PLAYERS, days=55, busy_player=False)
+    with Server(database_url) as server:
+        measures(server)
+
+
 def main(new_database):
     urls = [fill(new_database(), count) for count in (100_000, 1_000_000)]
     with Server(urls[0]) as small, Server(urls[1]) as large:
         leaderboards(large)
+        measures(large)
         for name, path in LISTS.items():
             fewer, more = medians((small, path), (large, path))
             print(
@@ -107,5 +133,7 @@ def main(new_database):
 
 
 if __name__ == "__main__":
-    with databases(__doc__) as new_database:
-        main(new_database)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--measures", action="store_true", help="only compare the measures")
+    with databases(__doc__, parser) as new_database:
+        (only_measures if parser.parse_args().measures else main)(new_database)
