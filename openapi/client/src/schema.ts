@@ -861,7 +861,7 @@ export interface paths {
         /**
          * Read your records
          * @description Returns your rank on each all-time leaderboard on which you have a ranked win, with the
-         *     history of your personal bests there.
+         *     history of your personal bests there. `by` and `no_flags` choose the kind of leaderboard.
          */
         get: operations["getMyRecords"];
         put?: never;
@@ -902,9 +902,9 @@ export interface paths {
         };
         /**
          * Read a leaderboard
-         * @description Lists the fastest ranked win of each player who has a name. If you send a token, `me` is your
-         *     own entry. A new win appears at once, except in a day, week or month with over 10,000 wins,
-         *     whose leaderboard may be up to a minute old.
+         * @description Lists the best ranked win of each player who has a name, by time, speed or efficiency. If you
+         *     send a token, `me` is your own entry. A new win appears at once, except in a day, week or month
+         *     with over 10,000 wins, whose leaderboards may be up to a minute old.
          *
          *     The server measures each game's time, but it cannot tell a person from a script.
          */
@@ -2505,6 +2505,13 @@ export interface components {
              *     for a loss if the server is set not to show the mines of lost games.
              */
             bbbv: number | null;
+            /**
+             * @description This is the number of clicks in a win. It is null for a loss, and for a win whose game was
+             *     deleted before the server was upgraded to release 2.0.0.
+             */
+            clicks: number | null;
+            /** @description This is true if you never placed a flag. It is null if `clicks` is null. */
+            no_flags: boolean | null;
             /** Format: date-time */
             finished_at: string;
         };
@@ -2906,7 +2913,7 @@ export interface components {
         };
         /**
          * Leaderboard
-         * @description This is one page of a leaderboard, with the fastest players first.
+         * @description This is one page of a leaderboard, with the best players first.
          */
         Leaderboard: {
             items: components["schemas"]["LeaderboardEntry"][];
@@ -2922,10 +2929,10 @@ export interface components {
         };
         /**
          * LeaderboardEntry
-         * @description An entry shows one player's fastest ranked win.
+         * @description An entry shows one player's best ranked win, by the leaderboard's measure.
          */
         LeaderboardEntry: {
-            /** @description Ranks start at 1. If two wins have the same time, the earlier win ranks higher. */
+            /** @description Ranks start at 1. If two wins are equal by the measure, the earlier win ranks higher. */
             rank: number;
             player_id: string;
             /** @description The name is user input, so escape it before you put it in a page. */
@@ -2940,6 +2947,12 @@ export interface components {
             /** Format: int64 */
             elapsed_ms: number;
             bbbv: number;
+            /** @description This is the win's 3BV per second. It is null if the win took 0 ms. */
+            bbbv_per_second: number | null;
+            /** @description This is the win's 3BV divided by its clicks, as in the game's `result`. It is null if the game was deleted before the server was upgraded to release 2.0.0. */
+            efficiency: number | null;
+            /** @description This is true if the player never placed a flag. It is null if `efficiency` is null. */
+            no_flags: boolean | null;
             /** Format: date-time */
             finished_at: string;
             /** @description A moderator uses this id to void the win. */
@@ -2998,6 +3011,12 @@ export interface components {
             /** @description Pass this as `cursor` to get the next page. It is null on the last page. */
             next_cursor: string | null;
         };
+        /**
+         * Measure
+         * @description `speed` is 3BV per second, and `efficiency` is 3BV per click.
+         * @enum {string}
+         */
+        Measure: "time" | "speed" | "efficiency";
         /**
          * MoveAction
          * @description These are the five moves that can be made on a cell.
@@ -3361,12 +3380,18 @@ export interface components {
         Period: "all" | "week" | "day" | "month";
         /**
          * PersonalBest
-         * @description A personal best is a ranked win that was faster than all of the player's earlier ranked wins
+         * @description A personal best is a ranked win that was better than all of the player's earlier ranked wins
          *     on the same leaderboard.
          */
         PersonalBest: {
             /** Format: int64 */
             elapsed_ms: number;
+            /** @description This is the win's 3BV per second. It is null if the win took 0 ms. */
+            bbbv_per_second: number | null;
+            /** @description This is the win's 3BV divided by its clicks, as in the game's `result`. It is null if the game was deleted before the server was upgraded to release 2.0.0. */
+            efficiency: number | null;
+            /** @description This is true if the player never placed a flag. It is null if `efficiency` is null. */
+            no_flags: boolean | null;
             /** Format: date-time */
             finished_at: string;
             /** @description This is the id of the game. It is null if the game has been deleted. */
@@ -3976,6 +4001,11 @@ export interface components {
              *     idle_clicks)`. It is null if `idle_clicks` is null.
              */
             ioe: number | null;
+            /**
+             * @description Whether the game was played without ever placing a flag. Question marks do not count as
+             *     flags, and neither do the flags that appear when a game is won.
+             */
+            no_flags: boolean;
         };
         /**
          * Review
@@ -4451,6 +4481,7 @@ export type LeaderboardEntry = components['schemas']['LeaderboardEntry'];
 export type Limits = components['schemas']['Limits'];
 export type LogEntry = components['schemas']['LogEntry'];
 export type LogPage = components['schemas']['LogPage'];
+export type Measure = components['schemas']['Measure'];
 export type MoveAction = components['schemas']['MoveAction'];
 export type MoveResult = components['schemas']['MoveResult'];
 export type NewChallenge = components['schemas']['NewChallenge'];
@@ -6571,7 +6602,8 @@ export interface operations {
                      *             "bbbv_per_second": 1.0327022375215147,
                      *             "efficiency": 0.8181818181818182,
                      *             "idle_clicks": 0,
-                     *             "ioe": 0.8181818181818182
+                     *             "ioe": 0.8181818181818182,
+                     *             "no_flags": true
                      *           },
                      *           "player_name": "Sweeper",
                      *           "updated_at": "2026-05-04T12:00:48.680000Z"
@@ -6616,7 +6648,8 @@ export interface operations {
                      *             "bbbv_per_second": 0.08888888888888889,
                      *             "efficiency": 0.25,
                      *             "idle_clicks": 1,
-                     *             "ioe": 0.2
+                     *             "ioe": 0.2,
+                     *             "no_flags": false
                      *           },
                      *           "player_name": "Sweeper",
                      *           "updated_at": "2026-05-04T12:00:22.500000Z"
@@ -7844,7 +7877,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -8187,7 +8221,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -8367,7 +8402,8 @@ export interface operations {
                      *         "bbbv_per_second": 0.08888888888888889,
                      *         "efficiency": 0.25,
                      *         "idle_clicks": 1,
-                     *         "ioe": 0.2
+                     *         "ioe": 0.2,
+                     *         "no_flags": false
                      *       },
                      *       "members": null
                      *     }
@@ -8538,7 +8574,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -8920,7 +8957,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -9279,7 +9317,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -9632,7 +9671,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -9991,7 +10031,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -10350,7 +10391,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -10994,7 +11036,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -11368,7 +11411,8 @@ export interface operations {
                      *             "bbbv_per_second": 0.08888888888888889,
                      *             "efficiency": 0.25,
                      *             "idle_clicks": 1,
-                     *             "ioe": 0.2
+                     *             "ioe": 0.2,
+                     *             "no_flags": false
                      *           }
                      *         }
                      *       ],
@@ -11656,7 +11700,8 @@ export interface operations {
                      *             "bbbv_per_second": 1.0327022375215147,
                      *             "efficiency": 0.8181818181818182,
                      *             "idle_clicks": 0,
-                     *             "ioe": 0.8181818181818182
+                     *             "ioe": 0.8181818181818182,
+                     *             "no_flags": true
                      *           }
                      *         },
                      *         {
@@ -11699,7 +11744,8 @@ export interface operations {
                      *             "bbbv_per_second": 0.08888888888888889,
                      *             "efficiency": 0.25,
                      *             "idle_clicks": 1,
-                     *             "ioe": 0.2
+                     *             "ioe": 0.2,
+                     *             "no_flags": false
                      *           }
                      *         }
                      *       ],
@@ -12364,7 +12410,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -12859,7 +12906,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -13519,7 +13567,8 @@ export interface operations {
                      *           "bbbv_per_second": 0.08888888888888889,
                      *           "efficiency": 0.25,
                      *           "idle_clicks": 1,
-                     *           "ioe": 0.2
+                     *           "ioe": 0.2,
+                     *           "no_flags": false
                      *         },
                      *         "members": null
                      *       }
@@ -14436,7 +14485,8 @@ export interface operations {
                      *         "bbbv_per_second": 0.08888888888888889,
                      *         "efficiency": 0.25,
                      *         "idle_clicks": 1,
-                     *         "ioe": 0.2
+                     *         "ioe": 0.2,
+                     *         "no_flags": false
                      *       },
                      *       "members": null
                      *     }
@@ -15427,7 +15477,12 @@ export interface operations {
     };
     getMyRecords: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Wins are ranked by this measure. The default is `time`. */
+                by?: components["schemas"]["Measure"];
+                /** @description Set this to true to count only wins in which the player never placed a flag. By default, all wins count. */
+                no_flags?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -15452,6 +15507,9 @@ export interface operations {
                      *           "history": [
                      *             {
                      *               "elapsed_ms": 17430,
+                     *               "bbbv_per_second": 1.0327022375215147,
+                     *               "efficiency": 0.8181818181818182,
+                     *               "no_flags": true,
                      *               "finished_at": "2026-05-04T12:00:48.680000Z",
                      *               "game_id": "Vb6nD4hUy1KsQp9eZr3TgA"
                      *             }
@@ -15517,6 +15575,31 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
             431: {
                 headers: {
@@ -15577,7 +15660,12 @@ export interface operations {
     };
     getPlayerRecords: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Wins are ranked by this measure. The default is `time`. */
+                by?: components["schemas"]["Measure"];
+                /** @description Set this to true to count only wins in which the player never placed a flag. By default, all wins count. */
+                no_flags?: boolean;
+            };
             header?: never;
             path: {
                 /** @description The `id` of a player. */
@@ -15605,6 +15693,9 @@ export interface operations {
                      *           "history": [
                      *             {
                      *               "elapsed_ms": 17430,
+                     *               "bbbv_per_second": 1.0327022375215147,
+                     *               "efficiency": 0.8181818181818182,
+                     *               "no_flags": true,
                      *               "finished_at": "2026-05-04T12:00:48.680000Z",
                      *               "game_id": "Vb6nD4hUy1KsQp9eZr3TgA"
                      *             }
@@ -15688,6 +15779,31 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
+            /** @description - `invalid_request`: A field or parameter is invalid. See `errors`. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
             431: {
                 headers: {
@@ -15749,6 +15865,10 @@ export interface operations {
     getLeaderboard: {
         parameters: {
             query?: {
+                /** @description Wins are ranked by this measure. The default is `time`. */
+                by?: components["schemas"]["Measure"];
+                /** @description Set this to true to count only wins in which the player never placed a flag. By default, all wins count. */
+                no_flags?: boolean;
                 /** @description Set this to true for no-guess games. The default is false. */
                 no_guess?: boolean;
                 /** @description Set this to true to list only bots. By default, only people are listed. */
@@ -15773,7 +15893,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description This is one page of a leaderboard, with the fastest players first. */
+            /** @description This is one page of a leaderboard, with the best players first. */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -15790,6 +15910,9 @@ export interface operations {
                      *           "game_id": "Vb6nD4hUy1KsQp9eZr3TgA",
                      *           "elapsed_ms": 17430,
                      *           "bbbv": 18,
+                     *           "bbbv_per_second": 1.0327022375215147,
+                     *           "efficiency": 0.8181818181818182,
+                     *           "no_flags": true,
                      *           "finished_at": "2026-05-04T12:00:48.680000Z",
                      *           "record_id": "2-6ac692451c278a7d"
                      *         }
@@ -15803,6 +15926,9 @@ export interface operations {
                      *         "game_id": "Vb6nD4hUy1KsQp9eZr3TgA",
                      *         "elapsed_ms": 17430,
                      *         "bbbv": 18,
+                     *         "bbbv_per_second": 1.0327022375215147,
+                     *         "efficiency": 0.8181818181818182,
+                     *         "no_flags": true,
                      *         "finished_at": "2026-05-04T12:00:48.680000Z",
                      *         "record_id": "2-6ac692451c278a7d"
                      *       },
@@ -23912,7 +24038,8 @@ export interface operations {
                      *         "bbbv_per_second": 0.08888888888888889,
                      *         "efficiency": 0.25,
                      *         "idle_clicks": 1,
-                     *         "ioe": 0.2
+                     *         "ioe": 0.2,
+                     *         "no_flags": false
                      *       },
                      *       "members": null
                      *     }
