@@ -29,12 +29,14 @@ from service.features.progress import feature as progress
 from service.features.puzzles import feature as puzzles
 from service.features.rankings import feature as rankings
 from service.features.ratings import feature as ratings
+from service.features.replays import feature as replays
 from service.features.server import feature as server
 from service.features.sign_in import feature as sign_in
 from service.features.tournaments import feature as tournaments
 from service.features.wiring import AllFeatures, build_services
 from service.runtime.logs import flush_logs
 from service.runtime.process_pool import ProcessPool
+from service.runtime.sandbox import Sandbox
 from service.settings import Settings
 from service.web import swagger
 from service.web.connection_limit import ConnectionLimit
@@ -63,6 +65,7 @@ FEATURES = AllFeatures.of(
         tournaments.FEATURE,
         puzzles.FEATURE,
         export.FEATURE,
+        replays.FEATURE,
         admin.FEATURE,
         server.FEATURE,
     ]
@@ -70,7 +73,7 @@ FEATURES = AllFeatures.of(
 ROUTERS = [*FEATURES.routers, page_router(Game | ChallengeEvent | Gone), swagger.router]
 JOB_KINDS = [deletion_job([rules.erase_player for rules in FEATURES.retention]), *FEATURES.jobs]
 _TAGS = {
-    "Games": "Create, read, pause, resign, delete and download games.",
+    "Games": "Create, read, pause, resign, delete, download and import games.",
     "Moves": "Play a game. The reply to a move has the whole game and the cells that changed.",
     "Co-op": "Play one board together, with up to 8 players.",
     "Solver": "Get hints and analyses. The solver sees only the open cells and the mine count.",
@@ -95,9 +98,10 @@ async def _open_services(settings: Settings) -> AsyncIterator[dict[object, Any]]
     async with (
         aclosing(Database(settings.database_url)) as database,
         aclosing(ProcessPool()) as pool,
+        aclosing(Sandbox()) as sandbox,
     ):
         jobs = JobRunner(database, JOB_KINDS)
-        given = [settings, database, pool, jobs, RateLimiter(settings), FEATURES]
+        given = [settings, database, pool, sandbox, jobs, RateLimiter(settings), FEATURES]
         services = build_services(FEATURES.services, given)
         with closing(services[Feed]):
             async with jobs.running():

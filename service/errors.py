@@ -72,7 +72,7 @@ class Code(StrEnum):
         409,
         "The identity is already linked to another player, or the player to another identity.",
     )
-    BODY_TOO_LARGE = "body_too_large", 413, "The body is over 256 KiB."
+    BODY_TOO_LARGE = "body_too_large", 413, "The body is over 256 KiB, or a file is over 2 MiB."
     INVALID_REQUEST = "invalid_request", 422, "A field or parameter is invalid. See `errors`."
     IDEMPOTENCY_KEY_REUSED = (
         "idempotency_key_reused",
@@ -91,6 +91,11 @@ class Code(StrEnum):
         "No layout of mines fits the numbers and the mine count.",
     )
     TOO_COMPLEX = "too_complex", 422, "The position is too complex for the solver's work limit."
+    UNREADABLE_REPLAY = (
+        "unreadable_replay",
+        422,
+        "The file cannot be read, or its game cannot be played under this service's rules.",
+    )
     RATE_LIMITED = "rate_limited", 429, "The client's IP address has reached its rate limit."
     HEAD_TOO_LARGE = "head_too_large", 431, "The request line and headers are over 64 KiB."
     INTERNAL_ERROR = "internal_error", 500, "The server had an unexpected error."

@@ -12,6 +12,7 @@ from service.errors import Code
 from service.settings import Settings
 from tests.support.api import ADMIN_KEY, bearer, ok
 from tests.support.recipes import recipe
+from tests.support.replay_files import LOST_GAME
 from tests.support.server import Server, run_command
 
 ROOT = Path(__file__).parents[1]
@@ -41,6 +42,19 @@ def test_the_match_with_curl_runs_as_printed(start_api, sqlite_url):
     said = subprocess.check_output(["sh", "-ec", script.replace("localhost:8000", address)])
     waiting, game, standings = map(json.loads, said.splitlines())
     assert (waiting["challenge_id"], game["board"][4][4], standings["total"]) == (None, "0", 2)
+
+
+@pytest.mark.process
+@pytest.mark.skipif(
+    not (shutil.which("curl") and shutil.which("jq")), reason="it needs curl and jq"
+)
+@pytest.mark.sqlite_only
+def test_the_import_with_curl_runs_as_printed(api, tmp_path):
+    (tmp_path / "game.evf").write_bytes(LOST_GAME)
+    script = re.findall(r"```sh\n(.*?)```", text_of("docs/replays.md"), re.DOTALL)[0]
+    script = script.replace("localhost:8000", api.base_url.netloc.decode())
+    review = json.loads(subprocess.check_output(["sh", "-ec", script], cwd=tmp_path))
+    assert review["moves"][-1]["verdict"] == "blunder"
 
 
 def test_ci_ends_with_the_readmes_test_command_and_leaves_nothing_out():

@@ -20,6 +20,7 @@ from tests.support.nginx import documented_nginx
 from tests.support.postgres import free_port
 from tests.support.programs import require_program, serving
 from tests.support.recipes import recipe
+from tests.support.replay_files import LOST_GAME, send_replay
 from tests.support.server import COMMAND, environment, wait_for
 
 pytestmark = pytest.mark.process
@@ -80,6 +81,12 @@ def test_clients_behind_nginx_have_their_own_rate_limits_by_default(
         ok(create_game("127.0.0.2", claimed="192.0.2.1"), 201)
         ok(create_game("127.0.0.3", claimed="192.0.2.1"), 201)
         refused(create_game("127.0.0.2", claimed="192.0.2.2"), 429, "rate_limited")
+
+
+def test_nginx_passes_the_largest_replay_on_and_lets_the_service_refuse_a_larger_one(proxied):
+    largest = LOST_GAME.ljust(proxied.read("/v1/config")["limits"]["max_replay_bytes"], b"\0")
+    ok(send_replay(proxied, largest), 201)
+    refused(send_replay(proxied, largest + b"\0"), 413, "body_too_large")
 
 
 def test_nginx_logs_a_requests_id_and_no_games_id(proxied, tmp_path):

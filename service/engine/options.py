@@ -70,6 +70,7 @@ class BoardSource(Enum):
     REPLAY = auto()
     CHALLENGE = auto()
     TOURNAMENT = auto()
+    IMPORT = auto()
 
 
 class GameOptions(NamedTuple):
@@ -97,8 +98,8 @@ class GameOptions(NamedTuple):
 class GameKind(StrEnum):
     """A game's kind follows from its options. It is decided at creation and stored with the game.
 
-    Only a `CLASSIC` game counts in statistics and can be ranked. A `COOP` game never appears in a
-    public list.
+    Only a `CLASSIC` game counts in statistics and can be ranked. A `COOP` or `IMPORTED` game never
+    appears in a public list.
     """
 
     CLASSIC = auto()
@@ -108,9 +109,13 @@ class GameKind(StrEnum):
     # A casual game has extra lives or is forgiving.
     CASUAL = auto()
     COOP = auto()
+    # An imported game was played in another program.
+    IMPORTED = auto()
 
     @classmethod
     def of(cls, options: GameOptions) -> "GameKind":
+        if options.source is BoardSource.IMPORT:
+            return cls.IMPORTED
         if options.coop:
             return cls.COOP
         if options.lives > 1 or options.forgiving:

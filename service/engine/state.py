@@ -244,6 +244,7 @@ def new_game(
     """Returns a new game. If no `layout` is given, the mines are placed at the first reveal."""
     kind = GameKind.of(options)
     reasons = {
+        UnrankedReason.IMPORTED: options.source is BoardSource.IMPORT,
         UnrankedReason.ANONYMOUS: owner is None,
         UnrankedReason.LAYOUT: options.source is BoardSource.LAYOUT,
         UnrankedReason.SEEDED: options.source is BoardSource.SEED,

@@ -28,6 +28,7 @@ class UnrankedReason(StrEnum):
     game gets the one that is listed first here.
     """
 
+    IMPORTED = auto()
     ANONYMOUS = auto()
     LAYOUT = auto()
     SEEDED = auto()

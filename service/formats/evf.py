@@ -27,7 +27,9 @@ _NO_COUNTRY = b"XX"
 _MAX_TIME_MS = 0xFFFF_FFFF
 
 # If a board came from one of these sources, the player may have known where the mines were.
-_KNOWN_SOURCES = frozenset({BoardSource.SEED, BoardSource.LAYOUT, BoardSource.REPLAY})
+_KNOWN_SOURCES = frozenset(
+    {BoardSource.SEED, BoardSource.LAYOUT, BoardSource.REPLAY, BoardSource.IMPORT}
+)
 
 # A mouse event holds its code, the milliseconds since the last event, and the pointer's movement in
 # x and in y.

@@ -1,8 +1,8 @@
 """Provides queues that serve clients in turn, so that one client's backlog cannot block others.
 
-The writer has a `FairQueue` for each kind of write. The readers, the solver's pool and the costly
-routes each have a `FairSemaphore`. Both classes skip a client during its cooldown, which
-`cooldowns.py` explains.
+The writer has a `FairQueue` for each kind of write. The readers, the solver's pool, the sandbox,
+uploads and the costly routes each have a `FairSemaphore`. Both classes skip a client during its
+cooldown, which `cooldowns.py` explains.
 """
 
 import asyncio
@@ -104,8 +104,12 @@ class FairSemaphore:
         self._by_client: WeakValueDictionary[str, _ClientSlots] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[None]:
-        """Holds a slot during the block. Raises `Busy` if the wait for it is too long."""
+    async def slot(self, *, allows_others: bool = False) -> AsyncIterator[None]:
+        """Holds a slot during the block. Raises `Busy` if the wait for it is too long.
+
+        With `allows_others`, the block still waits for the slots of other semaphores. That suits a
+        slot which stands for memory, because the memory is in use while the request waits.
+        """
         context = current_context()
         if context.holds_slot:
             # A request that already holds a slot of any semaphore takes no second one. While it
@@ -115,7 +119,7 @@ class FairSemaphore:
         own = self._by_client.setdefault(context.client, _ClientSlots(self._per_client))
         await self._acquire(own, context)
         context.start_metering(self._cooldowns)
-        context.holds_slot = True
+        context.holds_slot = not allows_others
         try:
             yield
         finally:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -37,7 +38,16 @@ class JsonRequest(Request):
         return self._parsed
 
 
-async def read_body(scope: Scope, receive: Receive) -> bytearray:
+def _body_too_large() -> Refusal:
+    return Refusal(Code.BODY_TOO_LARGE, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
+
+
+async def read_body(
+    scope: Scope,
+    receive: Receive,
+    max_bytes: int = MAX_BODY_BYTES,
+    too_large: Callable[[], Refusal] = _body_too_large,
+) -> bytearray:
     raw = bytearray()
     more = True
     while more:
@@ -48,8 +58,8 @@ async def read_body(scope: Scope, receive: Receive) -> bytearray:
         if message["type"] != "http.request":
             raise _malformed("The connection closed before the whole body arrived.")
         raw += message.get("body", b"")
-        if len(raw) > MAX_BODY_BYTES:
-            raise Refusal(Code.BODY_TOO_LARGE, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
+        if len(raw) > max_bytes:
+            raise too_large()
         more = message.get("more_body", False)
     return raw
 

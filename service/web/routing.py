@@ -94,9 +94,7 @@ class JsonRoute(APIRoute):
 
         async def check_and_handle(request: Request) -> Response:
             scheduler = loop_scheduler(request.scope)
-            has_long_query = len(request.scope["query_string"]) > MAX_CHEAP_INPUT_BYTES
-            async with scheduler.costly_work() if has_long_query else nullcontext():
-                self._refuse_unknown_parameters(request)
+            await self._check_query(request)
             has_body = request.method in BODY_METHODS
             raw = await read_body(request.scope, request.receive) if has_body else None
             try:
@@ -128,6 +126,11 @@ class JsonRoute(APIRoute):
         if self.body_field is None:
             validate_body(parsed, RequestBody)
         return JsonRequest(request, parsed)
+
+    async def _check_query(self, request: Request) -> None:
+        is_long = len(request.scope["query_string"]) > MAX_CHEAP_INPUT_BYTES
+        async with loop_scheduler(request.scope).costly_work() if is_long else nullcontext():
+            self._refuse_unknown_parameters(request)
 
     def _refuse_unknown_parameters(self, request: Request) -> None:
         if known := [field.alias for field in self.query_fields]:

@@ -18,6 +18,9 @@ _COSTLY_SLOTS = 2
 _LONG_RUNNING_SLOTS = 16
 # With two requests at once, one can be parsed or answered while the other waits for the disk.
 _LONG_RUNNING_PER_CLIENT = 2
+_UPLOAD_SLOTS = 16
+# With two uploads at once, one can arrive while the other is processed.
+_UPLOADS_PER_CLIENT = 2
 _STARTS_PER_CLIENT = 1
 _SWITCH_INTERVAL_S = 0.001
 _PAUSE_S = 0.00001
@@ -27,6 +30,7 @@ class LoopScheduler:
     def __init__(self) -> None:
         self._costly = FairSemaphore(_COSTLY_SLOTS)
         self._long_running = FairSemaphore(_LONG_RUNNING_SLOTS, per_client=_LONG_RUNNING_PER_CLIENT)
+        self._uploads = FairSemaphore(_UPLOAD_SLOTS, per_client=_UPLOADS_PER_CLIENT)
         # Each client has a semaphore for `pace`. It is freed once no request refers to it.
         self._starts: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         sys.setswitchinterval(_SWITCH_INTERVAL_S)
@@ -60,6 +64,10 @@ class LoopScheduler:
         Such work has its own slots, because it holds a slot for much longer.
         """
         return self._long_running.slot()
+
+    def upload(self) -> AbstractAsyncContextManager[None]:
+        """Waits for the client's turn to have a file in memory, and then runs the block."""
+        return self._uploads.slot(allows_others=True)
 
 
 def loop_scheduler(scope: Scope) -> LoopScheduler:

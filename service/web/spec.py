@@ -123,12 +123,18 @@ def _take_codes(operation: Json, method: str, needs_token: bool) -> set[str]:
         codes.update(responses.pop(status)["x-codes"])
     responses.pop("422", None)
     if method in BODY_METHODS:
-        codes |= {Code.MALFORMED_JSON, Code.BODY_TOO_LARGE, Code.INVALID_REQUEST}
+        codes |= {Code.BODY_TOO_LARGE, Code.INVALID_REQUEST}
+        if not _takes_file(operation):
+            codes.add(Code.MALFORMED_JSON)
     if any(parameter["in"] == "query" for parameter in operation.get("parameters", ())):
         codes.add(Code.INVALID_REQUEST)
     if needs_token:
         codes |= {Code.UNAUTHORIZED, Code.UNAVAILABLE}
     return codes
+
+
+def _takes_file(operation: Json) -> bool:
+    return "application/octet-stream" in operation.get("requestBody", {}).get("content", ())
 
 
 def _describe_request(operation: Json, schemas: Json) -> None:
@@ -137,7 +143,7 @@ def _describe_request(operation: Json, schemas: Json) -> None:
         schema = parameter["schema"].get("anyOf", [parameter["schema"]])[0]
         dropped = ("title", "default", "description")
         parameter["schema"] = {key: value for key, value in schema.items() if key not in dropped}
-    if body := operation.get("requestBody"):
+    if (body := operation.get("requestBody")) and not _takes_file(operation):
         # An empty body counts as `{}`, so a body is required only if one of its fields is.
         body["required"] = "required" in _resolve(body["content"]["application/json"], schemas)
 

@@ -11,6 +11,7 @@ from service.db.tables import challenges, puzzles
 from tests.benchmarks.bulk_attacks import BULK_OPERATIONS
 from tests.benchmarks.filling import NUMBERS, id_sql
 from tests.benchmarks.raw_requests import Attack, each, get, keyed, post, request
+from tests.benchmarks.replay_attacks import REPLAY_OPERATIONS
 from tests.benchmarks.stock import CELLS, LARGE, MANY_OPENINGS, ONE_MINE, batch
 from tests.benchmarks.tournament_attacks import TOURNAMENT_OPERATIONS
 from tests.engine.boards import winding
@@ -378,6 +379,7 @@ OPERATIONS = {
     "getHealth": lambda s: get("/health"),
     "getMetrics": lambda s: get("/metrics"),
     **BULK_OPERATIONS,
+    **REPLAY_OPERATIONS,
     **TOURNAMENT_OPERATIONS,
 }
 SOCKETS = {

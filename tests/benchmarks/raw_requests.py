@@ -14,7 +14,8 @@ class Attack(NamedTuple):
 
 
 def request(method, path, body=None, token=None, key=None):
-    content = b"" if body is None else json.dumps(body).encode()
+    """Builds a request. A body of bytes is sent as it is, and any other body as JSON."""
+    content = (body or b"") if isinstance(body, bytes | None) else json.dumps(body).encode()
     auth = f"Authorization: Bearer {token}\r\n" if token else ""
     auth += f"Idempotency-Key: {key}\r\n" if key else ""
     head = f"{method} {path} HTTP/1.1\r\nHost: x\r\n{auth}Content-Length: {len(content)}\r\n\r\n"

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from service.engine.view import NUMBERS, SYMBOLS
 from tests.browser.page import PHONE, double_click, hold_key
 from tests.support.api import ADMIN_KEY, bearer, ok
+from tests.support.replay_files import LOST_GAME
 
 
 def without_reply_schemas(operation):
@@ -138,6 +139,19 @@ def test_a_token_is_kept_over_a_reload_until_logout_but_the_admin_key_is_not(ser
     page.reload()
     page.locator(".auth-wrapper > .authorize.unlocked").wait_for()
     assert player["token"] not in saved(page)
+
+
+@pytest.mark.full_only
+def test_a_replay_file_is_uploaded(service, open_docs):
+    page = open_docs("importReplay")
+    page.locator(".opblock-summary-control").click()
+    page.locator("tr[data-param-name=format] select").select_option("evf")
+    file = {"name": "game.evf", "mimeType": "", "buffer": LOST_GAME}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Execute").click()
+    game = json.loads(page.locator(".live-responses-table .highlight-code pre").inner_text())
+    assert (game["status"], game["unranked_reason"]) == ("lost", "imported")
+    assert service.read(f"/v1/games/{game['id']}") == game
 
 
 def test_a_token_pasted_straight_after_authorize_is_the_players(service, open_docs):

@@ -23,8 +23,9 @@ from service.engine.mine_placement import place_mines, seed_key
 from service.runtime.logs import configure_logging
 from service.settings import Settings
 from service.web.spec import documented_routes, examples_file
-from tests.support.api import ADMIN_KEY, Api, RemoteGame, bearer, events_of
+from tests.support.api import ADMIN_KEY, Api, RemoteGame, bearer, events_of, ok
 from tests.support.provider import running_provider
+from tests.support.replay_files import LOST_GAME, send_replay
 from tests.support.server import run_command
 
 ROOT = Path(__file__).parents[2]
@@ -158,6 +159,8 @@ class Tour:
         self.send("getPuzzle", "answerPuzzle")
         self.play_tournament()
         self.send("revokeOtherTokens", "getConfig", "getHealth", "getMetrics")
+        # The spec has no example of a file.
+        self.replies["importReplay"] = ok(send_replay(self.api, LOST_GAME, self.token), 201)
         # This sends all remaining operations, so one that needs no special state needs no line
         # above.
         self.send(*(name for name in self.operations if name not in {*self.replies, *LAST}))

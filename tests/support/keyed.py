@@ -4,10 +4,11 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from tests.support.api import bearer
+from tests.support.replay_files import LOST_GAME
 
 OPERATIONS = [
     *("createGame", "createPlayer", "signIn", "createToken", "createInvitation"),
-    *("createPuzzle", "createChallenge", "createTournament", "updateMe"),
+    *("createPuzzle", "createChallenge", "createTournament", "importReplay", "updateMe"),
 ]
 
 
@@ -20,10 +21,13 @@ class Keyed(NamedTuple):
     # This is the table to which the request adds a row, if there is one.
     table: str | None
     key: str
+    # If this is set, it is sent in place of `body`.
+    file: bytes | None = None
 
     def send(self, api):
         headers = bearer(self.token) | {"Idempotency-Key": self.key}
-        return api.request(self.method, self.path, json=self.body, headers=headers)
+        sent = {"content": self.file} if self.file else {"json": self.body}
+        return api.request(self.method, self.path, headers=headers, **sent)
 
 
 def keyed_request(operation, api, provider):
@@ -39,9 +43,11 @@ def keyed_request(operation, api, provider):
         "createPuzzle": ("POST", "/v1/puzzles", {"theme": "single"}, 201, "puzzles"),
         "createChallenge": ("POST", "/v1/challenges", {"kind": "race"}, 201, "challenges"),
         "createTournament": ("POST", "/v1/tournaments", {"seats": 2}, 201, "tournaments"),
+        "importReplay": ("POST", "/v1/replays?format=evf", {}, 201, "games"),
         "updateMe": ("PATCH", "/v1/players/me", {"name": unique}, 200, None),
     }[operation]
-    return Keyed(method, path, body, token, status, table, str(uuid4()))
+    file = LOST_GAME if operation == "importReplay" else None
+    return Keyed(method, path, body, token, status, table, str(uuid4()), file)
 
 
 def answer_of(response):

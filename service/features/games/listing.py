@@ -34,6 +34,7 @@ from service.runtime import clock
 _CUSTOM = "custom"
 GAMES_PER_STEP = 500
 _AFTER_ALL_KEYS = 2**62
+_UNLISTED_KINDS = (GameKind.COOP.value, GameKind.IMPORTED.value)
 
 
 class GameFilter(NamedTuple):
@@ -60,13 +61,14 @@ def is_listable(now: int) -> ColumnElement[bool]:
     """Returns the condition for games that strangers may see in a list.
 
     Anyone who has a game's id can read its board. The board of a sealed game is only for its
-    entrant, and the board of a co-op game is only for its members.
+    entrant, and the board of a co-op game is only for its members. An imported game may have
+    been played by anyone.
     """
-    return is_unsealed(now) & (games.c.kind != GameKind.COOP.value)
+    return is_unsealed(now) & games.c.kind.not_in(_UNLISTED_KINDS)
 
 
 def listing_of(game: GameState, owner: PlayerRow | None) -> str | None:
-    is_listed = owner is not None and _shows_games(owner) and game.kind is not GameKind.COOP
+    is_listed = owner is not None and _shows_games(owner) and game.kind not in _UNLISTED_KINDS
     return str(game.options.preset or _CUSTOM) if is_listed else None
 
 
@@ -96,9 +98,8 @@ def _relist_some(connection: Connection, player_id: str, before: str) -> str | N
 def relist(connection: Connection, chosen: ColumnElement[bool]) -> None:
     """Recomputes whether each of the `chosen` games is in the public list.
 
-    That depends on the owner's profile, and on whether the game is sealed or co-op. The profiles
-    are read after the games are locked. So if two changes to a profile overlap, the later change
-    wins.
+    That depends on the owner's profile, and on `is_listable`. The profiles are read after the games
+    are locked. So if two changes to a profile overlap, the later change wins.
     """
     keys = connection.scalars(locking(select(games.c.key).where(chosen), games)).all()
     is_public = select(players.c.public & ~players.c.banned).where(

@@ -6,6 +6,7 @@ Most of these names handle the secret state of games, so no route may import thi
 """
 
 from service.features.games.creation import ClosedBoard, lay_board
+from service.features.games.finished_games import add_finished_game
 from service.features.games.listing import GAMES_PER_STEP, relist
 from service.features.games.repository import (
     LogSlice,

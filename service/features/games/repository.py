@@ -21,7 +21,7 @@ from service.db.locks import locking
 from service.db.tables import games, moves, seats
 from service.engine.grid import CellIndex
 from service.engine.log import Action, Entry
-from service.engine.state import GameState, Transition
+from service.engine.state import GameState, Owner, Transition
 from service.engine.status import UnrankedReason
 from service.features.games import rows, update_sql
 from service.features.games.listing import GameFilter, has_size_of, is_listable
@@ -49,6 +49,17 @@ def add_games(connection: Connection, new: Sequence[GameState], listing: str | N
         for game in new
     ]
     connection.execute(_INSERT, [each | {"listing": listing} for each in values])
+
+
+def append_entries(connection: Connection, game_id: str, entries: Sequence[Entry]) -> None:
+    """Adds entries to a game's log, and leaves the game itself as it is."""
+    key = rows.key_of(_row(connection, game_id))
+    update_sql.save(connection, {}, rows.entry_rows(key, entries))
+
+
+def set_owner(connection: Connection, game_id: str, owner: Owner) -> None:
+    owning = update(games).where(games.c.id == game_id)
+    connection.execute(owning, {"player_id": owner.id, "bot": owner.bot})
 
 
 def rows_by_id(connection: Connection, ids: list[str]) -> dict[str, Sequence[Any]]:

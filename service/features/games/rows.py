@@ -284,6 +284,8 @@ def _options_from(values: tuple[Any, ...], kind: GameKind, source: BoardSource) 
 def _source_from(fixed: FixedColumns) -> BoardSource:
     if not fixed.chosen_board:
         return BoardSource.RANDOM
+    if fixed.kind == GameKind.IMPORTED:
+        return BoardSource.IMPORT
     if fixed.replayed:
         return BoardSource.REPLAY
     if fixed.challenge_id is not None:

@@ -90,18 +90,24 @@ class IdempotencyKey:
         answer_repeat: Callable[[Repeat], Awaitable[T]],
         *,
         ignores_bad_token: bool = False,
+        content: object = None,
     ) -> T:
         """Calls `carry_out` for a new request, or `answer_repeat` if the key was already used.
 
         Check rate limits inside `carry_out`, so that they never refuse a repeat. With
         `ignores_bad_token`, an invalid token is treated as no token, instead of causing a 401.
+
+        A repeat must have the same JSON body. A route whose body is not JSON passes `content`,
+        which is a JSON value that stands for everything that was sent.
         """
         if self._key is None:
             return await carry_out(Attempt())
         owner = await find_player(self._store.database, self._token_hash)
         if owner is None and self._token_hash is not None and not ignores_bad_token:
             raise unauthorized()
-        sent = [self._request.method, self._request.scope["path"], await self._request.json()]
+        if content is None:
+            content = await self._request.json()
+        sent = [self._request.method, self._request.scope["path"], content]
         description = json.dumps(sent, sort_keys=True).encode()
         keyed = KeyedRequest.of(self._key, owner.id if owner else None, description)
         async with self._store.lock_key(keyed):

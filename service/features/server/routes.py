@@ -21,6 +21,7 @@ from service.settings import Settings
 from service.web.body import MAX_BODY_BYTES
 from service.web.client_address import is_internal
 from service.web.routing import JsonRoute, costly, problems, provide
+from service.web.uploads import MAX_FILE_BYTES
 
 router = APIRouter(tags=["Server"], route_class=JsonRoute)
 
@@ -36,6 +37,7 @@ async def get_config(settings: Annotated[Settings, provide(Settings)]) -> schema
         limits=schemas.Limits(
             max_side=MAX_SIDE,
             max_body_bytes=MAX_BODY_BYTES,
+            max_replay_bytes=MAX_FILE_BYTES,
             max_batch=MAX_BATCH,
             max_bulk_games=MAX_BULK_GAMES,
             max_bulk_moves=MAX_BULK_MOVES,

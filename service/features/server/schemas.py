@@ -17,6 +17,9 @@ class Limits(Reply):
     max_side: int
     """A board can have at most this many rows, and at most this many columns."""
     max_body_bytes: int
+    """A JSON body can have at most this many bytes."""
+    max_replay_bytes: int
+    """A file for `POST /v1/replays` can have at most this many bytes."""
     max_batch: int
     """A batch can have at most this many moves."""
     max_bulk_games: int
@@ -32,11 +35,11 @@ class RateLimits(Reply):
 
     games_per_minute: int
     """This limits new games, challenges, tournaments and puzzles, which are counted together.
-    Each board that a tournament deals is a new game."""
+    Each board that a tournament deals is a new game, and so is an imported replay."""
     players_per_minute: int
     """This limits sign-ups and sign-ins, which are counted together."""
     solver_calls_per_minute: int
-    """This limits hints, analyses, reviews and new puzzles, which are counted together."""
+    """This limits hints, analyses, reviews, new puzzles and imports, which are counted together."""
     streams_per_client: int
     """A client may have at most this many event streams and exports open at once."""
 

@@ -65,6 +65,7 @@ def test_a_banned_player_may_only_read_export_sign_out_and_leave(api):
         assert "`banned`" in operation["responses"]["403"]["description"]
         for each in puzzles if "/puzzles/" in path else games:
             url, body = path.format(id=each.id, player_id=player["id"]), first_example(operation)
+            url += "?format=evf" if path == "/v1/replays" else ""
             refused(api.request(method, url, json=body, headers=bearer(token)), 403, "banned")
     refused(api.post("/v1/games", json={"no_guess": True}, headers=bearer(token)), 403, "banned")
     assert [game.read()["version"] for game in games] == [1, 1]

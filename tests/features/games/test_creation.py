@@ -141,6 +141,7 @@ def test_config_gives_presets_and_limits(api):
         "limits": {
             "max_side": 100,
             "max_body_bytes": 262_144,
+            "max_replay_bytes": 2_097_152,
             "max_batch": 1_000,
             "max_bulk_games": 256,
             "max_bulk_moves": 4_000,

@@ -1,0 +1,1 @@
+"""This feature imports the replay files of other Minesweeper programs as finished games."""
