@@ -273,6 +273,19 @@ export const SCENARIOS = {
     assert.equal((await remote.read()).members.length, 1);
   },
 
+  async "importing a replay"({ service, me, proxy }) {
+    const remote = await startedGame(me);
+    const lost = await remote.do("reveal", { row: 0, col: 3 });
+    const file = await service.call("GET /v1/games/{id}/replay.evf", { path: remote.path });
+    const imported = [];
+    for (const body of [file, new Uint8Array(await file.arrayBuffer())]) {
+      proxy.loseReply(/^POST/);
+      imported.unshift(await service.call("POST /v1/replays", { query: { format: "evf" }, body }));
+      assert.deepEqual(imported[0].board, lost.board);
+    }
+    assert.deepEqual(ids(await me.ask("GET", "/players/me/games")), ids({ items: [...imported, lost] }));
+  },
+
   async "puzzles"({ service, me }) {
     const { id, board } = await service.call("POST /v1/puzzles", { body: { theme: "single" } });
     const row = board.findIndex((line) => line.includes("*"));

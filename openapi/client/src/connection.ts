@@ -268,9 +268,19 @@ function copyOf({ path, query, body }: AnyOptions): AnyOptions {
   return {
     path: { ...path },
     query: Object.fromEntries(lists),
-    // `structuredClone` would refuse the proxies in which frameworks such as Vue wrap their state.
-    body: body === undefined ? body : JSON.parse(JSON.stringify(body)),
+    body: copyOfBody(body),
   };
+}
+
+/** Returns a copy of a body. The bytes of a file become a `Blob`, which cannot change. */
+function copyOfBody(body: unknown): unknown {
+  if (body === undefined || body instanceof Blob) return body;
+  if (body instanceof ArrayBuffer) return new Blob([body]);
+  if (ArrayBuffer.isView(body)) {
+    return new Blob([new Uint8Array(body.buffer, body.byteOffset, body.byteLength).slice()]);
+  }
+  // `structuredClone` would refuse the proxies in which frameworks such as Vue wrap their state.
+  return JSON.parse(JSON.stringify(body));
 }
 
 function withId<T extends { id: string }>(all: Iterable<T>, id: string) {

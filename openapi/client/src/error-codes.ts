@@ -49,6 +49,7 @@ export type ErrorCode =
   | "tournament_not_open"
   | "unauthorized"
   | "unavailable"
+  | "unreadable_replay"
   | "version_conflict"
   // Only the client uses this code. It reports a refused move whose reason was lost on the way.
   | "move_not_played"

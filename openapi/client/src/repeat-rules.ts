@@ -36,6 +36,7 @@ const WRITES: Omit<Rules, `GET ${string}`> = {
   "DELETE /v1/players/me/link": verified("GET /v1/players/me", (me) => !me.linked),
 
   "POST /v1/games": KEYED,
+  "POST /v1/replays": KEYED,
   "DELETE /v1/games/{id}": deletion("game_not_found"),
   "POST /v1/games/{id}/pause": pausing("pause"),
   "POST /v1/games/{id}/resume": pausing("resume"),

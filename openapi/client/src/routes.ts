@@ -32,7 +32,9 @@ type Body<Operation> = Operation extends { requestBody?: never }
     ? { body: T }
     : Operation extends { requestBody?: Json<infer T> }
       ? { body?: T }
-      : never;
+      : { body: FileBody };
+/** The body of a route that takes a file. A `File` from a file input is a `Blob` too. */
+type FileBody = Blob | ArrayBuffer | Uint8Array;
 
 /**
  * A route's reply: parsed JSON, a string for plain text, a `Blob` for a file, or undefined for a

@@ -15,6 +15,8 @@ const URGENT_TIMEOUT_MS = 2000;
 export const CALL_TIMEOUT_MS = 10_000;
 // The solver may take half a minute.
 const MAX_TIMEOUT_MS = 40_000;
+// A file gets extra time, enough to upload it at 100 kB a second.
+const UPLOAD_BYTES_PER_MS = 100;
 // An outage that is shorter than this is not reported to `onConnection`.
 const NOTICE_AFTER_MS = 2000;
 // These replies are returned as a `Blob`. Decoding a CSV file would drop its byte order mark.
@@ -113,7 +115,8 @@ export class Transport {
     // Build the request outside the `try`. A failure here is a bug, which retrying would hide.
     const { url, ...init } = this.requestFor(route, options);
     const abort = () => controller.abort();
-    const timer = setTimeout(abort, limitMs);
+    const uploadMs = init.body instanceof Blob ? init.body.size / UPLOAD_BYTES_PER_MS : 0;
+    const timer = setTimeout(abort, limitMs + uploadMs);
     options.signal?.addEventListener("abort", abort);
     try {
       // Do not wrap these in a `Request`. Node.js 20 may garbage-collect it, and the signal then
@@ -140,10 +143,12 @@ export class Transport {
 
   private requestFor(route: Route, options: AnyOptions) {
     const [method, template = ""] = route.split(" ");
-    const [token, body] = [options.token ?? this.token.get(), JSON.stringify(options.body)];
+    const token = options.token ?? this.token.get();
+    const file = options.body instanceof Blob ? options.body : undefined;
+    const body = file ?? JSON.stringify(options.body);
     const headers = new Headers({ ...this.headers, ...options.headers });
     if (token) headers.set("Authorization", `Bearer ${token}`);
-    if (body) headers.set("Content-Type", "application/json");
+    if (body) headers.set("Content-Type", file ? "application/octet-stream" : "application/json");
     // The request to leave the queue must be sent even if the page is closing. Otherwise the player
     // could be paired, and lose a match that they never saw.
     const keepalive = route === "DELETE /v1/queue";

@@ -190,6 +190,7 @@ export const en = {
     clock_error: "the server's clock was wrong",
     custom: "only the three usual sizes are",
     graded: "the board was made to a chosen difficulty",
+    imported: "it was imported from a replay file",
     layout: "the board was made by hand",
     lucky: "the board was too easy",
     paused: "you paused it",

@@ -185,6 +185,7 @@ export const zhHans: Catalogue = {
     clock_error: "服务器的时钟有误",
     custom: "只有三种标准大小才计入",
     graded: "盘面是按指定难度生成的",
+    imported: "这一局是从录像文件导入的",
     layout: "盘面是手工布置的",
     lucky: "盘面太简单",
     paused: "你暂停过",
