@@ -1478,6 +1478,33 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/replays": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import a replay file
+         * @description Turns a replay from Minesweeper Arbiter (`avf`), Metasweeper (`evf`), Minesweeper Clone 0.97
+         *     (`mvf`) or Viennasweeper (`rmv`) into a finished game. You can then review it, make puzzles from
+         *     its mistakes, and play its board again. If you send a token, the game belongs to you.
+         *
+         *     Only the board and the clicks are kept from the file. A game that the file leaves unfinished is
+         *     `resigned`. The game is unranked as `imported`, and is in no statistic and no public list.
+         *
+         *     An import counts as a new game and as a solver call for the rate limits.
+         */
+        post: operations["importReplay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/admin/players": {
         parameters: {
             query?: never;
@@ -1934,7 +1961,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `imported`, `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
@@ -2364,7 +2391,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `imported`, `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
@@ -2672,7 +2699,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `imported`, `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
@@ -2829,7 +2856,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `imported`, `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
@@ -2965,7 +2992,10 @@ export interface components {
         Limits: {
             /** @description A board can have at most this many rows, and at most this many columns. */
             max_side: number;
+            /** @description A JSON body can have at most this many bytes. */
             max_body_bytes: number;
+            /** @description A file for `POST /v1/replays` can have at most this many bytes. */
+            max_replay_bytes: number;
             /** @description A batch can have at most this many moves. */
             max_batch: number;
             /** @description A request to `POST /v1/moves` can play at most this many games. */
@@ -3093,7 +3123,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `imported`, `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
@@ -3692,7 +3722,7 @@ export interface components {
              *     `Accept-Language`, and its wording may change.
              */
             detail: string;
-            /** @description The error code for programs to check. A code never changes. One of `malformed_json`, `malformed_request`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `tournament_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `tournament_not_open`, `tournament_closed`, `not_coop`, `game_full`, `not_classic`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `idempotency_key_reused`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
+            /** @description The error code for programs to check. A code never changes. One of `malformed_json`, `malformed_request`, `unauthorized`, `invalid_id_token`, `forbidden`, `banned`, `game_not_found`, `player_not_found`, `challenge_not_found`, `tournament_not_found`, `puzzle_not_found`, `not_found`, `method_not_allowed`, `request_timeout`, `game_over`, `game_paused`, `game_not_started`, `game_not_over`, `version_conflict`, `sequence_gap`, `start_required`, `move_limit`, `mines_hidden`, `challenge_not_open`, `challenge_open`, `challenge_closed`, `challenge_full`, `already_entered`, `tournament_not_open`, `tournament_closed`, `not_coop`, `game_full`, `not_classic`, `no_mistake`, `name_taken`, `token_limit`, `already_linked`, `body_too_large`, `invalid_request`, `idempotency_key_reused`, `out_of_bounds`, `no_guess_unavailable`, `impossible_position`, `too_complex`, `unreadable_replay`, `rate_limited`, `head_too_large`, `internal_error`, `unavailable`. Later releases may add more. */
             code: string;
             /** @description The fields that are wrong. This list is present only if `code` is `invalid_request`. */
             errors?: components["schemas"]["FieldError"][];
@@ -3789,7 +3819,7 @@ export interface components {
             player_id: string | null;
             /** @description Whether a win would count for a leaderboard. It is true while `unranked_reason` is null. */
             ranked: boolean;
-            /** @description The first reason that made the game unranked. Once set, it never changes. One of `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
+            /** @description The first reason that made the game unranked. Once set, it never changes. One of `imported`, `anonymous`, `layout`, `seeded`, `replayed`, `challenge`, `tournament`, `custom`, `graded`, `casual`, `paused`, `assisted`, `batched`, `clock_error`, `lucky`, `too_fast`, `voided`. Later releases may add more. */
             unranked_reason: string | null;
             /**
              * @description The reasons why a win in this game does not count in its challenge or tournament. The list is
@@ -3919,12 +3949,12 @@ export interface components {
         RateLimits: {
             /**
              * @description This limits new games, challenges, tournaments and puzzles, which are counted together.
-             *     Each board that a tournament deals is a new game.
+             *     Each board that a tournament deals is a new game, and so is an imported replay.
              */
             games_per_minute: number;
             /** @description This limits sign-ups and sign-ins, which are counted together. */
             players_per_minute: number;
-            /** @description This limits hints, analyses, reviews and new puzzles, which are counted together. */
+            /** @description This limits hints, analyses, reviews, new puzzles and imports, which are counted together. */
             solver_calls_per_minute: number;
             /** @description A client may have at most this many event streams and exports open at once. */
             streams_per_client: number;
@@ -3971,6 +4001,13 @@ export interface components {
             /** @description The reason why the move was refused. One of `out_of_bounds`, `game_paused`, `start_required`, `move_limit`, `challenge_not_open`. Later releases may add more. */
             code: string;
         };
+        /**
+         * ReplayFormat
+         * @description `avf` is the format of Minesweeper Arbiter, `evf` of Metasweeper and of this service, `mvf`
+         *     of Minesweeper Clone 0.97, and `rmv` of Viennasweeper.
+         * @enum {string}
+         */
+        ReplayFormat: "avf" | "evf" | "mvf" | "rmv";
         /**
          * Result
          * @description These statistics show how well a finished game was played.
@@ -4521,6 +4558,7 @@ export type RateLimits = components['schemas']['RateLimits'];
 export type RatedPlayer = components['schemas']['RatedPlayer'];
 export type RatingList = components['schemas']['RatingList'];
 export type RefusedMove = components['schemas']['RefusedMove'];
+export type ReplayFormat = components['schemas']['ReplayFormat'];
 export type Result = components['schemas']['Result'];
 export type Review = components['schemas']['Review'];
 export type ReviewedMove = components['schemas']['ReviewedMove'];
@@ -4680,7 +4718,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -4691,7 +4729,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -5202,7 +5240,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -5213,7 +5251,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -5587,7 +5625,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -5598,7 +5636,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -6265,7 +6303,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -6276,7 +6314,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -7019,7 +7057,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -7030,7 +7068,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -7887,7 +7925,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -7898,7 +7936,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -8231,7 +8269,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -8242,7 +8280,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -8584,7 +8622,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -8595,7 +8633,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -8967,7 +9005,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -8978,7 +9016,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -9327,7 +9365,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -9338,7 +9376,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -9681,7 +9719,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -9692,7 +9730,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -10041,7 +10079,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -10052,7 +10090,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -10401,7 +10439,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -10412,7 +10450,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -11046,7 +11084,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -11057,7 +11095,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -11241,7 +11279,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -11252,7 +11290,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -12056,7 +12094,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -12067,7 +12105,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -12420,7 +12458,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -12431,7 +12469,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -12916,7 +12954,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -12927,7 +12965,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -13131,7 +13169,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -13142,7 +13180,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -13577,7 +13615,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -13588,7 +13626,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -13813,7 +13851,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -13824,7 +13862,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -14048,7 +14086,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -14059,7 +14097,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -16204,7 +16242,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -16215,7 +16253,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -16352,7 +16390,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "id": "oZgSWmKmARCOryBuKlu7jQ",
+                     *       "id": "QRJUjHKRwVCeo8MhmleRjg",
                      *       "kind": "daily",
                      *       "status": "open",
                      *       "preset": "beginner",
@@ -16933,7 +16971,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -16944,7 +16982,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -17220,7 +17258,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -17231,7 +17269,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -17519,7 +17557,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -17530,7 +17568,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -17947,7 +17985,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -17958,7 +17996,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -18530,7 +18568,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -18541,7 +18579,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -18967,7 +19005,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -18978,7 +19016,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -19510,7 +19548,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -19521,7 +19559,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -20112,7 +20150,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -20123,7 +20161,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -20620,7 +20658,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -20631,7 +20669,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -21155,7 +21193,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -21166,7 +21204,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -22033,6 +22071,304 @@ export interface operations {
             };
         };
     };
+    importReplay: {
+        parameters: {
+            query: {
+                /** @description The file's format, which is the ending of its name. */
+                format: components["schemas"]["ReplayFormat"];
+            };
+            header?: {
+                /** @description This key makes the request safe to repeat for an hour. If you send the request again with the same key, the server answers it without carrying it out a second time. Use a new random UUID for each new request, and keep it as secret as a token. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The replay file, of up to 2 MiB. */
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description This is everything that a player may see of a game. */
+            201: {
+                headers: {
+                    /** @description The path of what was created. */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "oZgSWmKmARCOryBuKlu7jQ",
+                     *       "status": "lost",
+                     *       "version": 2,
+                     *       "board": [
+                     *         "001X***",
+                     *         "001111M",
+                     *         "000001*"
+                     *       ],
+                     *       "preset": null,
+                     *       "rows": 3,
+                     *       "cols": 7,
+                     *       "mines": 2,
+                     *       "first_click": "safe",
+                     *       "protect_flags": true,
+                     *       "no_guess": false,
+                     *       "difficulty": null,
+                     *       "lives": 1,
+                     *       "lives_left": 0,
+                     *       "forgiving": false,
+                     *       "coop": false,
+                     *       "start": null,
+                     *       "challenge_id": null,
+                     *       "tournament_id": null,
+                     *       "board_number": null,
+                     *       "flags": 0,
+                     *       "mines_left": 2,
+                     *       "safe_left": 4,
+                     *       "elapsed_ms": 250,
+                     *       "created_at": "2026-05-04T12:04:48.620000Z",
+                     *       "started_at": "2026-05-04T12:04:48.370000Z",
+                     *       "finished_at": "2026-05-04T12:04:48.620000Z",
+                     *       "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
+                     *       "ranked": false,
+                     *       "unranked_reason": "imported",
+                     *       "fouls": [],
+                     *       "hints": 0,
+                     *       "result": {
+                     *         "bbbv": 5,
+                     *         "solved_bbbv": 1,
+                     *         "openings": 1,
+                     *         "clicks": 2,
+                     *         "bbbv_per_second": 4,
+                     *         "efficiency": 0.5,
+                     *         "idle_clicks": 0,
+                     *         "ioe": 0.5,
+                     *         "no_flags": true
+                     *       },
+                     *       "members": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Game"];
+                };
+            };
+            /** @description - `malformed_request`: The request is not valid HTTP. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Bad Request",
+                     *       "status": 400,
+                     *       "detail": "The request is not valid HTTP.",
+                     *       "code": "malformed_request"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unauthorized`: A valid token or key is needed. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unauthorized",
+                     *       "status": 401,
+                     *       "detail": "A valid token or key is needed.",
+                     *       "code": "unauthorized"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `banned`: The player is banned. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Forbidden",
+                     *       "status": 403,
+                     *       "detail": "The player is banned.",
+                     *       "code": "banned"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `game_not_found`: No game has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Not Found",
+                     *       "status": 404,
+                     *       "detail": "No game has this id.",
+                     *       "code": "game_not_found"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `request_timeout`: The request did not arrive in time. */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Timeout",
+                     *       "status": 408,
+                     *       "detail": "The request did not arrive in time.",
+                     *       "code": "request_timeout"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Content Too Large",
+                     *       "status": 413,
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
+                     *       "code": "body_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /**
+             * @description - `invalid_request`: A field or parameter is invalid. See `errors`.
+             *     - `idempotency_key_reused`: The `Idempotency-Key` was already used with a different route or body.
+             *     - `unreadable_replay`: The file cannot be read, or its game cannot be played under this service's rules.
+             */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Unprocessable Content",
+                     *       "status": 422,
+                     *       "detail": "/width: There is no such field.",
+                     *       "code": "invalid_request",
+                     *       "errors": [
+                     *         {
+                     *           "pointer": "/width",
+                     *           "code": "unknown_field",
+                     *           "detail": "There is no such field."
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `rate_limited`: The client's IP address has reached its rate limit. */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Too Many Requests",
+                     *       "status": 429,
+                     *       "detail": "The client's IP address has reached its rate limit.",
+                     *       "code": "rate_limited"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `head_too_large`: The request line and headers are over 64 KiB. */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Request Header Fields Too Large",
+                     *       "status": 431,
+                     *       "detail": "The request line and headers are over 64 KiB.",
+                     *       "code": "head_too_large"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `internal_error`: The server had an unexpected error. */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Internal Server Error",
+                     *       "status": 500,
+                     *       "detail": "The server had an unexpected error.",
+                     *       "code": "internal_error"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description - `unavailable`: The database is down or full, or the server is overloaded. */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After": number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "type": "about:blank",
+                     *       "title": "Service Unavailable",
+                     *       "status": 503,
+                     *       "detail": "The database is down or full, or the server is overloaded.",
+                     *       "code": "unavailable"
+                     *     }
+                     */
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     adminListPlayers: {
         parameters: {
             query?: {
@@ -22264,43 +22600,51 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "id": "Zoll43HajRN5CGZmSe46Cg",
-                     *           "status": "playing",
-                     *           "version": 1,
-                     *           "preset": "beginner",
-                     *           "rows": 9,
-                     *           "cols": 9,
-                     *           "mines": 10,
+                     *           "id": "oZgSWmKmARCOryBuKlu7jQ",
+                     *           "status": "lost",
+                     *           "version": 2,
+                     *           "preset": null,
+                     *           "rows": 3,
+                     *           "cols": 7,
+                     *           "mines": 2,
                      *           "first_click": "safe",
-                     *           "protect_flags": false,
+                     *           "protect_flags": true,
                      *           "no_guess": false,
                      *           "difficulty": null,
                      *           "lives": 1,
-                     *           "lives_left": 1,
+                     *           "lives_left": 0,
                      *           "forgiving": false,
                      *           "coop": false,
                      *           "start": null,
                      *           "challenge_id": null,
-                     *           "tournament_id": "qM6VaBEQIIV4rb6KS_2csw",
-                     *           "board_number": 2,
+                     *           "tournament_id": null,
+                     *           "board_number": null,
                      *           "flags": 0,
-                     *           "mines_left": 10,
-                     *           "safe_left": 65,
-                     *           "elapsed_ms": 32500,
-                     *           "created_at": "2026-05-04T12:04:32.370000Z",
-                     *           "started_at": "2026-05-04T12:04:34.870000Z",
-                     *           "finished_at": null,
+                     *           "mines_left": 2,
+                     *           "safe_left": 4,
+                     *           "elapsed_ms": 250,
+                     *           "created_at": "2026-05-04T12:04:48.620000Z",
+                     *           "started_at": "2026-05-04T12:04:48.370000Z",
+                     *           "finished_at": "2026-05-04T12:04:48.620000Z",
                      *           "player_id": "Lk8vN2xYc5TgHw0aJd7RmQ",
                      *           "ranked": false,
-                     *           "unranked_reason": "tournament",
-                     *           "fouls": [
-                     *             "batched"
-                     *           ],
+                     *           "unranked_reason": "imported",
+                     *           "fouls": [],
                      *           "hints": 0,
-                     *           "result": null
+                     *           "result": {
+                     *             "bbbv": 5,
+                     *             "solved_bbbv": 1,
+                     *             "openings": 1,
+                     *             "clicks": 2,
+                     *             "bbbv_per_second": 4,
+                     *             "efficiency": 0.5,
+                     *             "idle_clicks": 0,
+                     *             "ioe": 0.5,
+                     *             "no_flags": true
+                     *           }
                      *         }
                      *       ],
-                     *       "next_cursor": "g27"
+                     *       "next_cursor": "g28"
                      *     }
                      */
                     "application/json": components["schemas"]["GamePage"];
@@ -22974,7 +23318,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -22985,7 +23329,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -23176,7 +23520,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description - `body_too_large`: The body is over 256 KiB. */
+            /** @description - `body_too_large`: The body is over 256 KiB, or a file is over 2 MiB. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -23187,7 +23531,7 @@ export interface operations {
                      *       "type": "about:blank",
                      *       "title": "Content Too Large",
                      *       "status": 413,
-                     *       "detail": "The body is over 256 KiB.",
+                     *       "detail": "The body is over 256 KiB, or a file is over 2 MiB.",
                      *       "code": "body_too_large"
                      *     }
                      */
@@ -23617,6 +23961,7 @@ export interface operations {
                      *       "limits": {
                      *         "max_side": 100,
                      *         "max_body_bytes": 262144,
+                     *         "max_replay_bytes": 2097152,
                      *         "max_batch": 1000,
                      *         "max_bulk_games": 256,
                      *         "max_bulk_moves": 4000,
