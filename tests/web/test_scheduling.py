@@ -40,7 +40,7 @@ def address(number):
 
 def test_reads_and_health_never_wait_behind_lists(server, monkeypatch):
     game = server.game()
-    with ThreadPoolExecutor(40) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
+    with ThreadPoolExecutor(40) as clients, Gate(monkeypatch, all_time, "leaderboard") as gate:
         lists = [clients.submit(server.get, BOARD, headers=address(n % 10)) for n in range(40)]
         wait_for(lambda: gate.calls == 3)
         assert game.do("flag", 0, 0)["version"] == game.read()["version"] == 1
@@ -50,7 +50,7 @@ def test_reads_and_health_never_wait_behind_lists(server, monkeypatch):
 
 
 def test_one_address_takes_one_turn_at_a_time(server, monkeypatch):
-    with ThreadPoolExecutor(3) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
+    with ThreadPoolExecutor(3) as clients, Gate(monkeypatch, all_time, "leaderboard") as gate:
         lists = [clients.submit(server.get, BOARD) for _ in range(3)]
         wait_for(lambda: gate.calls)
         ok(server.get(f"{server.game().path}/moves", headers=address(1)))
@@ -61,7 +61,7 @@ def test_one_address_takes_one_turn_at_a_time(server, monkeypatch):
 def test_a_challenge_is_read_while_all_the_query_threads_are_busy(server, monkeypatch):
     token, daily = server.player()["token"], server.daily()
     game = daily.enter(token)
-    with ThreadPoolExecutor(3) as clients, Gate(monkeypatch, all_time, "ranking") as gate:
+    with ThreadPoolExecutor(3) as clients, Gate(monkeypatch, all_time, "leaderboard") as gate:
         for number in range(3):
             clients.submit(server.get, BOARD, headers=address(number))
         wait_for(lambda: gate.calls == 3)
@@ -92,7 +92,7 @@ def test_a_days_first_requests_hold_nothing_and_share_one_attempt(server, monkey
 def test_past_the_wait_it_is_a_503(start_api, sqlite_url, monkeypatch):
     monkeypatch.setattr(fair_queues, "MAX_WAIT_S", 0.05)
     api = start_api(sqlite_url)
-    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, all_time, "ranking") as gate:
+    with ThreadPoolExecutor(1) as client, Gate(monkeypatch, all_time, "leaderboard") as gate:
         client.submit(api.get, BOARD)
         wait_for(lambda: gate.calls)
         refused(api.get(BOARD), 503, "unavailable")
