@@ -62,9 +62,14 @@ def read_board(
     if frame := find_frame(lines):
         return _read_frame(frame, alphabet, interpret)
     title, body = split_title(text.without_messages(lines))
-    board = _read_body(body, alphabet, interpret)
-    if title:
-        check_title(title, body, board.rows, alphabet)
+    if not title:
+        return _read_body(body, alphabet, interpret)
+    try:
+        board = _read_body(body, alphabet, interpret)
+    except BoardError as error:
+        # The title may be a damaged row, whose absence is what caused the error.
+        raise BoardError(f"{error} The words above the board were skipped as a title.") from None
+    check_title(title, body, board.rows, alphabet)
     return board
 
 

@@ -23,6 +23,7 @@ _MAX_LINES = 2 * MAX_SIDE
 _MAX_LINE_LENGTH = 10 * MAX_SIDE
 
 _DELIMITERS = ";,\t"
+DELIMITER = re.compile(f"[{_DELIMITERS}]")
 PADDING = " " + _DELIMITERS
 _ONLY_PADDING = re.compile(f"[{PADDING}]*+")
 _REPLACEMENTS = {"\ufeff": "", "\u00a0": " ", "\u202f": " ", "\u2026": "...", "\r\r\n": "\n"}

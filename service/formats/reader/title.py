@@ -52,6 +52,7 @@ def check_title(title: list[str], body: list[str], rows: list[str], alphabet: Al
             or _is_mistyped_row(line, width, alphabet)
             or _is_mostly(line, symbols)
             or _matches_fields(line, filled, alphabet)
+            or _is_damaged_csv_row(line, filled[-1], alphabet)
             or (has_booleans and _BOOLEAN.search(written))
         ):
             raise BoardError(
@@ -102,6 +103,13 @@ def _is_mostly(line: str, symbols: set[str]) -> bool:
     """Tells whether most of the line is written in `symbols`, apart from its padding."""
     characters = line.strip(text.PADDING).replace(BLANK, "")
     return 2 * sum(each in symbols for each in characters) > len(characters)
+
+
+def _is_damaged_csv_row(line: str, row: str, alphabet: Alphabet) -> bool:
+    """Tells whether the line has a field for each column and a cell in one, as in `#DIV/0!,0,1`."""
+    fields, columns = text.DELIMITER.split(line), len(text.DELIMITER.split(row))
+    cells = _count_cells([field.strip(' "') for field in fields if field.strip()], alphabet)
+    return 1 < columns == len(fields) and cells > 0
 
 
 def _matches_fields(line: str, body: list[str], alphabet: Alphabet) -> bool:
