@@ -38,7 +38,7 @@ _CURL_ADVICE = Message("With curl, use --data-binary @FILE, because -d drops som
 
 
 def unreadable_replay(
-    fault: ReplayFault, replay_format: ReplayFormat, content_type: str | None
+    fault: ReplayFault, replay_format: ReplayFormat, file: bytes, content_type: str | None
 ) -> Refusal:
     if fault is not ReplayFault.DAMAGED:
         return Refusal(Code.UNREADABLE_REPLAY, _CAUSES[fault])
@@ -49,6 +49,7 @@ def unreadable_replay(
     )
     if replay_format is ReplayFormat.MVF:
         detail = sentences(detail, _MVF_VERSIONS)
-    if content_type == _CURLS_CONTENT_TYPE:
+    # Both of curl's options send this type, but only `-d` drops the line breaks.
+    if content_type == _CURLS_CONTENT_TYPE and b"\n" not in file:
         detail = sentences(detail, _CURL_ADVICE)
     return Refusal(Code.UNREADABLE_REPLAY, detail)

@@ -68,7 +68,7 @@ async def import_replay(
             return await imports.import_file(replay_format, file, token, attempt)
         except UnreadableReplay as error:
             content_type = request.headers.get("content-type")
-            raise unreadable_replay(error.fault, replay_format, content_type) from None
+            raise unreadable_replay(error.fault, replay_format, file, content_type) from None
 
     content = [replay_format, hashlib.sha256(file).hexdigest()]
     game = await key.once(create, lambda first: games.get(first.resource), content=content)

@@ -66,8 +66,10 @@ def test_the_usual_mistakes_with_curl_get_advice(api):
     form = {"content_type": "application/x-www-form-urlencoded"}
     ok(send_replay(api, LOST_GAME, **form), 201)
     # `curl -d` drops the line breaks and zero bytes of a file.
-    stripped = send_replay(api, LOST_GAME.replace(b"\0", b""), **form)
+    stripped = send_replay(api, LOST_GAME.translate(None, b"\0\r\n"), **form)
     assert "--data-binary" in refused(stripped, 422, "unreadable_replay")["detail"]
+    intact = send_replay(api, b"This is\nno replay.", **form)
+    assert "--data-binary" not in refused(intact, 422, "unreadable_replay")["detail"]
     multipart = api.post("/v1/replays?format=evf", files={"file": LOST_GAME})
     assert invalid(multipart) == [("/header/Content-Type", "invalid")]
 
