@@ -27,12 +27,17 @@ def explain_move(move: JudgedMove) -> Message | None:
 def _situation(move: JudgedMove) -> Message:
     if move.verdict is Verdict.NEEDLESS_GUESS:
         return Message("Another cell is provably safe, so there is no need to guess yet.")
+    # Another guess may reveal a number that settles a coin toss, so waiting can still help.
     if move.is_coin_toss and move.mine_probability == 0.5:
         return Message(
-            "This is a 50/50 that no later number can settle, so waiting would not help."
+            "This is a 50/50. No number that can be opened safely will ever settle it, so a guess "
+            "is needed sooner or later."
         )
     if move.is_coin_toss:
-        return Message("No later number can settle this guess, so waiting would not help.")
+        return Message(
+            "No number that can be opened safely will ever settle this, so a guess is needed "
+            "sooner or later."
+        )
     if move.skips_dead_cells:
         return Message(
             "The only provably safe cells would show numbers that are already known, so a guess is "

@@ -101,9 +101,17 @@ def ascii_part(move):
         (
             ("01*/01*", 1, 0, 2),
             "forced_guess",
-            "This is a 50/50 that no later number can settle, so waiting would not help. This "
-            "move's chance of opening a mine is 50%. With perfect play afterwards, it wins 50% of "
-            "the time, and no move does better.",
+            "This is a 50/50. No number that can be opened safely will ever settle it, so a guess "
+            "is needed sooner or later. This move's chance of opening a mine is 50%. With perfect "
+            "play afterwards, it wins 50% of the time, and no move does better.",
+        ),
+        (
+            # Here a guess in the left column can reveal a number that settles the 50/50.
+            ("0001*/1112*/**2**/*****", 5, 1, 4),
+            "forced_guess",
+            "This is a 50/50. No number that can be opened safely will ever settle it, so a guess "
+            "is needed sooner or later. This move's chance of opening a mine is 50%. With perfect "
+            "play afterwards, it wins 21% of the time, and the best guess wins 42%.",
         ),
         (
             ("*1***", 1, 0, 0),
