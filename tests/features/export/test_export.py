@@ -1,10 +1,15 @@
+import asyncio
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
 from service.features.export import service
-from tests.support.api import bearer, ok
+from service.features.puzzles.service import PuzzleService
+from service.runtime import process_pool
+from tests.support.api import bearer, ok, refused
 from tests.support.club import Club
 
 EXPORT = "/v1/players/me/export"
@@ -61,3 +66,39 @@ def test_an_export_that_fails_midway_does_not_end_normally(api, monkeypatch):
     monkeypatch.setattr(service, "_next_parts", lambda *_: 1 / 0)
     with pytest.raises(httpx.RemoteProtocolError):
         api.get(EXPORT, headers=bearer(api.player()["token"]))
+
+
+def test_an_export_that_has_begun_waits_for_a_busy_solver(start_api, sqlite_url, monkeypatch):
+    monkeypatch.setattr(process_pool, "WORKERS", 1)
+    monkeypatch.setattr(process_pool, "_WAIT_S", 0.05)
+    api = start_api(sqlite_url)
+    token = api.player()["token"]
+    answered = ok(api.puzzle(token, theme="single").send(0, 0))
+    run, judge_answer = process_pool.ProcessPool._run, PuzzleService.judge_answer
+    is_busy, is_waiting, may_end = threading.Event(), threading.Event(), threading.Event()
+
+    async def run_slowly(*arguments):
+        is_busy.set()
+        await asyncio.to_thread(may_end.wait, 30)
+        return await run(*arguments)
+
+    def judge_and_tell(*arguments):
+        is_waiting.set()
+        return judge_answer(*arguments)
+
+    def ask_for_a_hint():
+        return api.post("/v1/hint", json={"board": ["*1**"], "mines": 1})
+
+    monkeypatch.setattr(process_pool.ProcessPool, "_run", run_slowly)
+    monkeypatch.setattr(PuzzleService, "judge_answer", judge_and_tell)
+    with ThreadPoolExecutor(2) as clients:
+        clients.submit(ask_for_a_hint)
+        assert is_busy.wait(30)
+        export = clients.submit(exported, api, token)
+        assert is_waiting.wait(30)
+        # This request starts later, so by its refusal the export has waited past the limit too.
+        later = ask_for_a_hint()
+        may_end.set()
+    refused(later, 503, "unavailable")
+    [puzzle] = [line for line in export.result() if line["type"] == "puzzle"]
+    assert puzzle["answer_verdict"] == answered["answer_verdict"]
