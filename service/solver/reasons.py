@@ -120,7 +120,7 @@ class MinesLeft:
     """
 
     left: int
-    # This is the number of mines that are exploded, or that `single` and `pair` have proven.
+    # This is the number of mines that are exploded, or that the proof has already located.
     known: int
     needs_too_many: bool
     kind: Literal["mines_left"] = "mines_left"

@@ -115,41 +115,66 @@ def _proof(move: JudgedMove, proof: MineProof) -> list[Message]:
                 clue=phrases.first_of(reason.mine_side, reason.safe_side),
                 cell=_mine(move, reason.mine),
             )
-            return [_shared_mines(reason), conclusion]
+            return [_shared_mines(move, reason), conclusion]
         case Contradiction():
-            return [
-                Message(
-                    "Suppose that this move opened no mine, and work through the {clues}: however "
-                    "you place their mines, one of them gets too many or too few.",
-                    clues=phrases.highlighted(reason.numbers),
-                )
-            ]
+            steps = [_contradiction(reason.numbers)]
         case MinesLeft():
-            return [phrases.mines_left(reason, proof.counts_exploded), _no_room(reason, proof)]
+            steps = [_mines_left(reason, proof.counts_exploded), _no_room(reason, proof)]
+    # The explanation of a chord starts with its conclusion.
+    return steps if move.is_chord else [*steps, Message("So this cell is a mine.")]
 
 
-def _shared_mines(reason: MineByPair) -> Message:
-    number, other = reason.mine_side.number, phrases.from_clue(reason.safe_side, reason.mine_side)
+def _shared_mines(move: JudgedMove, reason: MineByPair) -> Message:
+    # Several highlighted cells may show the same number, so each clue is named by its place.
+    locate = phrases.from_chord if move.is_chord else phrases.from_cell
+    first = locate(reason.mine_side, move.point)
+    second = phrases.from_clue(reason.safe_side, reason.mine_side)
     if not reason.shared:
         return Message(
-            "The highlighted {number} can share no mine with the {other}, which needs no more.",
-            number=number,
-            other=other,
+            "The {first} can share no mine with the {second}, which needs no more mines.",
+            first=first,
+            second=second,
         )
     if known := reason.safe_side.number - reason.shared:
         return Message(
-            "The highlighted {number} can share only {mines} with the {other}, which already "
-            "touches {known} elsewhere.",
-            number=number,
+            "The {first} can share only {mines} with the {second}, which already touches {known} "
+            "elsewhere.",
+            first=first,
             mines=phrases.mines(reason.shared),
-            other=other,
+            second=second,
             known=phrases.mines(known),
         )
     return Message(
-        "The highlighted {number} can share only {mines} with the {other}.",
-        number=number,
+        "The {first} can share only {mines} with the {second}.",
+        first=first,
         mines=phrases.mines(reason.shared),
-        other=other,
+        second=second,
+    )
+
+
+def _contradiction(numbers: list[int]) -> Message:
+    if len(numbers) == 1:
+        return Message(
+            "If this move opened no mine, the highlighted {number} would have too few cells left "
+            "for its mines.",
+            number=numbers[0],
+        )
+    return Message(
+        "Suppose that this move opened no mine, and work through the {clues}: however you place "
+        "their mines, one of them gets too many or too few.",
+        clues=phrases.highlighted(numbers),
+    )
+
+
+def _mines_left(reason: MinesLeft, counts_exploded: bool) -> Message:
+    if counts_exploded or not reason.known:
+        return phrases.mines_left(reason, counts_exploded)
+    # Unlike a hint, this proof does not count the mines that pairs of clues would prove.
+    return Message(
+        "Numbers that touch only as many hidden cells as they show give away {known}. The rest of "
+        "the board has exactly {mines}.",
+        known=phrases.mines(reason.known),
+        mines=phrases.mines(reason.left),
     )
 
 

@@ -64,6 +64,13 @@ def from_cell(clue: Clue, cell: Point) -> Message:
     return Message("{number} {side} this cell", number=number, side=direction)
 
 
+def from_chord(clue: Clue, chorded: Point) -> Message:
+    if (clue.row, clue.col) == chorded:
+        return Message("chorded {number}", number=clue.number)
+    number, direction = _seen_from(clue, *chorded)
+    return Message("{number} {side} this number", number=number, side=direction)
+
+
 def from_clue(clue: Clue, other: Clue) -> Message:
     number, direction = _seen_from(clue, other.row, other.col)
     # Translators: "it" is the number that the sentence has just named.

@@ -42,39 +42,48 @@ def cells(points):
         (
             ("*****/11211", 2, 0, 3),
             [(1, 1), (1, 2)],
-            "The highlighted 2 can share only one mine with the 1 to the left of it. So the 2 "
-            "needs a mine in each of its other hidden cells, including this cell.",
+            "The 2 below and to the left of this cell can share only one mine with the 1 to the "
+            "left of it. So the 2 needs a mine in each of its other hidden cells, including this "
+            "cell.",
         ),
         (
             ("01*1*1*", 2, 0, 6),
             [(0, 1), (0, 3), (0, 5)],
-            "The highlighted 1 can share no mine with the highlighted 1 to the left of it, which "
-            "needs no more. So the first 1 needs a mine in each of its other hidden cells, "
-            "including this cell.",
+            "The 1 to the left of this cell can share no mine with the highlighted 1 to the left "
+            "of it, which needs no more mines. So the first 1 needs a mine in each of its other "
+            "hidden cells, including this cell.",
         ),
         (
             ("01*1*1*1*1*", 3, 0, 10),
             [(0, 1), (0, 3), (0, 5), (0, 7), (0, 9)],
             "Suppose that this move opened no mine, and work through the highlighted 1, 1, 1, 1 "
-            "and 1: however you place their mines, one of them gets too many or too few.",
+            "and 1: however you place their mines, one of them gets too many or too few. So this "
+            "cell is a mine.",
         ),
         (
             ("*1**", 2, 0, 3),
             [(0, 1)],
             "The whole board has exactly two mines. If this move opened no mine, no way of placing "
-            "that many would fit the highlighted numbers.",
+            "that many would fit the highlighted numbers. So this cell is a mine.",
+        ),
+        (
+            ("01110/01*21/123**/**2**", 5, 3, 4),
+            [(0, 1), (1, 3), (2, 1)],
+            "Numbers that touch only as many hidden cells as they show give away one mine. The "
+            "rest of the board has exactly four mines. If this move opened no mine, no way of "
+            "placing that many would fit the highlighted numbers. So this cell is a mine.",
         ),
         (
             ("*1*1*", 1, 0, 2),
             [(0, 1), (0, 3)],
             "The whole board has exactly one mine. If this move opened no mine, the highlighted "
-            "numbers would need more than that.",
+            "numbers would need more than that. So this cell is a mine.",
         ),
         (
             ("**", 2, 0, 0),
             [],
             "The whole board has exactly two mines. If this move opened no mine, too few cells "
-            "would be left to hold that many.",
+            "would be left to hold that many. So this cell is a mine.",
         ),
         (
             ("X2**", 2, 0, 2),
@@ -182,15 +191,54 @@ def test_a_review_a_verdict_and_a_puzzle_say_the_same_about_a_move(api):
     assert json.loads(export.text.splitlines()[-1])["answer_verdict"] == alone
 
 
-def test_the_explanation_of_a_chord_says_where_its_mine_is(api):
-    game = api.game("010/000/000")
-    for cell in (0, 0), (1, 0), (1, 1):
-        game.do("reveal", *cell)
-    game.do("flag", 1, 2)
-    game.do("chord", 1, 1)
+@pytest.mark.parametrize(
+    ("layout", "reveals", "flags", "number", "proof"),
+    [
+        (
+            "010/000/000",
+            [(0, 0), (1, 0), (1, 1)],
+            [(1, 2)],
+            (1, 1),
+            "The highlighted 1 touches only one hidden cell, so the cell above this number is a "
+            "mine.",
+        ),
+        (
+            "01010/00000/00000",
+            [(2, 2)],
+            [(0, 1), (0, 2)],
+            (1, 2),
+            "The chorded 2 can share only one mine with the 1 to the left of it. So the 2 needs a "
+            "mine in each of its other hidden cells, including the cell above and to the right of "
+            "this number.",
+        ),
+        (
+            "01010/00000/00000",
+            [(2, 2)],
+            [(0, 4)],
+            (1, 4),
+            "The highlighted 2 to the left of this number can share only one mine with the 1 to "
+            "the left of it. So the 2 needs a mine in each of its other hidden cells, including "
+            "the cell above and to the left of this number.",
+        ),
+        (
+            "001/000/000/011",
+            [(0, 0)],
+            [(2, 2)],
+            (1, 1),
+            "If this move opened no mine, the highlighted 1 would have too few cells left for its "
+            "mines.",
+        ),
+    ],
+)
+def test_the_explanation_of_a_chord_names_cells_by_their_place(
+    api, layout, reveals, flags, number, proof
+):
+    game = api.game(layout)
+    for action, chosen in ("reveal", reveals), ("flag", flags), ("chord", [number]):
+        for cell in chosen:
+            game.do(action, *cell)
     assert api.read(f"{game.path}/review")["moves"][-1]["explanation"] == (
-        "A flag beside this number is wrong, so the chord opens a mine. The highlighted 1 touches "
-        "only one hidden cell, so the cell above this number is a mine."
+        f"A flag beside this number is wrong, so the chord opens a mine. {proof}"
     )
 
 
