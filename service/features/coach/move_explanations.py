@@ -194,5 +194,5 @@ def _no_room(reason: MinesLeft, proof: MineProof) -> Message:
 def _mine(move: JudgedMove, mine: Point) -> Message:
     """Returns the words for the mine. A chord's mine is a neighbour of the move's own cell."""
     if move.is_chord:
-        return Message("the cell {side} this number", side=phrases.side(mine, move.point))
+        return Message("the cell {side} the chorded number", side=phrases.side(mine, move.point))
     return Message("this cell")

@@ -68,7 +68,7 @@ def from_chord(clue: Clue, chorded: Point) -> Message:
     if (clue.row, clue.col) == chorded:
         return Message("chorded {number}", number=clue.number)
     number, direction = _seen_from(clue, *chorded)
-    return Message("{number} {side} this number", number=number, side=direction)
+    return Message("{number} {side} the chorded number", number=number, side=direction)
 
 
 def from_clue(clue: Clue, other: Clue) -> Message:

@@ -199,8 +199,8 @@ def test_a_review_a_verdict_and_a_puzzle_say_the_same_about_a_move(api):
             [(0, 0), (1, 0), (1, 1)],
             [(1, 2)],
             (1, 1),
-            "The highlighted 1 touches only one hidden cell, so the cell above this number is a "
-            "mine.",
+            "The highlighted 1 touches only one hidden cell, so the cell above the chorded "
+            "number is a mine.",
         ),
         (
             "01010/00000/00000",
@@ -209,16 +209,16 @@ def test_a_review_a_verdict_and_a_puzzle_say_the_same_about_a_move(api):
             (1, 2),
             "The chorded 2 can share only one mine with the 1 to the left of it. So the 2 needs a "
             "mine in each of its other hidden cells, including the cell above and to the right of "
-            "this number.",
+            "the chorded number.",
         ),
         (
             "01010/00000/00000",
             [(2, 2)],
             [(0, 4)],
             (1, 4),
-            "The highlighted 2 to the left of this number can share only one mine with the 1 to "
-            "the left of it. So the 2 needs a mine in each of its other hidden cells, including "
-            "the cell above and to the left of this number.",
+            "The highlighted 2 to the left of the chorded number can share only one mine with the "
+            "1 to the left of it. So the 2 needs a mine in each of its other hidden cells, "
+            "including the cell above and to the left of the chorded number.",
         ),
         (
             "001/000/000/011",
