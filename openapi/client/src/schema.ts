@@ -14003,7 +14003,7 @@ export interface operations {
                      *       "verdict": "blunder",
                      *       "technique": null,
                      *       "win_chance": null,
-                     *       "explanation": "The highlighted 2 can share only one mine with the 1 to the right of it. So the 2 needs a mine in each of its other hidden cells, including this cell.",
+                     *       "explanation": "The 2 below and to the right of this cell can share only one mine with the 1 to the right of it. So the 2 needs a mine in each of its other hidden cells, including this cell.",
                      *       "evidence": [
                      *         {
                      *           "row": 1,
