@@ -1,6 +1,7 @@
 """These tests install the product outside the checkout, as users do. They need a package index."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,25 @@ pytestmark = [
     pytest.mark.full_only,
 ]
 
+# This code is added to the first example of the Python client's page. A name that has lost its
+# type, or has become `Any`, makes mypy fail.
+TYPE_CHECKS = """
+    from typing import assert_type
+
+    game = client.reveal(client.new_game(preset="expert").id, 0, 0)
+    assert_type(game, minesweeper.Game)
+    assert_type(game.board, list[str])
+    assert_type(client.hint(game.id).mine_probability, float)
+    assert_type(minesweeper.analyse(game.board, game.mines).safe[:1], list[minesweeper.Cell])
+    assert_type(client.new_tournament(preset="expert", boards=1000, bots=True).id, str)
+    assert_type(url, str)
+
+
+def mistakes() -> None:
+    client.new_game(presett="expert")  # type: ignore[call-arg]
+    minesweeper.Clientt  # type: ignore[attr-defined]
+"""
+
 
 def run(*command, cwd, stdin=""):
     done = subprocess.run(
@@ -30,7 +50,7 @@ def run(*command, cwd, stdin=""):
         capture_output=True,
         text=True,
     )
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
     return done
 
 
@@ -50,6 +70,7 @@ def environment_folder(tmp_path_factory):
     """Returns a virtual environment that the tests share, so that libraries are compiled once."""
     folder = tmp_path_factory.mktemp("install")
     run(UV, "venv", "--python", sys.executable, cwd=folder)
+    run(UV, "pip", "install", "--python", folder / ".venv", "mypy", cwd=folder)
     return folder / ".venv"
 
 
@@ -78,3 +99,14 @@ def test_an_install_serves_and_plays(source, environment_folder, tmp_path, sqlit
         [command, "migrate"], env=on_postgresql, capture_output=True, text=True
     )
     assert "needs the postgres extra" in refusal.stderr
+
+    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[
+        0
+    ]
+    (tmp_path / "example.py").write_text(example + TYPE_CHECKS)
+    python = environment_folder / "bin/python"
+    played = run(python, "-W", "error", "example.py", cwd=tmp_path)
+    assert re.match(r"<Game \S+: (won|lost), 9x9", played.stdout)
+    assert played.stderr == ""
+    cache = f"--cache-dir={environment_folder}/mypy"
+    run(python, "-m", "mypy", "--strict", cache, "example.py", cwd=tmp_path)
