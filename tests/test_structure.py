@@ -81,5 +81,15 @@ def test_one_class_name_has_one_meaning():
 def test_the_terminal_client_loads_no_server():
     code = "import sys, service.cli.play.session; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "service.cli.play.client" in loaded
+    assert "minesweeper._client" in loaded
     assert {"sqlalchemy", "fastapi", "uvicorn"} & set(loaded) == set()
+
+
+@pytest.mark.process
+def test_the_public_package_loads_each_part_at_its_first_use_and_never_the_server():
+    show = "print(*sys.modules)"
+    code = f"import sys, minesweeper; {show}; from minesweeper import *; {show}"
+    lines = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    at_first, at_last = (set(line.split()) for line in lines)
+    assert {"httpx", "pydantic", "service"} & at_first == set()
+    assert {"httpx", "sqlalchemy", "fastapi", "starlette", "uvicorn"} & at_last == {"httpx"}

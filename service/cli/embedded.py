@@ -1,4 +1,4 @@
-"""Runs the service on a thread of this process, for `minesweeper play` and for tests."""
+"""Runs the service on a thread of this process, for a private server and for tests."""
 
 import threading
 from collections.abc import Iterator

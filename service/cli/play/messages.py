@@ -1,5 +1,7 @@
 """The messages that the player sees during a game."""
 
+from minesweeper import ApiError, Game
+
 from service.cli.play.commands import TypedMove
 from service.cli.play.drawing import HINTED, percent
 from service.engine import view
@@ -7,7 +9,6 @@ from service.errors import Code
 from service.features.coach.schemas import Advice, ReviewedMove
 from service.features.games.creation_schemas import NewGame
 from service.features.games.move_schemas import MoveAction
-from service.features.games.schemas import Game, Problem
 from service.solver.verdicts import Verdict
 from service.wording import Message, Plural, Text, listed
 
@@ -79,7 +80,7 @@ def already_hit(row: int, col: int) -> Message:
     )
 
 
-def why_no_game(order: NewGame, problem: Problem) -> Text:
+def why_no_game(order: NewGame, problem: ApiError) -> Text:
     if problem.code != Code.NO_GUESS_UNAVAILABLE:
         return GONE if problem.code == Code.GAME_NOT_FOUND else problem.detail
     # The advice to try fewer mines would be wrong here, because a hard board may need more.

@@ -2,16 +2,25 @@
 
 from contextlib import suppress
 
+from minesweeper import ApiError, Client, Game, OutcomeUnknown
+from minesweeper._addresses import path_of
+
 from service.cli.play import drawing, messages, terminal
-from service.cli.play.client import Client, ProblemError
 from service.cli.play.commands import BadLine, Keyword, TypedMove, parse
+from service.cli.play.connection import refusal_in
 from service.engine.status import OVER, Status
 from service.errors import Code
-from service.features.coach.schemas import Advice, ReviewedMove
+from service.features.coach.schemas import Advice, Analysis, ReviewedMove
 from service.features.games.move_schemas import MoveAction
-from service.features.games.schemas import Game, Problem
 from service.solver.verdicts import Verdict
 from service.wording import Message, Plural
+
+_MOVES = {
+    MoveAction.REVEAL: Client.reveal,
+    MoveAction.FLAG: Client.flag,
+    MoveAction.UNFLAG: Client.unflag,
+    MoveAction.CHORD: Client.chord,
+}
 
 
 class Round:
@@ -59,18 +68,16 @@ class Round:
                     terminal.show(messages.HELP)
                 case Keyword.LEAVE:
                     self._leave()
-        except ProblemError as error:
-            self._refused(error.problem)
+        except (ApiError, OutcomeUnknown) as error:
+            self._refused(refusal_in(error))
 
     def _move(self, move: TypedMove) -> None:
         before = self._game
         if not (0 <= move.row < before.rows and 0 <= move.col < before.cols):
             terminal.say(messages.off_board(before.rows, before.cols))
             return
-        self._game = self._client.move(before.id, *move)
+        self._game = _MOVES[move.action](self._client, before.id, move.row, move.col)
         self._board_before_move = before.board
-        # The boards are compared because the reply's `changed` is not enough. An earlier move that
-        # got a 503 may have been played without the player seeing it.
         if self._game.board == before.board:
             terminal.say(messages.why_idle(self._game, move))
         else:
@@ -89,7 +96,8 @@ class Round:
         terminal.say(messages.hint_line(hint))
 
     def _odds(self) -> None:
-        odds = self._client.analysis(self._game.id)
+        path = path_of("games", self._game.id, "analysis")
+        odds = self._client.request("POST", path, model=Analysis)
         board, key = drawing.draw_odds(self._game.board, odds, terminal.width())
         terminal.show(board)
         terminal.say(key)
@@ -100,7 +108,7 @@ class Round:
             self._game = self._client.resign(self._game.id)
             self._show_board()
 
-    def _refused(self, problem: Problem) -> None:
+    def _refused(self, problem: ApiError) -> None:
         if problem.game and problem.game.board != self._game.board:
             self._game = problem.game
             self._show_board()
@@ -125,7 +133,7 @@ class Round:
             case Status.LOST:
                 terminal.say(Message("Boom! You hit a mine and lost."), "red")
                 # The review is only an extra, so a failure such as a busy solver is not reported.
-                with suppress(ProblemError):
+                with suppress(ApiError):
                     self._show_review(self._client.review(self._game.id).moves)
 
     def _show_review(self, moves: list[ReviewedMove]) -> None:

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from minesweeper import ApiError, Client, OutcomeUnknown
+
 from service.cli.play import menu, messages, terminal, training
-from service.cli.play.client import Client, ProblemError
-from service.cli.play.connection import connect
+from service.cli.play.connection import connect, refusal_in
 from service.cli.play.round import Round
 from service.engine.status import Status
 from service.errors import Code
@@ -18,24 +19,25 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def run(url: str | None) -> None:
-    with _clean_exit_on_signals(), connect(url) as client, suppress(EOFError):
+    with _clean_exit_on_signals(), connect(url) as (client, trainee), suppress(EOFError):
         terminal.prepare()
         terminal.say(Message("Minesweeper"))
-        _play(client)
+        _play(client, trainee)
 
 
-def _play(client: Client) -> None:
+def _play(client: Client, trainee: Client) -> None:
     loss = mistaken = None
     rules = menu.HouseRules()
     while order := menu.choose_activity(rules, loss, mistaken):
         if isinstance(order, NewPuzzle):
-            _practise(client, order)
+            _practise(trainee, order)
             continue
         try:
-            game = client.create_game(order)
-        except ProblemError as error:
-            terminal.say(messages.why_no_game(order, error.problem))
-            if error.problem.code in (Code.GAME_NOT_FOUND, Code.MINES_HIDDEN):
+            game = client.new_game(**order.model_dump(exclude_none=True))
+        except (ApiError, OutcomeUnknown) as error:
+            refusal = refusal_in(error)
+            terminal.say(messages.why_no_game(order, refusal))
+            if refusal.code in (Code.GAME_NOT_FOUND, Code.MINES_HIDDEN):
                 loss = None
             continue
         if order.from_game:
@@ -57,8 +59,8 @@ def _practise(client: Client, order: NewPuzzle) -> None:
             training.solve(client, order)
         else:
             training.train(client)
-    except ProblemError as error:
-        terminal.say(error.problem.detail)
+    except (ApiError, OutcomeUnknown) as error:
+        terminal.say(refusal_in(error).detail)
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """Training in the terminal. The player picks a theme, and then solves one puzzle after another."""
 
+from minesweeper import Client
+from minesweeper._addresses import path_of
 from rich.cells import cell_len, set_cell_size
 
 from service.cli.play import drawing, menu, messages, terminal
-from service.cli.play.client import Client
 from service.cli.play.commands import QUIT_WORDS, tokens
 from service.engine.view import EXPLODED, FLAG, NUMBERS
 from service.features.puzzles.puzzle import PuzzleStatus
@@ -24,14 +25,14 @@ _THEME_NAMES: dict[str, Text] = {
 
 def train(client: Client) -> None:
     while True:
-        training = client.training()
+        training = _progress(client)
         _show_themes(training)
         entry = menu.choose(len(Theme), [_FOLLOW_PATH])
         if entry == menu.LEAVE:
             return
         order = NewPuzzle(theme=list(Theme)[entry - 1] if isinstance(entry, int) else None)
         while solve(client, order):
-            before, training = training, client.training()
+            before, training = training, _progress(client)
             for old, new in zip(before.items, training.items, strict=False):
                 if new.mastered and not old.mastered:
                     terminal.say(Message("Mastered: {theme}!", theme=_name(new.theme)), "green")
@@ -41,7 +42,7 @@ def train(client: Client) -> None:
 
 def solve(client: Client, order: NewPuzzle) -> bool:
     """Plays one puzzle. Returns False if the player left without answering."""
-    puzzle = client.create_puzzle(order)
+    puzzle = client.request("POST", "/v1/puzzles", order.model_dump(), model=Puzzle)
     terminal.show("")
     terminal.show(drawing.draw_board(puzzle.board, terminal.width()))
     symbols = "".join(puzzle.board)
@@ -56,8 +57,16 @@ def solve(client: Client, order: NewPuzzle) -> bool:
     else:
         terminal.say(Message("Which cell is certain to be safe?"))
     if (cell := _ask_cell(puzzle)) is not None:
-        _show_solution(client.answer(puzzle.id, *cell))
+        path, answer = path_of("puzzles", puzzle.id, "answer"), {"row": cell[0], "col": cell[1]}
+        _show_solution(client.request("POST", path, answer, model=Puzzle))
     return cell is not None
+
+
+def _progress(client: Client) -> Training:
+    # Progress belongs to a player, so the first call signs up a guest.
+    if client.token is None:
+        client.sign_up()
+    return client.request("GET", "/v1/players/me/training", model=Training)
 
 
 def _show_themes(training: Training) -> None:

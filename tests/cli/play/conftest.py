@@ -76,8 +76,10 @@ def relay(service_url):
 
 
 @pytest.fixture
-def play(relay):
+def play(relay, monkeypatch):
     """Provides a function that runs the command with the typed input and returns its output."""
+    # A pause that is longer than the deadline makes the client give up at its first failure.
+    monkeypatch.setattr("minesweeper._transport._FIRST_PAUSE_S", 60)
 
     def run(typed, layout=None, url=relay.url, exit_code=0, colour=False, flags=(), **variables):
         relay.layout = layout

@@ -1,4 +1,4 @@
-"""These tests run the terminal game as a real process, mostly with its embedded service."""
+"""These tests run the terminal game as a real process, mostly with its private server."""
 
 import os
 import signal
@@ -61,8 +61,8 @@ def test_a_signal_while_the_solver_starts_leaves_no_trace(tmp_path, number, exit
     with own_game(tmp_path) as game:
         game.stdin.write("3\n5 5\no\n")
         game.stdin.flush()
-        # The first child process is Python's resource tracker, and the second is a solver process.
-        wait_for(lambda: len(descendants(game.pid)) > 1)
+        # The server starts first, then Python's resource tracker, and then a solver process.
+        wait_for(lambda: len(descendants(game.pid)) > 2)
         # After this wait, the solver process is loading its modules and does not yet ignore Ctrl-C.
         time.sleep(0.1)
         children = descendants(game.pid)

@@ -4,8 +4,6 @@ import socket
 
 import pytest
 
-from service.cli.play.connection import parse_address
-
 RUDE = "\x1b]0;title\x07\x9b2J\u202e[bold]Hello[/bold]\r\nthere"
 TAMED = "?]0;title??2J?[bold]Hello[/bold] there"
 
@@ -15,19 +13,6 @@ def dead_url():
     with socket.socket() as bound:
         bound.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{bound.getsockname()[1]}"
-
-
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("localhost:8000", "http://localhost:8000"),
-        (" HTTP://localhost:8000/\r", "http://localhost:8000"),
-        ("[::1]:8000/v1/", "http://[::1]:8000"),
-        ("https://localhost/mines/docs?a=b#/Games", "https://localhost/mines"),
-    ],
-)
-def test_an_address_may_be_typed_loosely(typed, meant):
-    assert str(parse_address(typed)) == meant
 
 
 @pytest.mark.parametrize(
@@ -59,13 +44,13 @@ def test_another_web_server_gets_one_line(play, relay):
     ("reply", "said"), [(None, "Lost the connection to"), ("Back soon", "cannot be read")]
 )
 def test_a_server_that_fails_in_mid_game_gets_one_line(play, relay, reply, said):
-    relay.edits["flag"] = lambda _: reply
+    relay.edits["moves"] = lambda _: reply
     [line] = play("1\nf 1 1\n1 1\n", exit_code=1).split("Move> \n")[1].splitlines()
     assert said in line
 
 
 def test_a_game_that_is_gone_leads_back_to_the_menu(play, relay):
-    relay.refuse("flag", 404, "game_not_found", "Gone.")
+    relay.refuse("moves", 404, "game_not_found", "Gone.")
     assert "no longer has this game.\n\n1) Beginner" in play("1\nf 1 1\n")
 
 
@@ -87,8 +72,8 @@ def test_a_no_guess_board_that_is_not_found_leads_back_to_the_menu(play, relay):
 
 
 def test_an_unknown_error_is_shown_as_text_and_the_game_goes_on(play, relay):
-    relay.refuse("flag", 418, "brand_new", RUDE)
-    output = play("1\nf 1 1\n1 2\n", "10", colour=True)
+    relay.refuse("hint", 418, "brand_new", RUDE)
+    output = play("1\nh\n1 2\n", "10", colour=True)
     assert f"Move> \n{TAMED}\nMove> " in output
     assert "You win!" in output
 
@@ -120,3 +105,8 @@ def test_unknown_techniques_verdicts_fields_and_symbols_are_coped_with(play, rel
 def test_a_loss_is_announced_even_when_the_review_is_refused(play, relay):
     relay.refuse("review", 503, "unavailable", "Busy.")
     assert "You hit a mine and lost.\n\n1) Beginner" in play("1\n1 1\n", "10")
+
+
+def test_a_move_that_gets_a_503_is_reported_and_the_game_goes_on(play, relay):
+    relay.refuse("moves", 503, "unavailable", "Busy.")
+    assert "Move> \nBusy.\nMove> " in play("1\nf 1 1\n")

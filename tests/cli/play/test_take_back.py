@@ -69,7 +69,7 @@ def test_a_deleted_game_ends_the_offer(play, relay):
             relay.service.delete(f"/v1/games/{game['id']}")
         return game
 
-    relay.edits["reveal"] = delete_it
+    relay.edits["moves"] = delete_it
     output = play(f"{LOSE}6\n", LAYOUT)
     assert "Choice> \nThe server no longer has this game." in output
     assert offers(output) == [False, True, False]
