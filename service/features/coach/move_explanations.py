@@ -171,8 +171,7 @@ def _mines_left(reason: MinesLeft, counts_exploded: bool) -> Message:
         return phrases.mines_left(reason, counts_exploded)
     # Unlike a hint, this proof does not count the mines that pairs of clues would prove.
     return Message(
-        "Numbers that touch only as many hidden cells as they show give away {known}. The rest of "
-        "the board has exactly {mines}.",
+        "Apart from the {known} that one number alone can prove, the board has exactly {mines}.",
         known=phrases.mines(reason.known),
         mines=phrases.mines(reason.left),
     )

@@ -69,9 +69,9 @@ def cells(points):
         (
             ("01110/01*21/123**/**2**", 5, 3, 4),
             [(0, 1), (1, 3), (2, 1)],
-            "Numbers that touch only as many hidden cells as they show give away one mine. The "
-            "rest of the board has exactly four mines. If this move opened no mine, no way of "
-            "placing that many would fit the highlighted numbers. So this cell is a mine.",
+            "Apart from the one mine that one number alone can prove, the board has exactly four "
+            "mines. If this move opened no mine, no way of placing that many would fit the "
+            "highlighted numbers. So this cell is a mine.",
         ),
         (
             ("*1*1*", 1, 0, 2),
