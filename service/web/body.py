@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -15,8 +14,6 @@ from service.errors import Code, Refusal
 from service.web.scheduling import MAX_CHEAP_INPUT_BYTES, loop_scheduler
 from service.web.schemas import FieldCode, RequestBody
 from service.web.validation import InvalidRequest
-
-Model = TypeVar("Model", bound=BaseModel)
 
 MAX_BODY_BYTES = 256 * 1024
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
@@ -72,14 +69,6 @@ async def parse_json(scope: Scope, raw: bytearray, model: object) -> object:
     # The client is also charged for the validation that follows.
     async with loop_scheduler(scope).costly_work():
         return _parse(raw, max_fields)
-
-
-def validate_body(parsed: object, model: type[Model]) -> Model:
-    try:
-        return model.model_validate(parsed)
-    except ValidationError as error:
-        errors = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
-        raise InvalidRequest.from_pydantic(errors, model) from None
 
 
 def _parse(raw: bytearray, max_fields: int) -> object:

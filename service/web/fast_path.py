@@ -15,8 +15,9 @@ from fastapi.routing import RouteContext, iter_route_contexts
 from pydantic import BaseModel
 from starlette.types import Receive, Scope, Send
 
-from service.web.body import parse_json, read_body, validate_body
+from service.web.body import parse_json, read_body
 from service.web.routing import Endpoint
+from service.web.validation import validate_body
 
 _CONTENT_TYPE = (b"content-type", b"application/json")
 

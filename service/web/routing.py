@@ -12,10 +12,10 @@ from fastapi.routing import APIRoute
 
 from service.db.encoding import UnstorableText
 from service.errors import Code, Refusal
-from service.web.body import JsonRequest, parse_json, read_body, validate_body
+from service.web.body import JsonRequest, parse_json, read_body
 from service.web.scheduling import MAX_CHEAP_INPUT_BYTES, LoopScheduler, loop_scheduler
 from service.web.schemas import FieldCode, RequestBody
-from service.web.validation import InvalidRequest
+from service.web.validation import InvalidRequest, validate_body
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 

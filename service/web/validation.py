@@ -1,13 +1,15 @@
 """Describes what is wrong with a request's fields. It never repeats a whole value."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from service.errors import Code, Refusal
 from service.web.schemas import FieldCode, RequestBody
 from service.wording import Message, Text
+
+Model = TypeVar("Model", bound=BaseModel)
 
 _MAX_ERRORS = 20
 _MAX_NAME_LENGTH = 64
@@ -83,6 +85,14 @@ class InvalidRequest(Refusal):
         if issubclass(body, RequestBody):
             invalid.extra |= body.problem_fields(described[0].pointer)
         return invalid
+
+
+def validate_body(parsed: object, model: type[Model]) -> Model:
+    try:
+        return model.model_validate(parsed)
+    except ValidationError as error:
+        errors = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+        raise InvalidRequest.from_pydantic(errors, model) from None
 
 
 def _describe(error: Mapping[str, Any], body: type[BaseModel]) -> FieldFault:

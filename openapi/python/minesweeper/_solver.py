@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from pydantic import ValidationError
-
 from minesweeper._best_cells import cells_to_reveal
 from minesweeper._errors import ApiError
 from service.engine.view import MINE, WRONG_FLAG
@@ -14,7 +12,7 @@ from service.features.coach.position_schemas import Position
 from service.features.coach.schemas import Analysis, analysis_fields
 from service.solver import analysis
 from service.web.schemas import FieldError
-from service.web.validation import InvalidRequest
+from service.web.validation import InvalidRequest, validate_body
 
 Board: TypeAlias = str | Sequence[str] | Sequence[Sequence[int]]
 
@@ -50,11 +48,7 @@ def best_moves(board: Board, mines: int) -> list[tuple[int, int]]:
 
 
 def _read(board: Board, mines: int) -> Position:
-    try:
-        return Position.model_validate({"board": _plain(board), "mines": _plain(mines)})
-    except ValidationError as error:
-        faults = [{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]
-        raise InvalidRequest.from_pydantic(faults, Position) from None
+    return validate_body({"board": _plain(board), "mines": _plain(mines)}, Position)
 
 
 def _plain(value: Any) -> object:

@@ -8,8 +8,6 @@ Importing this module registers the environment. docs/agents.md describes it.
 import operator
 from typing import Any, SupportsIndex, TypeAlias
 
-from pydantic import ValidationError
-
 from service.engine.layout import Layout
 from service.engine.log import Action, Move
 from service.engine.mine_placement import seed_key
@@ -24,7 +22,7 @@ from service.features.games.creation_schemas import NewGame
 from service.formats.board_text import board_text
 from service.generator.no_guess import lay_no_guess
 from service.solver.analysis import analyse
-from service.web.validation import InvalidRequest
+from service.web.validation import InvalidRequest, validate_body
 
 try:
     import gymnasium
@@ -203,13 +201,10 @@ def _game_options(**given: object) -> GameOptions:
         for name, value in given.items()
     }
     try:
-        return NewGame.model_validate(body).options()
-    except ValidationError as error:
-        errors = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
-        faults = InvalidRequest.from_pydantic(errors, NewGame).faults
+        return validate_body(body, NewGame).options()
     except InvalidRequest as invalid:
-        faults = invalid.faults
-    raise ValueError("\n".join(f"{each.pointer[1:]}: {each.detail}" for each in faults))
+        faults = (f"{each.pointer[1:]}: {each.detail}" for each in invalid.faults)
+        raise ValueError("\n".join(faults)) from None
 
 
 def _array_of(view: View, table: bytes) -> NDArray[np.int8]:
