@@ -276,3 +276,14 @@ test("a removed challenge is reported, and the game is still followed", async ()
   await wait(50);
   assert.deepEqual([errors, new URL(streams[2].url).search], [["challenge_not_found"], "?game=g"]);
 });
+
+test("an upload is not an outage until it has had the time that its size needs", async () => {
+  const body = new Blob([JSON.stringify({}).padEnd(300_000)]);
+  const imported = connection.call("POST /v1/replays", { query: { format: "evf" }, body });
+  await wait(4900);
+  assert.deepEqual(notices, []);
+  await wait(200);
+  assert.deepEqual(notices, [false]);
+  await posts[0].answer(GAME, 201);
+  assert.equal((await imported).id, GAME.id);
+});

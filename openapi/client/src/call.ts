@@ -72,7 +72,7 @@ export async function call<R extends Route>(
     settings.version ?? (rule.needsVersion ? (await read("GET /v1/games/{id}")).version : 0);
   const caller = {};
   let mayHaveArrived = false;
-  transport.waiting(caller);
+  transport.waiting(caller, body);
   try {
     for (let failures = 0; ; failures++) {
       const attempt = () => transport.attempt(timeoutMs(urgent, failures), route, options);

@@ -6,7 +6,8 @@ import type { BatchMove, Cell, Game, MoveAction } from "./schema.js";
 const MARKS: Partial<Record<MoveAction, string>> = { flag: "#", question: "?", unflag: "*" };
 
 /** Returns true if the game is won, lost or resigned. */
-export const isOver = (game: Game) => ["won", "lost", "resigned"].includes(game.status);
+export const isOver = (game: Pick<Game, "status">) =>
+  ["won", "lost", "resigned"].includes(game.status);
 
 export const isMark = ({ action }: BatchMove) => MARKS[action] !== undefined;
 

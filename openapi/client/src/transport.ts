@@ -58,12 +58,13 @@ export class Transport {
     return this.overdue.size === 0;
   }
 
-  waiting(who: object) {
+  /** Reports an outage unless `who` is answered soon. A `body` that is a file allows more time. */
+  waiting(who: object, body?: unknown) {
     if (this.waits.has(who)) return;
     const notice = () => {
       if (this.overdue.add(who).size === 1) this.onConnection(false);
     };
-    this.waits.set(who, setTimeout(notice, NOTICE_AFTER_MS));
+    this.waits.set(who, setTimeout(notice, NOTICE_AFTER_MS + uploadMs(body)));
   }
 
   answered(who: object) {
@@ -115,8 +116,7 @@ export class Transport {
     // Build the request outside the `try`. A failure here is a bug, which retrying would hide.
     const { url, ...init } = this.requestFor(route, options);
     const abort = () => controller.abort();
-    const uploadMs = init.body instanceof Blob ? init.body.size / UPLOAD_BYTES_PER_MS : 0;
-    const timer = setTimeout(abort, limitMs + uploadMs);
+    const timer = setTimeout(abort, limitMs + uploadMs(init.body));
     options.signal?.addEventListener("abort", abort);
     try {
       // Do not wrap these in a `Request`. Node.js 20 may garbage-collect it, and the signal then
@@ -156,6 +156,7 @@ export class Transport {
   }
 }
 
+const uploadMs = (body: unknown) => (body instanceof Blob ? body.size / UPLOAD_BYTES_PER_MS : 0);
 const typeOf = (response: Response) => response.headers.get("Content-Type") ?? "";
 
 async function contentOf(response: Response): Promise<unknown> {
