@@ -30,6 +30,10 @@ def cell(page, row, col):
     return page.get_by_role("button", name=f"Row {row + 1}, column {col + 1}:")
 
 
+def marked(page, mark):
+    return page.locator(f"td .{mark}")
+
+
 def press(page, name):
     page.get_by_role("button", name=name).click()
 
@@ -65,8 +69,9 @@ def expect_no_fault(page):
 
 
 def english_in(text):
-    # A guest's name ends in four characters of their id.
-    return re.findall(r"[A-Za-z]{2,}|\bs\b", re.sub("游客 .{4}", "", text), re.ASCII)
+    # A guest's name ends in four characters of their id. 3BV and file endings have no translation.
+    words = re.sub(r"游客 .{4}|3BV|\.(avf|evf|mvf|rmv)", "", text)
+    return re.findall(r"[A-Za-z]{2,}|\bs\b", words, re.ASCII)
 
 
 def expect_chinese(page):

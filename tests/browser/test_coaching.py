@@ -9,16 +9,13 @@ from tests.browser.page import (
     cell,
     expect_board,
     expect_status,
+    marked,
     press,
     puzzle_in,
     stored_token,
 )
 
 WALL = "01010/00000/00000"
-
-
-def marked(page, mark):
-    return page.locator(f"td .{mark}")
 
 
 def next_puzzle(page, service, button):
@@ -43,9 +40,10 @@ def test_lose_review_practise_and_master_a_theme(service, visit):
     expect(marked(page, "chosen")).to_have_accessible_name(
         "Row 1, column 2: hidden, the mine that exploded, chosen"
     )
+    press(page, "Better")
     expect(marked(page, "hinted")).to_have_accessible_name("Row 1, column 3: hidden, hint")
     expect(marked(page, "evidence")).to_have_text(["1", "2", "1"])
-    expect(page.locator("#better")).to_contain_text("the 1-2-1 pattern")
+    expect(page.locator("#verdict")).to_contain_text("the 1-2-1 pattern")
     press(page, "Previous")
     expect_status(page, "Move 1 of 2: Forced guess")
     expect_board(page, "*****/*****/*****")
@@ -59,7 +57,7 @@ def test_lose_review_practise_and_master_a_theme(service, visit):
     expect(marked(page, "right")).to_have_count(0)
     cell(page, 0, 3).click()
     expect_status(page, "Not this time")
-    expect(page.locator("#question")).to_contain_text("is certain to be a mine")
+    expect(page.locator("#verdict")).to_contain_text("needs a mine")
     expect(marked(page, "right")).to_have_count(3)
 
     for _ in range(4):
@@ -84,7 +82,7 @@ def test_training_starts_from_the_menu_and_a_flag_is_no_answer(service, visit):
     page.locator('[data-symbol="#"]').first.click()
     page.locator('[data-symbol="1"]').first.click()
     page.locator('[data-symbol="*"]').first.press("Enter")
-    expect(page.locator("#solution")).to_contain_text("once certain mines are subtracted")
+    expect(page.locator("#verdict")).to_contain_text("(the dot)")
     row, col = puzzle.read()["answer"].values()
     assert puzzle.created["board"][row][col] == "*"
     expect(page.get_by_role("button", name="Next puzzle")).to_be_focused()
@@ -102,7 +100,7 @@ def test_a_puzzle_with_an_opened_mine_counts_it_as_known(service, new_page, exam
     expect_status(page, "One number · 2 mines left")
     cell(page, 0, 1).click()
     cell(page, 1, 3).click()
-    expect(page.locator("#question")).to_contain_text("has a risk of 25%")
+    expect(page.locator("#verdict")).to_contain_text("chance of opening a mine is 25%")
 
 
 def test_another_players_puzzle_is_only_shown(service, new_page, example_url):
@@ -133,10 +131,11 @@ def test_a_fatal_chord_shows_its_mine_and_the_wrong_flag(service, visit):
     page = visit(game.id)
     press(page, "Review")
     expect(page.locator("#verdict")).to_contain_text("Opened all around row 2, column 2")
-    expect(page.locator("#better")).to_contain_text("The flag there is wrong")
     expect(marked(page, "hit")).to_have_accessible_name(
         "Row 1, column 2: hidden, the mine that exploded"
     )
+    press(page, "Better")
+    expect(page.locator("#verdict")).to_contain_text("The flag there is wrong")
 
 
 @pytest.mark.full_only
@@ -144,5 +143,5 @@ def test_on_a_small_phone_the_verdict_stays_in_sight(service, visit):
     page = visit(service.game(WALL).id, **PHONE)
     next_puzzle(page, service, "Train")
     cell(page, 0, 0).tap()
-    expect(page.locator("#solution")).not_to_be_empty()
+    expect(page.locator("#verdict")).not_to_be_empty()
     expect(page.get_by_role("status")).to_be_in_viewport()

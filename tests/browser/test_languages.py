@@ -139,10 +139,10 @@ def test_the_compiler_refuses_a_missing_text_an_extra_one_and_a_wrong_placeholde
 @pytest.mark.parametrize(
     ("preferred", "language", "words"),
     [
-        (["fr-FR", "zh-CN", "en"], "zh-Hans", "这一格是雷的概率为 6%"),
-        (["zh-TW"], "zh-Hans", "这一格是雷的概率为 6%"),
-        (["fr", "en-GB", "zh"], "en", "chance of a mine is 6%"),
-        (["fr"], "en", "chance of a mine is 6%"),
+        (["fr-FR", "zh-CN", "en"], "zh-Hans", "最佳猜法踩雷的概率为 6%"),
+        (["zh-TW"], "zh-Hans", "最佳猜法踩雷的概率为 6%"),
+        (["fr", "en-GB", "zh"], "en", "the best guess risks only 6%"),
+        (["fr"], "en", "the best guess risks only 6%"),
     ],
 )
 def test_the_page_and_the_explanations_take_the_first_language_that_they_have(
@@ -157,7 +157,7 @@ def test_the_page_and_the_explanations_take_the_first_language_that_they_have(
     page = open_screen(
         f"review={game.id}", lambda page: page.add_init_script(prefer), locale=locale
     )
-    expect(page.locator("#better")).to_contain_text(words)
+    expect(page.locator("#verdict")).to_contain_text(words)
     expect(page.locator("html")).to_have_attribute("lang", language)
     expect(page).to_have_title("Review · Minesweeper" if language == "en" else "复盘 · 扫雷")
 
@@ -189,7 +189,7 @@ def test_a_chinese_player_loses_reviews_trains_and_plays_a_match_without_english
     press(page, "练习这个局面")
     check("#question", "哪一格一定安全")
     cell(page, 0, 3).click()
-    check("#question", "一定是雷")
+    check("#verdict", "必须全是雷")
     press(page, "单个数字")
     check("[role=status]", "单个数字")
     cell(page, **puzzle_in(page, service).ask("analysis")["safe"][0]).click()

@@ -161,8 +161,10 @@ def test_a_wide_review_and_its_puzzle_open_on_the_cells_and_words_that_matter(se
     game = wide_game(service)
     game.do("reveal", 14, 28)
     page = open_screen(f"review={game.id}", **PHONE)
-    for part in ("[role=status]", ".chosen", ".hinted", "#verdict"):
+    for part in ("[role=status]", ".chosen", "#verdict"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    press(page, "Better")
+    expect(page.locator(".hinted")).to_be_in_viewport(ratio=0.99)
 
     press(page, "Practise")
     for part in (page.locator("#question"), cell(page, 14, 27), page.get_by_role("status")):

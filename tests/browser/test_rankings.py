@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import PHONE, STILL, as_player, expect_no_fault, press
+from tests.browser.page import PHONE, STILL, as_player, expect_chinese, expect_no_fault, press
 from tests.support.arena import Arena
-from tests.support.club import DAY_MS, Club
+from tests.support.club import DAY_MS, FIVE_CLICKS, LONE_NUMBERS, Club
 
 
 @pytest.fixture
@@ -30,11 +30,13 @@ def test_a_leaderboard_loads_in_pages_and_always_has_your_row(service, open_scre
     page = open_screen("rankings=beginner", as_player(service, guest), **PHONE, **STILL)
     rows = rows_of(page, "Fastest wins")
     expect(rows).to_have_count(10)
-    expect(rows.first).to_have_text("1<b>Old</b>Jan 15, 20279.00 s")
+    expect(rows.first).to_have_text(
+        "1<b>Old</b>0.22 3BV/s · 100.0% eff. · no flags · Jan 15, 20279.00 s"
+    )
 
     page.get_by_label("Name").fill("Ada")
     press(page, "Save name")
-    expect(rows.last).to_have_text("13Ada (you)Jan 17, 202730.00 s")
+    expect(rows.last).to_have_text(re.compile(r"^13Ada \(you\).*Jan 17, 202730.00 s$"))
     expect(page.get_by_text("13 players")).to_be_visible()
     expect_no_fault(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
@@ -71,3 +73,77 @@ def test_the_ratings_follow_the_chosen_size(service, open_screen, monkeypatch):
     press(page, "Expert")
     expect(page.get_by_text("Nobody has a rating")).to_be_visible()
     expect(page).to_have_url(re.compile("rankings=expert"))
+
+
+@pytest.fixture
+def ada(service, monkeypatch):
+    """Returns a player who is on the leaderboards with two rivals. Each leads by one measure."""
+    club, ada = Club(service, monkeypatch), service.player(name="阿达")
+    club.win(ada["token"], 4_000)
+    club.win(club.join("阿波"), 2_000, ("flag", 0, 4))
+    club.board = FIVE_CLICKS
+    club.win(club.join("阿琪"), 2_500, ("flag", 0, 4), *LONE_NUMBERS)
+    return ada
+
+
+@pytest.mark.full_only
+def test_the_leaderboard_follows_the_measure_and_keeps_it_in_the_url(ada, service, open_screen):
+    page = open_screen("rankings=beginner&by=unknown", as_player(service, ada), **PHONE, **STILL)
+
+    def expect_scores(heading, *scores):
+        expect(rows_of(page, heading).locator("b")).to_have_text(list(scores))
+
+    expect_scores("Fastest wins", "2.00 s", "2.50 s", "4.00 s")
+    press(page, "Speed")
+    expect_scores("Highest speed", "2.00 3BV/s", "1.00 3BV/s", "0.50 3BV/s")
+    press(page, "Efficiency")
+    expect_scores("Most efficient wins", "100.0% eff.", "83.3% eff.", "66.7% eff.")
+    expect_no_fault(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.get_by_label("No flags").check()
+    press(page, "Expert")
+    press(page, "Beginner")
+    page.reload()
+    expect_scores("Most efficient wins", "100.0% eff.")
+    expect(page.locator(".own")).to_contain_text("4.00 s · 0.50 3BV/s · no flags")
+    page.get_by_role("link", name="100.0% eff.: review").click()
+    expect(page.locator("#figures")).to_have_text(
+        "Won · 4.00 s · 3BV 2 · 0.50 3BV/s · 100.0% eff. · no flags"
+    )
+
+
+@pytest.mark.full_only
+def test_a_figure_that_a_win_lacks_is_left_out(service, open_screen, monkeypatch):
+    club = Club(service, monkeypatch)
+    club.win(club.join("Old"), 9_000)
+
+    def without_figures(route):
+        reply = route.fetch()
+        board = reply.json()
+        board["items"][0] |= dict.fromkeys(["bbbv_per_second", "efficiency", "no_flags"])
+        route.fulfill(response=reply, json=board)
+
+    page = open_screen(
+        "rankings=beginner",
+        lambda page: page.route("**/leaderboards/*", without_figures),
+    )
+    expect(rows_of(page, "Fastest wins")).to_have_text("1OldJan 15, 20279.00 s")
+
+
+@pytest.mark.full_only
+def test_the_profile_and_the_leaderboard_have_each_measure_in_chinese(ada, service, open_screen):
+    page = open_screen("profile=me", as_player(service, ada), locale="zh-CN", **STILL)
+    record = page.get_by_role("figure")
+    expect(record).to_contain_text("第 3 名")
+    press(page, "效率")
+    page.reload()
+    expect(record).to_contain_text("第 1 名")
+    page.get_by_label("盲扫").check()
+    expect(record).to_contain_text("共 1 人")
+    expect_chinese(page)
+    expect_no_fault(page)
+    press(page, "排行榜")
+    expect(rows_of(page, "最快成绩")).to_have_count(3)
+    press(page, "速度")
+    expect(rows_of(page, "最高速度").first).to_contain_text("2.00 3BV/秒")
+    expect_chinese(page)

@@ -374,3 +374,23 @@ def test_the_standings_keep_the_own_row_and_are_polled_only_while_visible(club, 
     assert asked == []
     with page.expect_request("**/standings?*"):
         refresh(page)
+
+
+@pytest.mark.full_only
+def test_the_close_offers_a_review_of_each_finished_game(create, entrant):
+    tournament = create(boards=2)
+    page = entrant(tournament, **STILL)
+    press(page, "Play board 1")
+    cell(page, *FIRST).click()
+    cell(page, *MINE).click()
+    press(page, "Play board 2")
+    expect_status(page, "Pick a cell")
+    games = page.get_by_role("region", name="Review your games")
+    expect(games).to_be_hidden()
+    tournament.close()
+    expect(games.get_by_role("listitem")).to_have_text(
+        ["Board 2 of 2Not finished", "Board 1 of 2Lost"]
+    )
+    expect_no_fault(page)
+    games.get_by_role("link").click()
+    expect(page.get_by_role("status")).to_contain_text("Move 2 of 2")

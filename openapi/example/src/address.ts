@@ -2,7 +2,10 @@
 
 export const parameter = (name: string) => new URLSearchParams(location.search).get(name);
 
-export function addressOf(screen: string, id: string, more: Record<string, string> = {}) {
+type Query = Record<string, string | boolean>;
+
+export function addressOf(screen: string, id: string, more: Query = {}) {
   const api = parameter("api");
-  return `?${new URLSearchParams({ ...(api && { api }), [screen]: id, ...more })}`;
+  const all = Object.entries({ ...(api && { api }), [screen]: id, ...more });
+  return `?${new URLSearchParams(all.map(([name, value]) => [name, `${value}`]))}`;
 }

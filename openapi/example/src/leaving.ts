@@ -1,8 +1,9 @@
 // This module asks for confirmation before the player leaves a game or a match, or loses unsent
 // moves.
 
-import type { LiveGame } from "minesweeper-client";
+import { isOver, type LiveGame } from "minesweeper-client";
 import { onClick } from "./actions";
+import { parameter } from "./address";
 import { t } from "./text";
 
 let played: LiveGame | undefined;
@@ -22,6 +23,16 @@ export function guardMatch(isAtStake: () => boolean) {
 export function mayLeaveGame(question: string) {
   const status = played?.closed ? undefined : played?.game?.status;
   return (status !== "playing" && status !== "paused") || confirm(question);
+}
+
+/** Returns true if the player is in a game, or is waiting for one to start. */
+export function isOccupied() {
+  if (parameter("queue")) return true;
+  const game = played?.closed ? undefined : played?.game;
+  // The player may still be entering the challenge.
+  if (!game) return Boolean(parameter("challenge"));
+  if (game.status !== "ready") return !isOver(game);
+  return Boolean(played?.unconfirmed || game.challenge_id || game.tournament_id || game.coop);
 }
 
 /** Works like `onClick`, for a button that opens another screen. During a match, it asks first. */

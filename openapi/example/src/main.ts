@@ -10,6 +10,7 @@ import { menu, newGameAddress, startNewGame } from "./menu";
 import { newGuest, showError } from "./messages";
 import { casualOptions, restoreOptions } from "./options";
 import { invitationCode } from "./parts/invitation";
+import { acceptReplays, ENDINGS } from "./replay-import";
 import { showChallenge } from "./screens/challenge";
 import { showGame } from "./screens/game";
 import { showProfile } from "./screens/profile";
@@ -58,12 +59,14 @@ byId("footer").append(
   ...accountElements,
   h("p", { class: "with-mouse" }, t.help.mouse),
   h("p", { class: "with-touch" }, t.help.touch),
+  h("p", { class: "with-dragging" }, t.help.replay(ENDINGS)),
 );
 
 document.onvisibilitychange = () => service.setStreaming(!document.hidden);
 service.setStreaming(!document.hidden);
 ignoreRepeats();
 restoreOptions();
+acceptReplays();
 onClick(signUpButton, signUp);
 onClick(newGuest, signUp);
 showScreen().catch(showError);

@@ -1,10 +1,12 @@
 // This module has the menu, and the actions that lead from one screen to another.
 
 import type { NewPuzzle } from "minesweeper-client";
+import { onClick } from "./actions";
 import { addressOf } from "./address";
 import { h } from "./dom";
 import { onLeave } from "./leaving";
 import { chosenOptions, chosenPreset, saveOptions, sizes } from "./options";
+import { chooseReplay } from "./replay-import";
 import { service } from "./service";
 import { t } from "./text";
 
@@ -48,6 +50,9 @@ function item(label: string, action: () => unknown, attributes = {}) {
 }
 
 export function menu() {
+  // An import never takes the player out of a match, so it needs no confirmation.
+  const importReplay = h("button", { title: t.menu.importTip }, t.menu.importReplay);
+  onClick(importReplay, chooseReplay);
   return h(
     "nav",
     { "aria-label": t.menu.label },
@@ -58,6 +63,7 @@ export function menu() {
     item(t.menu.match, findOpponent),
     item(t.menu.tournaments, () => visit("tournaments", "me")),
     item(t.menu.train, () => startPuzzle({})),
+    importReplay,
     item(t.menu.rankings, () => visit("rankings", chosenPreset())),
     item(t.menu.profile, () => visit("profile", "me")),
   );

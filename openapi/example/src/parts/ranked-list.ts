@@ -15,7 +15,7 @@ interface Entry {
 
 interface Columns<Item> {
   /** Returns the small print below a player's name. */
-  detail: (item: Item) => string;
+  detail: (item: Item) => Node | string;
   score: (item: Item) => Node | string;
 }
 

@@ -11,6 +11,7 @@ import { nameOf, onNames } from "../names";
 import { casualOptions, differencesFrom, onOptionsChange, suggestLike } from "../options";
 import { GameCard, type Role } from "../parts/game-card";
 import { acceptInvitation, invitationCode } from "../parts/invitation";
+import { figureLine, resultFigures } from "../parts/measures";
 import { memberMarks, MembersCard } from "../parts/members";
 import { service } from "../service";
 import { lookUp, t } from "../text";
@@ -65,6 +66,7 @@ function gameView(screen: HTMLElement, first: Game, player?: Player) {
   const takeBack = h("button", {}, t.game.takeBack);
   const review = h("button", {}, t.game.review);
   const ranking = h("p", { id: "ranking", class: "note" });
+  const figures = h("p", { id: "figures", class: "note" });
   const together = note(t.game.openToAll);
   const rules = h("p", { id: "rules", class: "note" });
   const optionsNote = h("p", { id: "options-note", "aria-live": "polite" });
@@ -75,7 +77,7 @@ function gameView(screen: HTMLElement, first: Game, player?: Player) {
     onChange: draw,
   });
   card.tools.append(playAgain, review, takeBack);
-  card.element.append(rules, ranking, together);
+  card.element.append(figures, rules, ranking, together);
 
   function draw(game: Game) {
     const role = roleIn(game);
@@ -84,6 +86,9 @@ function gameView(screen: HTMLElement, first: Game, player?: Player) {
     const watched = role === "watcher" && game.player_id;
     const watching = watched && [wasMember ? t.game.removed : "", t.game.watching(nameOf(watched))];
     setText(ranking, watching ? t.sentences(watching) : rankingText(game));
+    const result = game.status === "won" && game.result;
+    figures.replaceChildren(result ? figureLine(resultFigures(result)) : "");
+    figures.hidden = !result;
     // Taking back a move creates a new game, which is never a forgiving game.
     setText(rules, game.forgiving ? t.game.forgiving : t.game.forgivingNoMore);
     rules.hidden = !first.forgiving;

@@ -5,22 +5,22 @@ import { showAccount } from "../account";
 import { addressOf } from "../address";
 import { h, note, setTitle, sideCard } from "../dom";
 import { chosenPreset, onOptionsChange } from "../options";
-import { bestTimes } from "../parts/best-times";
 import { calendar } from "../parts/calendar";
 import { matchResult } from "../parts/match-result";
+import { personalBests } from "../parts/personal-bests";
 import { service } from "../service";
 import { format, nameText, presetText, t } from "../text";
 
 export async function showProfile(screen: HTMLElement) {
   setTitle(t.profile.title);
   if (!service.token) await service.ensurePlayer();
-  const [, stats, dailies, matches, records] = await Promise.all([
+  const bests = personalBests();
+  const [, stats, dailies, matches] = await Promise.all([
     showAccount(),
     service.call("GET /v1/players/me/stats"),
     // The limit covers 30 days of daily challenges in all three board sizes.
     service.call("GET /v1/players/me/challenges", { query: { kind: "daily", limit: 90 } }),
     service.call("GET /v1/players/me/challenges", { query: { kind: "match", limit: 5 } }),
-    service.call("GET /v1/players/me/records"),
   ]);
 
   // Prefer the server's date, because the device's may be wrong.
@@ -34,7 +34,7 @@ export async function showProfile(screen: HTMLElement) {
     sideCard(t.profile.streak, streak(stats), month, note(t.calendar.key)),
     sideCard(t.profile.ratings, ...orElse(stats.ratings.map(ratingRow), t.profile.noRatings)),
     sideCard(t.profile.recentMatches, ...orElse(matches.items.map(matchRow), t.profile.noMatches)),
-    sideCard(t.profile.bests, ...orElse(records.items.map(bestTimes), t.profile.noBests)),
+    bests,
   );
 }
 

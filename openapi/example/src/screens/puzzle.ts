@@ -1,18 +1,19 @@
 // This is the training screen. It shows one puzzle, and the player's progress through the themes.
 
-import type { Cell, Puzzle, Theme, Training } from "minesweeper-client";
+import type { Cell, PositionVerdict, Puzzle, Theme, Training } from "minesweeper-client";
 import { showAccount } from "../account";
 import { onClick } from "../actions";
 import { parameter } from "../address";
 import { h, note, scrollToOnPhone, setText, setTitle, sideCard } from "../dom";
 import { startPuzzle } from "../menu";
 import { clearError, showError } from "../messages";
-import { Board, type Mark, marksOf } from "../parts/board";
+import { Board, type Mark } from "../parts/board";
+import { type Comparison, MoveComparison } from "../parts/move-comparison";
 import { service } from "../service";
 import { t } from "../text";
 
 const THEMES: Record<Theme, { name: string; tip: string }> = t.themes;
-const UNTRIED = { solved: 0, attempts: 0, mastered: false };
+const UNTRIED = { solved: 0, attempts: 0, mastered: false, recent: [] };
 
 // A later release may add themes that this page does not know.
 const isKnown = (theme: string): theme is Theme => theme in THEMES;
@@ -31,7 +32,7 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
   const board = new Board(first, (action, cell) => action === "reveal" && answer(cell));
   const headline = h("b", { role: "status" });
   const question = h("p", { id: "question" });
-  const advice = h("p", { id: "solution", class: "advice", "aria-live": "polite" });
+  const comparison = new MoveComparison(board, () => scrollToOnPhone(card));
   const next = h("button", { class: "primary" }, t.puzzle.next);
   const news = h("p", { id: "news", "aria-live": "polite" });
   const themes = h("div", { class: "choices" });
@@ -51,10 +52,9 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
       const [wasMastered, options] = [isMastered(), { path: { id }, body: { row, col } }];
       puzzle = await service.call("POST /v1/puzzles/{id}/answer", options);
       draw();
-      if (puzzle.advice && !board.shows(puzzle.advice)) board.centreOn(puzzle.advice, { row, col });
       // Do not scroll to the button, so that the board and the verdict stay in view.
       next.focus({ preventScroll: true });
-      await Promise.all([readTraining(), puzzle.status === "failed" && sayRisk()]);
+      await readTraining();
       const isNew = isMastered() && !wasMastered;
       if (isNew) setText(news, t.puzzle.newlyMastered(wordsOf(first.theme).name));
     } catch (error) {
@@ -64,22 +64,15 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     isAnswering = false;
   }
 
-  async function sayRisk() {
-    const { answer, board, mines } = puzzle;
-    const odds = await service.call("POST /v1/analysis", { body: { board, mines } });
-    const risk = (answer && odds.probabilities[answer.row]?.[answer.col]) ?? 0;
-    const chosen = risk === 1 ? t.puzzle.chosenMine : t.puzzle.chosenRisk(risk);
-    setText(question, t.sentences([chosen, t.puzzle.rightCells]));
-  }
-
   async function readTraining() {
     training = player && (await service.call("GET /v1/players/me/training"));
     const items = training?.items ?? Object.keys(THEMES).map((theme) => ({ theme, ...UNTRIED }));
     themes.replaceChildren(
-      ...items.map(({ theme, solved, attempts, mastered }) => {
+      ...items.map(({ theme, solved, attempts, mastered, recent }) => {
         const tally = attempts ? t.puzzle.score(solved, attempts) : "";
         const score = mastered ? t.puzzle.mastered : tally;
         const button = h("button", {}, h("span", {}, wordsOf(theme).name), score);
+        if (recent.length) button.append(recentAnswers(recent));
         button.classList.toggle("mastered", mastered);
         button.ariaCurrent = theme === first.theme ? "step" : null;
         onClick(button, () => train(theme));
@@ -92,13 +85,13 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     const isOpen = puzzle.status === "open";
     const left = puzzle.mines - puzzle.board.join("").replace(/[^#X]/g, "").length;
     const theme = t.puzzle.heading(wordsOf(puzzle.theme).name, left);
-    board.draw(puzzle.board, solutionMarks(puzzle));
+    if (puzzle.answer_verdict) comparison.show(comparisonOf(puzzle, puzzle.answer_verdict));
+    else board.draw(puzzle.board, []);
     board.table.ariaReadOnly = `${isOthers || !isOpen}`;
     const verdict = puzzle.status === "solved" ? t.puzzle.solved : t.puzzle.failed;
     setText(headline, isOpen ? theme : verdict);
     headline.className = `headline ${puzzle.status}`;
     setText(question, isOthers && isOpen ? t.puzzle.notYours : questionText(puzzle));
-    setText(advice, solutionText(puzzle));
     next.hidden = isOpen && !isOthers;
   }
 
@@ -109,13 +102,14 @@ export async function showPuzzle(screen: HTMLElement, id: string) {
     await (isMastered() ? startPuzzle({}) : train(first.theme));
   });
   const card = h("section", { class: "card game coach", "aria-label": t.puzzle.label });
-  card.append(headline, board.element, question, advice, news, h("div", { class: "tools" }, next));
+  const tools = h("div", { class: "tools" }, next);
+  card.append(headline, board.element, comparison.element, question, news, tools);
   screen.append(card, sideCard(t.puzzle.training, note(t.puzzle.masteryRule), themes));
   setTitle(t.puzzle.training);
   draw();
-  board.centreOn(first.advice ?? namedCell() ?? middleOfFrontier(first), first.answer);
+  if (!first.answer) board.centreOn(namedCell() ?? middleOfFrontier(first));
   scrollToOnPhone(card);
-  await Promise.all([readTraining(), first.status === "failed" && sayRisk()]);
+  await readTraining();
 }
 
 /** Returns the cell that the URL names. A review uses it to point at a part of a large board. */
@@ -137,16 +131,29 @@ function middleOfFrontier({ board }: Puzzle): Cell {
 }
 
 function questionText({ theme, status }: Puzzle) {
-  if (status !== "open") return t.sentences([t.puzzle.chosen, t.puzzle.rightCells]);
+  if (status !== "open") return t.puzzle.rightCells;
   const question = theme === "guess" ? t.puzzle.findBestGuess : t.puzzle.findSafe;
   return t.sentences([question, wordsOf(theme).tip]);
 }
 
-function solutionMarks({ answer, advice, right_cells }: Puzzle): Mark[] {
+function comparisonOf({ board, advice, right_cells }: Puzzle, played: PositionVerdict): Comparison {
   const right = (right_cells ?? []).map((cell): Mark => [cell, "right"]);
-  return answer ? [...right, ...marksOf(advice), [answer, "chosen"]] : [];
+  return {
+    position: board,
+    played,
+    best: advice,
+    labels: { played: t.puzzle.answer, best: t.puzzle.solution },
+    leads: { played: t.puzzle.chosen(played), best: advice ? t.puzzle.lookAt(advice) : "" },
+    marks: { played: right, best: right },
+  };
 }
 
-function solutionText({ advice }: Puzzle) {
-  return advice ? t.sentences([t.puzzle.lookAt(advice), advice.explanation]) : "";
+/** Draws a theme's last answers as ticks and crosses, from the oldest to the newest. */
+function recentAnswers(recent: boolean[]) {
+  const words = recent.map((isRight) => (isRight ? t.puzzle.right : t.puzzle.wrong));
+  return h(
+    "span",
+    { class: "recent", role: "img", "aria-label": t.puzzle.recent(words) },
+    ...recent.map((isRight) => h("span", { class: isRight ? "solved" : "failed" })),
+  );
 }

@@ -1,13 +1,15 @@
 // This screen shows the leaderboard and the ratings of one board size.
 
-import type { LeaderboardEntry, Period } from "minesweeper-client";
+import type { LeaderboardEntry, Measure, Period } from "minesweeper-client";
 import { onRename, showAccount } from "../account";
 import { addressOf, parameter } from "../address";
-import { h, note, setTitle, sideCard } from "../dom";
+import { h, note, setText, setTitle, sideCard } from "../dom";
 import { choosePreset, chosenPreset, onOptionsChange, PRESETS } from "../options";
+import { figureLine, measureControls, otherFigures, scoreText } from "../parts/measures";
 import { rankedList } from "../parts/ranked-list";
+import { switcher } from "../parts/switcher";
 import { service } from "../service";
-import { format, t } from "../text";
+import { format, lookUp, t } from "../text";
 
 const PERIODS: Period[] = ["day", "week", "month", "all"];
 
@@ -22,26 +24,31 @@ export async function showRankings(screen: HTMLElement, preset: string) {
   });
   const periods = switcher(t.rankings.period, PERIODS, t.rankings.periods, (chosen) => {
     period = chosen;
-    drawTimes();
+    drawWins();
   });
   const noGuess = h("input", { type: "checkbox" });
   noGuess.checked = parameter("no_guess") === "true";
-  const [times, ratings] = [h("div"), h("div")];
+  const choice = measureControls(drawWins);
+  const [heading, wins, rule, ratings] = [h("h2"), h("div"), note(""), h("div")];
 
   // Each choice makes a new list, so a slow reply to an earlier choice can never be shown.
-  function drawTimes() {
-    const [path, query] = [{ preset: chosenPreset() }, { period, no_guess: noGuess.checked }];
-    const more = { period, no_guess: `${query.no_guess}` };
-    history.replaceState(null, "", addressOf("rankings", path.preset, more));
+  function drawWins() {
+    const path = { preset: chosenPreset() };
+    const query = { period, no_guess: noGuess.checked, ...choice.query() };
+    const { by } = query;
+    history.replaceState(null, "", addressOf("rankings", path.preset, query));
     periods.show(period);
-    times.replaceChildren(
+    setText(heading, t.rankings.headings[by]);
+    setText(rule, t.sentences([lookUp(t.measures.meanings, by) ?? "", t.rankings.winsRule]));
+    wins.replaceChildren(
       rankedList({
-        label: t.rankings.fastest,
+        label: t.rankings.headings[by],
         whenEmpty: t.rankings.noWins,
         readPage: (page) =>
           service.call("GET /v1/leaderboards/{preset}", { path, query: { ...query, ...page } }),
-        detail: ({ finished_at }) => format.date(new Date(finished_at)),
-        score: timeOf,
+        detail: (win) =>
+          figureLine([...otherFigures(win, by), format.date(new Date(win.finished_at))]),
+        score: (win) => scoreOf(win, by),
       }),
     );
   }
@@ -49,7 +56,7 @@ export async function showRankings(screen: HTMLElement, preset: string) {
   function drawBoth() {
     const path = { preset: chosenPreset() };
     sizes.show(path.preset);
-    drawTimes();
+    drawWins();
     ratings.replaceChildren(
       rankedList({
         label: t.rankings.ratings,
@@ -61,42 +68,27 @@ export async function showRankings(screen: HTMLElement, preset: string) {
     );
   }
 
-  noGuess.onchange = drawTimes;
+  noGuess.onchange = drawWins;
   onOptionsChange(drawBoth);
   // A guest is listed as soon as they have a name.
   onRename(drawBoth);
   const filter = h("label", { class: "check" }, noGuess, t.rankings.noGuess);
+  const filters = h("div", { class: "tools filters" }, choice.noFlags, filter);
+  const card = h("section", { class: "card side leaderboard", "aria-label": t.rankings.title });
+  card.append(heading, choice.measures, periods.element, filters, wins, rule);
   screen.append(
     h("div", { class: "whole-row" }, sizes.element),
-    sideCard(t.rankings.fastest, periods.element, filter, times, note(t.rankings.fastestRule)),
+    card,
     sideCard(t.rankings.ratings, ratings, note(t.rankings.ratingsRule)),
   );
   drawBoth();
   await showAccount();
 }
 
-/** Shows a win's time. It links to the game's review if the player's profile is public. */
-function timeOf({ elapsed_ms, game_id, name }: LeaderboardEntry) {
-  if (!game_id) return t.time(elapsed_ms);
-  const label = t.rankings.reviewOf(name, elapsed_ms);
-  return h("a", { href: addressOf("review", game_id), "aria-label": label }, t.time(elapsed_ms));
-}
-
-/** Creates a row of buttons, of which one is pressed. */
-function switcher<Value extends string>(
-  label: string,
-  values: Value[],
-  texts: Record<Value, string>,
-  choose: (value: Value) => void,
-) {
-  const buttons = values.map((value) => {
-    const button = h("button", {}, texts[value]);
-    button.onclick = () => choose(value);
-    return button;
-  });
-  return {
-    element: h("div", { class: "switcher", role: "group", "aria-label": label }, ...buttons),
-    show: (chosen: Value) =>
-      buttons.forEach((button, n) => (button.ariaPressed = `${values[n] === chosen}`)),
-  };
+/** Shows a win's score. It links to the game's review if the player's profile is public. */
+function scoreOf(win: LeaderboardEntry, by: Measure) {
+  const score = scoreText(win, by);
+  if (!win.game_id) return score;
+  const label = t.rankings.reviewOf(win.name, score);
+  return h("a", { href: addressOf("review", win.game_id), "aria-label": label }, score);
 }

@@ -8,6 +8,7 @@ import { Boards } from "../parts/tournament/boards";
 import { entryForm } from "../parts/tournament/entry";
 import { hostCard } from "../parts/tournament/hosting";
 import { LiveTournament } from "../parts/tournament/live-tournament";
+import { reviewsCard } from "../parts/tournament/reviews";
 import { standingsCard } from "../parts/tournament/standings";
 import { format, presetText, t } from "../text";
 
@@ -19,6 +20,7 @@ export async function showTournament(screen: HTMLElement, id: string) {
   const boards = new Boards(live, screen);
   const entry = entryForm(live, () => boards.focus());
   const standings = standingsCard(live);
+  const reviews = reviewsCard(live);
   const isHost = live.tournament.host_id === currentPlayer?.id;
   const hosting = isHost ? hostCard(live) : undefined;
 
@@ -36,6 +38,7 @@ export async function showTournament(screen: HTMLElement, id: string) {
 
   live.onChange = () => {
     standings.draw();
+    reviews.draw();
     tick();
   };
   onRename(() => live.tryRefresh());
@@ -43,7 +46,7 @@ export async function showTournament(screen: HTMLElement, id: string) {
   const facts = note(factsText(live.tournament));
   const when = h("div", {}, schedule, deadline);
   const overview = sideCard(title, facts, when, entry.element, boards.element);
-  const column = h("div", { class: "rows side" }, overview, hosting ?? "");
+  const column = h("div", { class: "rows side" }, overview, hosting ?? "", reviews.element);
   screen.append(column, standings.element);
   live.onChange();
   setInterval(tick, 250);

@@ -2,8 +2,8 @@
 // placeholders is a function, so the compiler checks each use of it and each translation.
 
 import type { Cell } from "minesweeper-client";
-import { date, day, list, number, percent, plural, rating } from "./formats";
-import { roughSeconds, seconds, signed } from "./formats";
+import { alternatives, date, day, efficiency, list, number, percent, plural } from "./formats";
+import { rating, roughSeconds, seconds, signed, speed } from "./formats";
 
 export type Catalogue = typeof en;
 
@@ -39,6 +39,8 @@ export const en = {
     match: "Find an opponent",
     tournaments: "Tournaments",
     train: "Train",
+    importReplay: "Import",
+    importTip: "Review a replay file from another Minesweeper program",
     rankings: "Leaderboards",
     profile: "Profile",
   },
@@ -57,6 +59,23 @@ export const en = {
       "Click or Enter opens a cell, or all around a number that has its flags. " +
       "Right-click or F flags. The arrow keys move.",
     touch: "Tap to open a cell, or all around a number that has its flags. Hold to flag.",
+    replay: (endings: string[]) =>
+      `To review a game from another program, drop its ${alternatives(endings)} file on this page.`,
+  },
+
+  replay: {
+    dropHere: "Drop a replay to review it",
+    importing: (file: string) => `Importing “${file}”…`,
+    cancel: "Cancel the import",
+    imported: (file: string) => `Imported “${file}”.`,
+    openReview: "Open its review in a new tab",
+    oneAtATime: "Import one replay at a time.",
+    wrongType: (file: string, endings: string[]) =>
+      `“${file}” is not a replay. A replay's name ends in ${alternatives(endings)}.`,
+    empty: (file: string) => `“${file}” is empty.`,
+    tooLarge: (file: string, most: number) =>
+      `“${file}” is too large. A replay can have up to ${number(most)} MiB.`,
+    cannotOpen: (file: string) => `The browser could not open “${file}”.`,
   },
 
   player: {
@@ -115,6 +134,7 @@ export const en = {
     marks: {
       start: "start here",
       evidence: "highlighted",
+      proof: "highlighted",
       hinted: "hint",
       guessed: "guess",
       right: "a right answer",
@@ -387,6 +407,8 @@ export const en = {
       `More wins rank higher, up to ${number(wins)}. Ties go to the lower time, which is the ` +
       `total of each player's fastest ${count(wins, "win", "wins")}.`,
     download: "Download as CSV",
+    reviews: "Review your games",
+    unfinished: "Not finished",
   },
 
   review: {
@@ -395,7 +417,7 @@ export const en = {
     slider: "Move",
     previous: "Previous",
     next: "Next",
-    showBetter: "Show the ring",
+    loading: "Judging the moves…",
     practise: "Practise this position",
     wholeGame: "The whole game",
     noMoves: "This game ended before any cell was opened.",
@@ -403,26 +425,38 @@ export const en = {
     moveOf: (move: number, moves: number, verdict: string) =>
       `Move ${move} of ${moves}: ${verdict}`,
     verdicts: {
-      safe: { name: "Safe", meaning: "The numbers proved it." },
-      forced_guess: { name: "Forced guess", meaning: "There was no way around a guess." },
-      poor_guess: {
-        name: "Poor guess",
-        meaning: "A guess was needed, but a much safer one was there.",
-      },
-      needless_guess: { name: "Needless guess", meaning: "Another cell was certain to be safe." },
-      blunder: { name: "Blunder", meaning: "The numbers proved a mine." },
+      safe: "Safe",
+      forced_guess: "Forced guess",
+      poor_guess: "Poor guess",
+      needless_guess: "Needless guess",
+      blunder: "Blunder",
     },
     notJudged: "Not judged",
-    firstCell: "The first cell is never a mine.",
+    played: "Played",
     opened: (cell: Cell) => `Opened ${place(cell)} (the dot).`,
     chorded: (cell: Cell) => `Opened all around ${place(cell)} (the dot).`,
-    risk: (chance: number) => `The risk was ${percent(chance)}.`,
-    hintAgrees: "A hint would have agreed.",
-    hintPrefers: (cell: Cell) => `A hint would have chosen ${place(cell)} (the ring).`,
-    better: (cell: Cell) => `Better: ${place(cell)} (the ring).`,
-    wrongFlag: "The flag there is wrong.",
+    hint: {
+      label: "Hint",
+      lead: (cell: Cell) => `A hint would have chosen ${place(cell)} (the ring).`,
+    },
+    better: { label: "Better", lead: (cell: Cell) => `Better: ${place(cell)} (the ring).` },
     losses: { unlucky: "This loss was bad luck.", avoidable: "This loss could have been avoided." },
     safeMoves: (safe: number, moves: number) => `Safe moves: ${safe} of ${moves}.`,
+  },
+
+  comparison: {
+    label: "Move to explain",
+    winChance: (chance: number) => `wins ${percent(chance)}`,
+    hintAgrees: "A hint would have agreed.",
+    wrongFlag: "The flag there is wrong.",
+    safe: "This move is certain to be safe.",
+    techniques: {
+      first_click: "The first cell is never a mine.",
+      single: "Reading one number at a time proves that this move is safe.",
+      pair: "Comparing two numbers proves that this move is safe.",
+      enumeration: "It takes several numbers together to prove that this move is safe.",
+      mine_count: "It takes the number of mines left to prove that this move is safe.",
+    },
   },
 
   puzzle: {
@@ -435,12 +469,15 @@ export const en = {
     notYours: "This is another player's puzzle.",
     solved: "Right!",
     failed: "Not this time",
-    chosen: "The dot is the chosen cell.",
-    chosenMine: "The chosen cell (the dot) is certain to be a mine.",
-    chosenRisk: (chance: number) => `The chosen cell (the dot) has a risk of ${percent(chance)}.`,
-    rightCells: "Each green one is right.",
+    answer: "Chosen cell",
+    solution: "Solution",
+    chosen: (cell: Cell) => `Chosen: ${place(cell)} (the dot).`,
+    rightCells: "Each green cell is a right answer.",
     lookAt: (cell: Cell) => `Look at ${place(cell)} (the ring).`,
     next: "Next puzzle",
+    recent: (answers: string[]) => `Last answers, oldest first: ${answers.join(", ")}`,
+    right: "right",
+    wrong: "wrong",
     mastered: "Mastered",
     newlyMastered: (theme: string) => `You have mastered ${theme}!`,
     score: (solved: number, attempts: number) => `${number(solved)} of ${number(attempts)}`,
@@ -484,12 +521,13 @@ export const en = {
     noMatches: "You have not played a match yet.",
     bests: "Personal bests",
     noBests: "Win a new game, without a hint, to set one.",
+    noFlaglessBests: "Win a new game, without a hint or a flag, to set one.",
     noGuess: "no guessing",
     firstClicks: { opening: "starts with an opening", unprotected: "no safe first click" },
     rank: (rank: number, total: number) => `rank ${number(rank)} of ${number(total)}`,
     needsName: "take a name to be ranked",
-    axisTime: (ms: number) => `${roughSeconds(ms)} s`,
-    best: (ms: number, on: Date) => `${seconds(ms)} s on ${date(on)}`,
+    axis: { time: (ms: number) => `${roughSeconds(ms)} s`, speed, efficiency },
+    best: (score: string, on: Date) => `${score} on ${date(on)}`,
     chart: (first: string, last: string) => `From ${first} to ${last}`,
   },
 
@@ -506,13 +544,31 @@ export const en = {
     noBoard: "no board",
   },
 
+  measures: {
+    label: "Rank by",
+    names: { time: "Time", speed: "Speed", efficiency: "Efficiency" },
+    values: {
+      time: (ms: number) => `${seconds(ms)} s`,
+      speed: (value: number) => `${speed(value)} 3BV/s`,
+      efficiency: (value: number) => `${efficiency(value)} eff.`,
+    },
+    meanings: {
+      speed: "Speed is 3BV per second. 3BV is the fewest clicks that clear a board without flags.",
+      efficiency:
+        "Efficiency is 3BV per click. 3BV is the fewest clicks that clear a board without flags.",
+    },
+    bbbv: (solved: number, all: number) => (solved < all ? `3BV ${solved}/${all}` : `3BV ${all}`),
+    noFlags: "No flags",
+    withoutFlags: "no flags",
+  },
+
   rankings: {
     title: "Leaderboards",
-    fastest: "Fastest wins",
+    headings: { time: "Fastest wins", speed: "Highest speed", efficiency: "Most efficient wins" },
     period: "Period",
     periods: { day: "24 hours", week: "7 days", month: "30 days", all: "All time" },
     noGuess: "No-guess boards",
-    fastestRule: "To be listed, choose a name, and win a new game without a hint or a pause.",
+    winsRule: "To be listed, choose a name, and win a new game without a hint or a pause.",
     noWins: "Nobody has a ranked win here yet.",
     ratings: "Ratings",
     ratingsRule: "To be listed, choose a name, and play ten matches on this size.",
@@ -520,6 +576,6 @@ export const en = {
     loading: "Loading…",
     players: (players: number) => count(players, "player", "players"),
     more: "Show more",
-    reviewOf: (name: string, ms: number) => `${seconds(ms)} s: review the game of ${name}`,
+    reviewOf: (name: string, score: string) => `${score}: review the game of ${name}`,
   },
 };

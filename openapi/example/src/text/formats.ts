@@ -8,7 +8,10 @@ const decimals = (digits: number) =>
   numbers({ minimumFractionDigits: digits, maximumFractionDigits: digits, useGrouping: false });
 
 const [oneDecimal, twoDecimals] = [decimals(1), decimals(2)];
-const [withSign, asPercent] = [numbers({ signDisplay: "always" }), numbers({ style: "percent" })];
+const withSign = numbers({ signDisplay: "always" });
+// Round as the service's explanations do, so that a risk of one in eight is 12% in both.
+const PERCENT = { style: "percent", roundingMode: "halfEven" } as const;
+const asPercent = numbers(PERCENT);
 const pluralRules = new Intl.PluralRules(language);
 
 export const number = numbers();
@@ -20,6 +23,14 @@ export const signed = (change: number) => withSign(change).replace("-", "−");
 export const seconds = (ms: number) => twoDecimals(ms / 1000);
 export const roughSeconds = (ms: number) => oneDecimal(ms / 1000);
 
+export const speed = twoDecimals;
+/** Formats an efficiency, which can be over 100%. */
+export const efficiency = numbers({
+  style: "percent",
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+});
+
 /** Formats a chance as a percentage. An uncertain outcome is never rounded to 0% or 100%. */
 export const percent = (chance: number) =>
   asPercent(chance > 0 && chance < 1 ? Math.min(Math.max(chance, 0.01), 0.99) : chance);
@@ -29,6 +40,8 @@ export const plural = (count: number, forms: PluralForms) =>
   forms[pluralRules.select(count)] ?? forms.other;
 
 export const list = (items: string[]) => new Intl.ListFormat(language).format(items);
+export const alternatives = (items: string[]) =>
+  new Intl.ListFormat(language, { type: "disjunction" }).format(items);
 
 /** Formats a moment as a date in the player's time zone. */
 export const date = (at: Date) => at.toLocaleDateString(language, { dateStyle: "medium" });

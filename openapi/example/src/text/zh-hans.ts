@@ -3,8 +3,8 @@
 
 import type { Cell } from "minesweeper-client";
 import type { Catalogue } from "./en";
-import { date, day, list, number, percent, rating } from "./formats";
-import { roughSeconds, seconds, signed } from "./formats";
+import { date, day, efficiency, list, number, percent, rating } from "./formats";
+import { roughSeconds, seconds, signed, speed } from "./formats";
 
 const place = ({ row, col }: Cell) => `第 ${row + 1} 行第 ${col + 1} 列`;
 
@@ -38,6 +38,8 @@ export const zhHans: Catalogue = {
     match: "匹配对手",
     tournaments: "锦标赛",
     train: "训练",
+    importReplay: "导入录像",
+    importTip: "复盘其他扫雷软件的录像文件",
     rankings: "排行榜",
     profile: "我的战绩",
   },
@@ -55,6 +57,20 @@ export const zhHans: Catalogue = {
     mouse:
       "单击或按回车点开格子；数字周围的旗插够以后，点它就能点开其余的格子。右键或按 F 插旗，方向键移动。",
     touch: "轻点即可点开格子；数字周围的旗插够以后，点它就能点开其余的格子。长按插旗。",
+    replay: (endings) => `把其他扫雷软件的录像（${endings.join("、")}）拖到本页，即可复盘。`,
+  },
+
+  replay: {
+    dropHere: "松开即可导入录像并复盘",
+    importing: (file) => `正在导入“${file}”…`,
+    cancel: "取消导入",
+    imported: (file) => `已导入“${file}”。`,
+    openReview: "在新标签页中复盘",
+    oneAtATime: "一次只能导入一个录像。",
+    wrongType: (file, endings) => `“${file}”不是录像文件。支持的扩展名：${endings.join("、")}。`,
+    empty: (file) => `“${file}”是空文件。`,
+    tooLarge: (file, most) => `“${file}”太大了。录像文件不能超过 ${number(most)} 兆字节。`,
+    cannotOpen: (file) => `浏览器无法打开“${file}”。`,
   },
 
   player: {
@@ -112,6 +128,7 @@ export const zhHans: Catalogue = {
     marks: {
       start: "从这里开始",
       evidence: "高亮",
+      proof: "高亮",
       hinted: "提示",
       guessed: "猜这一格",
       right: "正确答案",
@@ -296,8 +313,8 @@ export const zhHans: Catalogue = {
 
   tournaments: {
     yours: "我的锦标赛",
-    none: "你还没有举办或参加过锦标赛。想参加，请打开房主发来的链接。",
-    hosted: "你是房主",
+    none: "你还没有举办或参加过锦标赛。想参加，请打开主办方发来的链接。",
+    hosted: "你是主办方",
     status: { waiting: "未开始", open: "进行中", closed: "已结束" },
   },
 
@@ -323,7 +340,7 @@ export const zhHans: Catalogue = {
   },
 
   hosting: {
-    title: "你是房主",
+    title: "你是主办方",
     link: "把这个链接发给参赛者",
     seatLink: "给每位参赛者发送各自的链接",
     seats: "名额",
@@ -350,7 +367,7 @@ export const zhHans: Catalogue = {
     entryName: "你在名次表上的昵称（选填）",
     enter: "报名参赛",
     usesSeat: "这个链接只能供一人报名，报名后即失效。",
-    needsLink: "报名需要专属链接，请向房主索取。",
+    needsLink: "报名需要专属链接，请向主办方索取。",
     entered: "你已报名。",
     playBoard: (board, boards) => `开始第 ${number(board)} 盘（共 ${number(boards)} 盘）`,
     board: (board, boards) => `第 ${number(board)} 盘（共 ${number(boards)} 盘）`,
@@ -373,6 +390,8 @@ export const zhHans: Catalogue = {
     bestRule: (wins) =>
       `胜局多的排名靠前，最多计 ${number(wins)} 局；相同时，最快 ${number(wins)} 局的总用时少的靠前。`,
     download: "下载名次表",
+    reviews: "复盘我的对局",
+    unfinished: "未完成",
   },
 
   review: {
@@ -381,30 +400,42 @@ export const zhHans: Catalogue = {
     slider: "步数",
     previous: "上一步",
     next: "下一步",
-    showBetter: "查看圈出的格子",
+    loading: "正在分析每一步…",
     practise: "练习这个局面",
     wholeGame: "整局回顾",
     noMoves: "这一局还没点开任何格子就结束了。",
     move: (move, verdict) => `第 ${move} 步：${verdict}`,
     moveOf: (move, moves, verdict) => `第 ${move} 步（共 ${moves} 步）：${verdict}`,
     verdicts: {
-      safe: { name: "安全", meaning: "根据数字就能确定它安全。" },
-      forced_guess: { name: "不得不猜", meaning: "当时只能猜。" },
-      poor_guess: { name: "猜得不好", meaning: "当时确实得猜，但猜别处要安全得多。" },
-      needless_guess: { name: "不该猜", meaning: "当时还有确定安全的格子。" },
-      blunder: { name: "严重失误", meaning: "根据数字就能确定那里是雷。" },
+      safe: "安全",
+      forced_guess: "不得不猜",
+      poor_guess: "猜得不好",
+      needless_guess: "不该猜",
+      blunder: "严重失误",
     },
     notJudged: "无法评判",
-    firstCell: "第一下点开的格子一定不是雷。",
+    played: "实战",
     opened: (cell) => `点开了${place(cell)}（圆点）。`,
     chorded: (cell) => `点开了${place(cell)}（圆点）周围的格子。`,
-    risk: (chance) => `踩雷概率为 ${percent(chance)}。`,
-    hintAgrees: "提示也会选这一格。",
-    hintPrefers: (cell) => `提示会选${place(cell)}（圈出的格子）。`,
-    better: (cell) => `更好的一步是${place(cell)}（圈出的格子）。`,
-    wrongFlag: "那里的旗标错了。",
+    hint: { label: "提示", lead: (cell) => `提示会选${place(cell)}（圈出的格子）。` },
+    better: { label: "更好的一步", lead: (cell) => `更好的一步是${place(cell)}（圈出的格子）。` },
     losses: { unlucky: "这一局输在运气不好。", avoidable: "这一局的失败本可避免。" },
     safeMoves: (safe, moves) => `共 ${moves} 步，其中 ${safe} 步确定安全。`,
+  },
+
+  comparison: {
+    label: "要讲解的一步",
+    winChance: (chance) => `胜率 ${percent(chance)}`,
+    hintAgrees: "提示也会选这一格。",
+    wrongFlag: "那里的旗标错了。",
+    safe: "这一步一定安全。",
+    techniques: {
+      first_click: "第一下点开的格子一定不是雷。",
+      single: "逐个看数字，就能确定这一步安全。",
+      pair: "比较两个数字，就能确定这一步安全。",
+      enumeration: "要综合多个数字，才能确定这一步安全。",
+      mine_count: "要用上剩余雷数，才能确定这一步安全。",
+    },
   },
 
   puzzle: {
@@ -417,12 +448,15 @@ export const zhHans: Catalogue = {
     notYours: "这道题属于其他玩家。",
     solved: "答对了！",
     failed: "答错了",
-    chosen: "圆点是所选的格子。",
-    chosenMine: "所选的格子（圆点）一定是雷。",
-    chosenRisk: (chance) => `所选的格子（圆点）是雷的概率为 ${percent(chance)}。`,
+    answer: "所选的格子",
+    solution: "题解",
+    chosen: (cell) => `选的是${place(cell)}（圆点）。`,
     rightCells: "绿色的格子都是正确答案。",
     lookAt: (cell) => `请看${place(cell)}（圈出的格子）。`,
     next: "下一题",
+    recent: (answers) => `最近的作答，从早到晚：${answers.join("、")}`,
+    right: "对",
+    wrong: "错",
     mastered: "已掌握",
     newlyMastered: (theme) => `已掌握：${theme}！`,
     score: (solved, attempts) => `${number(attempts)} 题答对 ${number(solved)} 题`,
@@ -454,13 +488,14 @@ export const zhHans: Catalogue = {
     noMatches: "你还没有参加过对战。",
     bests: "个人最佳",
     noBests: "不用提示赢下一局新游戏，就能留下纪录。",
+    noFlaglessBests: "不用提示、不插旗地赢下一局新游戏，就能留下纪录。",
     noGuess: "无猜",
     firstClicks: { opening: "首次点击必开空地", unprotected: "首次点击可能踩雷" },
     rank: (rank, total) => `第 ${number(rank)} 名（共 ${number(total)} 人）`,
     needsName: "取个昵称就能上榜",
-    axisTime: (ms) => `${roughSeconds(ms)} 秒`,
-    best: (ms, on) => `${date(on)}的 ${seconds(ms)} 秒`,
-    chart: (first, last) => `从 ${first}到 ${last}`,
+    axis: { time: (ms) => `${roughSeconds(ms)} 秒`, speed, efficiency },
+    best: (score, on) => `${date(on)}的 ${score}`,
+    chart: (first, last) => `从 ${subject(first)}到 ${last}`,
   },
 
   calendar: {
@@ -474,13 +509,30 @@ export const zhHans: Catalogue = {
     noBoard: "没有盘面",
   },
 
+  measures: {
+    label: "排名依据",
+    names: { time: "用时", speed: "速度", efficiency: "效率" },
+    values: {
+      time: (ms) => `${seconds(ms)} 秒`,
+      speed: (value) => `${speed(value)} 3BV/秒`,
+      efficiency: (value) => `效率 ${efficiency(value)}`,
+    },
+    meanings: {
+      speed: "速度是每秒完成的 3BV。3BV 是不插旗扫完盘面所需的最少点击数。",
+      efficiency: "效率是每次点击完成的 3BV。3BV 是不插旗扫完盘面所需的最少点击数。",
+    },
+    bbbv: (solved, all) => (solved < all ? `3BV ${solved}/${all}` : `3BV ${all}`),
+    noFlags: "盲扫（不插旗）",
+    withoutFlags: "盲扫",
+  },
+
   rankings: {
     title: "排行榜",
-    fastest: "最快成绩",
+    headings: { time: "最快成绩", speed: "最高速度", efficiency: "最高效率" },
     period: "时间范围",
     periods: { day: "24 小时", week: "7 天", month: "30 天", all: "总榜" },
     noGuess: "无猜盘面",
-    fastestRule: "取个昵称，不用提示、不暂停地赢下一局新游戏，就能上榜。",
+    winsRule: "取个昵称，不用提示、不暂停地赢下一局新游戏，就能上榜。",
     noWins: "这里还没有人上榜。",
     ratings: "等级分",
     ratingsRule: "取个昵称，在这种大小的盘面上打满十场对战，就能上榜。",
@@ -488,6 +540,6 @@ export const zhHans: Catalogue = {
     loading: "正在加载…",
     players: (players) => `共 ${number(players)} 人`,
     more: "显示更多",
-    reviewOf: (name, ms) => `${seconds(ms)} 秒：复盘 ${subject(name)}的对局`,
+    reviewOf: (name, score) => `${score}：复盘 ${subject(name)}的对局`,
   },
 };
