@@ -43,8 +43,8 @@ def unreadable_replay(
     if fault is not ReplayFault.DAMAGED:
         return Refusal(Code.UNREADABLE_REPLAY, _CAUSES[fault])
     detail = Message(
-        "This file cannot be read as an {format} replay. Check that it is complete, and that "
-        "`format` matches the ending of its name.",
+        "This file cannot be read as an {format} replay. Check that it is complete, and that it "
+        "really is in that format.",
         format=replay_format.upper(),
     )
     if replay_format is ReplayFormat.MVF:
