@@ -78,11 +78,11 @@ def imported_games(service, player):
 def test_import_a_lost_game_read_why_it_was_lost_and_practise(service, player, page, replay, send):
     send(page, replay)
     expect_status(page, LAST_MOVE)
-    assert query_of(page.url)["review"] == imported_games(service, player)
+    [game] = imported_games(service, player)
+    assert query_of(page.url)["review"] == [game]
     page.reload()
-    expect(page.locator("#verdict")).to_contain_text(
-        "Opened row 1, column 2 (the dot). The highlighted 2 can share only one mine with the 1"
-    )
+    why = service.read(f"/v1/games/{game}/review")["moves"][-1]["explanation"]
+    expect(page.locator("#verdict")).to_have_text(f"Opened row 1, column 2 (the dot). {why}")
     expect(marked(page, "proof")).to_have_text(["2", "1"])
 
     press(page, "Practise this position")
@@ -216,7 +216,7 @@ def test_a_chinese_player_imports_on_a_phone(service, visit, replay, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("不是录像文件")
     expect_chinese(page)
     choose(page, replay, "导入录像")
-    expect(page.locator("#verdict")).to_contain_text("高亮")
+    expect(page.locator("#verdict")).to_contain_text("是雷")
     for _ in range(2):
         expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.99)
         expect_chinese(page)
