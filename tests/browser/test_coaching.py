@@ -130,7 +130,8 @@ def test_a_fatal_chord_shows_its_mine_and_the_wrong_flag(service, visit):
         game.do(*move)
     page = visit(game.id)
     press(page, "Review")
-    expect(page.locator("#verdict")).to_contain_text("Opened all around row 2, column 2")
+    for words in ("Chorded row 2, column 2 (the dot)", "the chorded number"):
+        expect(page.locator("#verdict")).to_contain_text(words)
     expect(marked(page, "hit")).to_have_accessible_name(
         "Row 1, column 2: hidden, the mine that exploded"
     )

@@ -434,7 +434,7 @@ export const en = {
     notJudged: "Not judged",
     played: "Played",
     opened: (cell: Cell) => `Opened ${place(cell)} (the dot).`,
-    chorded: (cell: Cell) => `Opened all around ${place(cell)} (the dot).`,
+    chorded: (cell: Cell) => `Chorded ${place(cell)} (the dot), to open all around it.`,
     hint: {
       label: "Hint",
       lead: (cell: Cell) => `A hint would have chosen ${place(cell)} (the ring).`,

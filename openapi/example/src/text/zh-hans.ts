@@ -416,7 +416,7 @@ export const zhHans: Catalogue = {
     notJudged: "无法评判",
     played: "实战",
     opened: (cell) => `点开了${place(cell)}（圆点）。`,
-    chorded: (cell) => `点开了${place(cell)}（圆点）周围的格子。`,
+    chorded: (cell) => `双击了${place(cell)}（圆点）的数字，点开它周围的格子。`,
     hint: { label: "提示", lead: (cell) => `提示会选${place(cell)}（圈出的格子）。` },
     better: { label: "更好的一步", lead: (cell) => `更好的一步是${place(cell)}（圈出的格子）。` },
     losses: { unlucky: "这一局输在运气不好。", avoidable: "这一局的失败本可避免。" },
