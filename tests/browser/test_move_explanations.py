@@ -82,6 +82,17 @@ def test_a_poor_guess_that_makes_no_puzzle_offers_no_practice(service, open_scre
     expect(page.get_by_role("button", name="Practise")).to_be_hidden()
 
 
+@pytest.mark.parametrize(
+    ("mines", "words", "figure"), [(1, "under 1%", "<1%"), (119, "over 99%", ">99%")]
+)
+def test_an_extreme_risk_is_listed_as_it_is_explained(service, open_screen, mines, words, figure):
+    cells = ("1" * mines).ljust(120, "0")
+    layout = "/".join(cells[start : start + 12] for start in range(0, 120, 12))
+    page, _ = review(service, open_screen, layout, (0, 0))
+    expect(page.locator("#verdict")).to_contain_text(f"opening a mine is {words}")
+    expect(page.get_by_role("button", name="Move 1:")).to_contain_text(figure)
+
+
 def test_a_wrong_answer_is_explained_and_joins_the_last_five(service, open_screen):
     player = service.player()
     for is_right in (False, True, False, True, True):

@@ -32,8 +32,10 @@ export const efficiency = numbers({
 });
 
 /** Formats a chance as a percentage. An uncertain outcome is never rounded to 0% or 100%. */
-export const percent = (chance: number) =>
-  asPercent(chance > 0 && chance < 1 ? Math.min(Math.max(chance, 0.01), 0.99) : chance);
+export function percent(chance: number) {
+  if (chance > 0 && chance < 0.01) return `<${asPercent(0.01)}`;
+  return chance > 0.99 && chance < 1 ? `>${asPercent(0.99)}` : asPercent(chance);
+}
 
 type PluralForms = Partial<Record<Intl.LDMLPluralRule, string>> & { other: string };
 export const plural = (count: number, forms: PluralForms) =>
