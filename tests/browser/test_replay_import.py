@@ -103,7 +103,7 @@ def test_a_file_that_cannot_be_a_replay_is_refused_without_an_upload(page, repla
     for names, words in [
         (["<b>notes.txt"], "“<b>notes.txt” is not a replay. A replay's name ends in .avf, .evf"),
         (["empty.avf"], "“empty.avf” is empty."),
-        (["huge.rmv"], "“huge.rmv” is too large. A replay can have up to 2 MiB."),
+        (["huge.rmv"], "“huge.rmv” is too large. The limit for a replay is 2 MiB."),
         # The size of a folder depends on the file system.
         (["folder.mvf"], re.compile("could not open “folder.mvf”|“folder.mvf” is empty")),
         ([replay.name, "empty.avf"], "Import one replay at a time."),

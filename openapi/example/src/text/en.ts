@@ -74,7 +74,7 @@ export const en = {
       `“${file}” is not a replay. A replay's name ends in ${alternatives(endings)}.`,
     empty: (file: string) => `“${file}” is empty.`,
     tooLarge: (file: string, most: number) =>
-      `“${file}” is too large. A replay can have up to ${number(most)} MiB.`,
+      `“${file}” is too large. The limit for a replay is ${number(most)} MiB.`,
     cannotOpen: (file: string) => `The browser could not open “${file}”.`,
   },
 
