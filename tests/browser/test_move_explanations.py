@@ -63,6 +63,16 @@ def test_a_safe_move_names_its_technique(service, open_screen):
         expect(page.get_by_role("button", name=name)).to_be_hidden()
 
 
+def test_the_review_keeps_stepping_when_the_browser_refuses_to_change_the_url(service, open_screen):
+    page, _ = review(service, open_screen, WALL, (2, 2), (0, 1))
+    expect_status(page, "Move 2 of 2: Blunder")
+    page.evaluate(
+        "() => { history.replaceState = () => { throw new DOMException('', 'SecurityError') } }"
+    )
+    page.get_by_role("slider").press("ArrowLeft")
+    expect_status(page, "Move 1 of 2: Forced guess")
+
+
 def test_a_poor_guess_shows_both_chances_to_win_and_can_be_practised(service, open_screen):
     page, _ = review(service, open_screen, "01000/10000/00000/00001", (0, 0), (0, 1))
     expect_status(page, "Move 2 of 2: Poor guess")

@@ -62,8 +62,7 @@ export async function showReview(screen: HTMLElement, id: string) {
     const move = moves[number - 1];
     if (!move) return;
     slider.value = `${number}`;
-    // Put the move's number in the URL, so that a reload or the Back button returns to this move.
-    history.replaceState(null, "", addressOf("review", id, { move: `${number}` }));
+    rememberMove(id, number);
     setText(title, t.review.moveOf(number, moves.length, verdictOf(move)));
     title.className = `headline ${move.verdict}`;
     comparison.show(comparisonOf(move, log, game));
@@ -108,6 +107,15 @@ export async function showReview(screen: HTMLElement, id: string) {
   goTo(moves[named - 1] ? named : Math.max(1, lastRisky));
   slider.focus({ preventScroll: true });
   scrollToOnPhone(position);
+}
+
+/** Puts the move's number in the URL, so that a reload or the Back button returns to this move. */
+function rememberMove(id: string, number: number) {
+  try {
+    history.replaceState(null, "", addressOf("review", id, { move: `${number}` }));
+  } catch {
+    // A browser may refuse frequent changes, as when the slider is dragged through a long game.
+  }
 }
 
 async function wholeLog(id: string) {
