@@ -22,6 +22,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from service.errors import OperatorError
 
 _PREFIX = "MINESWEEPER_"
+# The commands that play as a bot read their token from this variable. The server ignores it.
+TOKEN_VARIABLE = f"{_PREFIX}TOKEN"
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
 
 _Count = Annotated[int, Field(ge=1, le=1_000_000_000)]
@@ -148,7 +150,7 @@ def load_settings() -> Settings:
 
 def unknown_variables() -> list[str]:
     """Returns the `MINESWEEPER_*` variables that match no setting, and so may be typos."""
-    known = {_PREFIX + name.upper() for name in Settings.model_fields}
+    known = {_PREFIX + name.upper() for name in Settings.model_fields} | {TOKEN_VARIABLE}
     return sorted(name for name in os.environ if name.startswith(_PREFIX) and name not in known)
 
 
