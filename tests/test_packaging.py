@@ -34,6 +34,12 @@ TYPE_CHECKS = """
     assert_type(client.new_tournament(preset="expert", boards=1000, bots=True).id, str)
     assert_type(url, str)
 
+    def corner(board: list[str], mines: int) -> list[tuple[int, int]]:
+        return [(0, 0)]
+
+    small = client.new_tournament(boards=1, bots=True)
+    assert_type(client.play_tournament(small.id, corner), minesweeper.TournamentStanding)
+
 
 def mistakes() -> None:
     client.new_game(presett="expert")  # type: ignore[call-arg]
@@ -109,4 +115,10 @@ def test_an_install_serves_and_plays(source, environment_folder, tmp_path, sqlit
     assert re.match(r"<Game \S+: (won|lost), 9x9", played.stdout)
     assert played.stderr == ""
     cache = f"--cache-dir={environment_folder}/mypy"
-    run(python, "-m", "mypy", "--strict", cache, "example.py", cwd=tmp_path)
+
+    # These are enough boards for worker processes to start, and the script has no `__main__` guard.
+    [readme] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    (tmp_path / "readme.py").write_text(readme.replace("boards=1000", "boards=110"))
+    played = run(python, "-W", "error", "readme.py", cwd=tmp_path)
+    assert (0.1 < float(played.stdout) < 0.75, played.stderr) == (True, "")
+    run(python, "-m", "mypy", "--strict", cache, "example.py", "readme.py", cwd=tmp_path)

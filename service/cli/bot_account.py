@@ -63,10 +63,14 @@ def find_tournament(client: Client, typed: str) -> Tournament:
     raise OperatorError(f"{client.url} has no tournament with this id. Check --tournament.")
 
 
+def saved_token() -> str:
+    return os.environ.get(TOKEN_VARIABLE, "").strip(_WRAPPING).removeprefix("Bearer ")
+
+
 def sign_in(client: Client) -> Player:
     """Makes the client play as the bot of `MINESWEEPER_TOKEN`, or else as a new bot."""
-    if token := os.environ.get(TOKEN_VARIABLE, "").strip(_WRAPPING):
-        client.token = token.removeprefix("Bearer ")
+    if token := saved_token():
+        client.token = token
         return _require_bot(client)
     player = client.sign_up(bot=True)
     advice = "Signed up a new bot. To carry on as this bot later, set its token:"

@@ -116,6 +116,33 @@ def play(url: str | None, language: str | None) -> None:
 
 
 @main.command()
+@click.option("--url", required=True, help="The URL of a running service.")
+@click.option("--tournament", required=True, metavar="ID", help="The tournament's id or link.")
+@click.option("--code", metavar="CODE", help="Your invitation code, if the tournament has seats.")
+@click.option(
+    "--policy",
+    metavar="MODULE:FUNCTION",
+    help="The function that chooses the moves. By default, the solver chooses them.",
+)
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 256),
+    help="The number of processes that run the policy. By default, your own policy gets one, and "
+    "the solver uses the machine's cores.",
+)
+def bot(
+    url: str, tournament: str, code: str | None, policy: str | None, processes: int | None
+) -> None:
+    """Play a tournament as a bot, and print the standing.
+
+    The bot's token comes from MINESWEEPER_TOKEN. Without it, a new bot is signed up.
+    """
+    from service.cli import bot as playing
+
+    playing.run(url, tournament, code, policy, processes)
+
+
+@main.command()
 def openapi() -> None:
     """Print the OpenAPI document."""
     import json

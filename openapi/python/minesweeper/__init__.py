@@ -11,7 +11,13 @@ The names in `__all__` are public. The modules whose names start with an undersc
 import importlib
 from typing import TYPE_CHECKING
 
-from minesweeper._errors import ApiError, ConnectionFailed, OutcomeUnknown, UnexpectedReply
+from minesweeper._errors import (
+    ApiError,
+    ConnectionFailed,
+    OutcomeUnknown,
+    PolicyError,
+    UnexpectedReply,
+)
 from minesweeper._import_path import require_our_service
 from minesweeper._private_server import serve
 
@@ -26,6 +32,7 @@ __all__ = [
     "Hint",
     "OutcomeUnknown",
     "Player",
+    "PolicyError",
     "Review",
     "Tournament",
     "TournamentStanding",

@@ -5,11 +5,22 @@ from typing import Any, Self, Unpack, overload
 
 from minesweeper._addresses import path_of
 from minesweeper._bodies import Model, decode, parse
+from minesweeper._entrant import Entrant
 from minesweeper._errors import ApiError
-from minesweeper._models import CreatedTournament, Game, Hint, NewAccount, Player, Review
+from minesweeper._models import (
+    CreatedTournament,
+    Game,
+    Hint,
+    NewAccount,
+    Player,
+    Review,
+    TournamentStanding,
+)
 from minesweeper._moves import Move, Mover
 from minesweeper._options import GameOptions, TournamentOptions
+from minesweeper._policies import Policy
 from minesweeper._repeat_rules import Repeat, rule_of
+from minesweeper._tournament_run import play_tournament
 from minesweeper._transport import Call, Transport
 from service.engine.status import Status
 
@@ -120,6 +131,22 @@ class Client:
     def new_tournament(self, **options: Unpack[TournamentOptions]) -> CreatedTournament:
         """Creates a tournament that you host. It takes the fields of `POST /v1/tournaments`."""
         return self.request("POST", "/v1/tournaments", options, model=CreatedTournament)
+
+    def play_tournament(
+        self, tournament_id: str, policy: Policy, *, code: str | None = None
+    ) -> TournamentStanding:
+        """Enters a tournament as a bot, plays all your boards, and returns your standing.
+
+        `policy(board, mines)` returns a list of the `(row, col)` to reveal, as `best_moves` does.
+        It is called in this thread, with the boards of many games in turn. If it chooses no hidden
+        cell, that game is given up. If it raises or returns nonsense, you get a `PolicyError`.
+
+        `code` is your invitation, if the tournament has seats. The call waits for the tournament to
+        open, and returns early if it closes. If a run is stopped, call this again to carry on.
+        """
+        if not callable(policy):
+            raise TypeError("`policy` must be a function, such as `minesweeper.best_moves`.")
+        return play_tournament(Entrant(self._transport, self._call, tournament_id), policy, code)
 
     @overload
     def request(

@@ -58,3 +58,18 @@ class OutcomeUnknown(_Failure):
 
 class UnexpectedReply(_Failure):
     """The reply is not one that a Minesweeper service would give."""
+
+
+class PolicyError(Exception):
+    """A policy raised an exception, which is the `__cause__`, or its answer made no sense."""
+
+    def __init__(self, reason: str, board: list[str], mines: int) -> None:
+        super().__init__(reason, board, mines)
+        self.reason = reason
+        self.board = board
+        """The board that the policy was given."""
+        self.mines = mines
+
+    def __str__(self) -> str:
+        heading = f"It was given this board, with mines={self.mines}:"
+        return "\n".join([self.reason, heading, *self.board])

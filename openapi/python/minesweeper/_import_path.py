@@ -15,7 +15,7 @@ def require_our_service() -> None:
 
 
 def path_for_server() -> list[str]:
-    """Returns the entries of `sys.path` from which a private server may import.
+    """Returns the entries of `sys.path` from which a private server or a worker may import.
 
     It leaves out a folder that has another `service`. It also leaves out the script's folder and
     the working directory, because a user's file there could hide one of the server's libraries.
