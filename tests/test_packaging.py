@@ -34,11 +34,11 @@ TYPE_CHECKS = """
     assert_type(client.new_tournament(preset="expert", boards=1000, bots=True).id, str)
     assert_type(url, str)
 
-    def corner(board: list[str], mines: int) -> list[tuple[int, int]]:
-        return [(0, 0)]
+    def own_policy(board: list[str], mines: int) -> list[tuple[int, int]]:
+        return minesweeper.best_moves(board, mines)
 
     small = client.new_tournament(boards=1, bots=True)
-    assert_type(client.play_tournament(small.id, corner), minesweeper.TournamentStanding)
+    assert_type(client.play_tournament(small.id, own_policy), minesweeper.TournamentStanding)
 
 
 def mistakes() -> None:

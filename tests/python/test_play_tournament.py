@@ -150,14 +150,28 @@ def test_huge_answers_are_split_over_requests(bot, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "limit", [{"max_batch": 1}, {"max_bulk_moves": 3}, {"max_body_bytes": 330}]
+    "limit", [{"max_batch": 1}, {"max_bulk_moves": 3}, {"max_body_bytes": 320}]
 )
-def test_it_keeps_to_the_limits_that_the_service_gives(client, proxy, api, limit):
+def test_an_answer_that_is_split_to_fit_the_limits_is_played_whole(client, bot, proxy, api, limit):
     client.sign_up(bot=True)
-    tournament = client.new_tournament(boards=2, bots=True, no_guess=True)
+    options = {"boards": 2, "bots": True, "no_guess": True, "same_boards": True, "seats": 2}
+    tournament = client.new_tournament(**options)
+
+    def boards_shown_to(entrant):
+        shown = []
+
+        def policy(board, mines):
+            shown.append(board)
+            return best_moves(board, mines)
+
+        code = tournament.invitations.pop()
+        assert entrant.play_tournament(tournament.id, policy, code=code).won == 2
+        return shown
+
     proxy.edit(limits=api.read("/v1/config")["limits"] | limit)
-    assert client.play_tournament(tournament.id, best_moves).won == 2
-    assert max(int(headers.get("Content-Length", 0)) for headers in proxy.seen) <= 330
+    assert boards_shown_to(client) == boards_shown_to(bot)
+    # This is the size of a request with three moves.
+    assert max(int(headers.get("Content-Length", 0)) for headers in proxy.seen) <= 200
 
 
 def test_it_carries_on_after_the_rate_limit_and_a_busy_service(client, proxy):
@@ -168,3 +182,13 @@ def test_it_carries_on_after_the_rate_limit_and_a_busy_service(client, proxy):
         proxy.refuse(status, code)
     assert client.play_tournament(tournament.id, best_moves).finished == 3
     assert proxy.script == []
+
+
+def test_a_rate_limit_that_outlasts_the_deadline_does_not_end_the_run(client, proxy, monkeypatch):
+    monkeypatch.setattr("minesweeper._tournament_run._DEAL_PAUSE_S", 0)
+    client.sign_up(bot=True)
+    tournament = client.new_tournament(boards=1, bots=True)
+    # The first deal is the fifth request.
+    proxy.script += [lambda forward: forward()] * 4
+    proxy.refuse(429, "rate_limited", retry_after="3600")
+    assert client.play_tournament(tournament.id, best_moves).finished == 1

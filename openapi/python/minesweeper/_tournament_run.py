@@ -133,10 +133,11 @@ class _Run:
         except ApiError as error:
             if error.code == Code.TOURNAMENT_CLOSED:
                 return False
-            # The node that answered may have a slower clock than the one that said it was open.
-            if error.code == Code.TOURNAMENT_NOT_OPEN:
+            # Other bots at our address may use up the rate limit for longer than a call's deadline.
+            # And this node's clock may be behind that of the node which said that we could start.
+            if error.code in (Code.RATE_LIMITED, Code.TOURNAMENT_NOT_OPEN):
                 time.sleep(_DEAL_PAUSE_S)
-                return self._top_up()
+                return True
             raise
         if len(dealt.items) < width:
             self._next_deal_at = time.monotonic() + (_DEAL_PAUSE_S if dealt.remaining else math.inf)
