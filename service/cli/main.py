@@ -143,6 +143,25 @@ def bot(
 
 
 @main.command()
+@click.option("--url", help="The URL of a running service. By default, a temporary one is started.")
+@click.option("--no-hints", is_flag=True, help="Leave out the hint tool.")
+@click.option("--tournament", metavar="ID", help="Play this tournament's boards, without hints.")
+@click.option("--code", help="Your invitation code, if the tournament has seats.")
+def mcp(url: str | None, no_hints: bool, tournament: str | None, code: str | None) -> None:
+    """Let a language model play, as an MCP server on standard input and output.
+
+    With --url, it plays as the bot whose token is in MINESWEEPER_TOKEN, or signs up a new bot.
+    """
+    if tournament is not None and url is None:
+        raise click.UsageError("--tournament needs --url, the service that hosts the tournament.")
+    if code is not None and tournament is None:
+        raise click.UsageError("--code needs --tournament.")
+    from service.cli.mcp_server import command
+
+    command.run(url, tournament, code, hints=not no_hints)
+
+
+@main.command()
 def openapi() -> None:
     """Print the OpenAPI document."""
     import json

@@ -1,0 +1,97 @@
+"""Connects the MCP server to a service, and runs it until its input closes or a signal arrives."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import NoReturn
+
+from minesweeper import Client, Tournament, serve
+
+from service.cli import bot_account
+from service.cli.mcp_server.session import AgentSession
+from service.cli.mcp_server.tournament import AgentTournament
+from service.errors import OperatorError
+from service.features.tournaments.schemas import TournamentStatus
+from service.settings import TOKEN_VARIABLE
+
+# Many hosts give up on a call after a minute, and the agent should get our explanation first.
+_DEADLINE_S = 40
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class _Stopped(BaseException):
+    """A signal has arrived. Its number is the argument."""
+
+
+def run(url: str | None, tournament: str | None, code: str | None, *, hints: bool) -> NoReturn:
+    if find_spec("mcp") is None:
+        raise OperatorError(
+            "The MCP server needs the mcp extra: pip install '.[mcp]' in the project's folder, or "
+            "uv run --extra mcp."
+        )
+    status = 0
+    try:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, _stop)
+        with _private_session() if url is None else _bot_session(url, tournament, code) as session:
+            _serve(session, hints)
+    except _Stopped as stopped:
+        status = 128 + stopped.args[0]
+    # A normal exit would wait for the threads, which may be blocked on the input or on the service.
+    os._exit(status)
+
+
+def _stop(number: int, _frame: object) -> NoReturn:
+    # A second signal must not interrupt the removal of the private server.
+    for each in _STOP_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    raise _Stopped(number)
+
+
+def _serve(session: AgentSession, hints: bool) -> None:
+    from service.cli.mcp_server.protocol import create_server, serve_stdio
+
+    # The SDK cannot be cancelled while it waits for input. So it gets its own thread, which leaves
+    # the main thread free to clean up after a signal.
+    serving = serve_stdio(create_server(session, hints=hints))
+    ThreadPoolExecutor(max_workers=1).submit(asyncio.run, serving).result()
+
+
+@contextmanager
+def _private_session() -> Iterator[AgentSession]:
+    with serve() as url, Client(url, deadline_s=_DEADLINE_S) as client:
+        yield AgentSession(client)
+
+
+@contextmanager
+def _bot_session(url: str, typed_id: str | None, code: str | None) -> Iterator[AgentSession]:
+    with bot_account.connect(url) as account:
+        tournament = None if typed_id is None else bot_account.find_tournament(account, typed_id)
+        if tournament:
+            _require_admission(tournament, code)
+        bot_account.sign_in(account)
+        with Client(url, account.token, deadline_s=_DEADLINE_S) as client:
+            entry = AgentTournament(client, tournament) if tournament else None
+            if entry:
+                entry.enter(code)
+            yield AgentSession(client, entry)
+
+
+def _require_admission(tournament: Tournament, code: str | None) -> None:
+    """Refuses an entry that is bound to fail, so that no bot is signed up for nothing."""
+    if not tournament.bots:
+        raise OperatorError("This tournament is not open to bots.")
+    # A bot that has a token may have entered already.
+    if os.environ.get(TOKEN_VARIABLE):
+        return
+    if tournament.status is TournamentStatus.CLOSED:
+        raise OperatorError("This tournament has closed.")
+    if tournament.seats is not None and code is None:
+        raise OperatorError(
+            f"This tournament needs an invitation. Give --code, or set {TOKEN_VARIABLE} to the "
+            "token of a bot that has entered."
+        )
