@@ -87,7 +87,10 @@ class BoardArguments(ToolArguments):
     )
     cols: _Side = Field(None, description="The number of columns of a custom size.")
     mines: _Count = Field(None, description="The number of mines of a custom size.")
-    no_guess: _Switch = Field(None, description="If true, logic alone can solve the board.")
+    no_guess: _Switch = Field(
+        None,
+        description="If true, the first cell is opened for you, and logic alone solves the rest.",
+    )
 
     @classmethod
     def usage(cls) -> str:

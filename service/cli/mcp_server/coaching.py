@@ -4,6 +4,7 @@ The service's explanations say "this cell" and "the highlighted 2", because a fr
 cells. An agent gets their coordinates instead.
 """
 
+import re
 from collections import Counter
 
 from minesweeper import Cell, Game, Review
@@ -22,37 +23,36 @@ _LOSSES: dict[str | None, str] = {
 
 
 def advice_text(game: Game, advice: Advice) -> str:
-    kind = "the best guess" if advice.mine_probability else "certainly safe"
-    return (
-        f"Reveal {place(advice.row, advice.col)}, which is {kind}. "
-        f"{_explained(game, advice, advice.explanation, advice.evidence)}"
-    )
+    cell = place(advice.row, advice.col)
+    verdict = f"The best guess is {cell}." if advice.mine_probability else f"{cell} is safe."
+    return f"{verdict} {_with_coordinates(game, advice, advice.explanation, advice.evidence)}"
 
 
 def review_text(game: Game, review: Review) -> str:
     verdicts = Counter(move.verdict for move in review.moves)
-    tally = ", ".join(f"{_name(verdict)}: {count}" for verdict, count in verdicts.items())
+    tally = ", ".join(f"{count} {_name(verdict)}" for verdict, count in verdicts.items())
     lines = [
-        f"{outcome(game)}{_LOSSES.get(review.loss, '')}. Each reveal and chord is judged by what "
-        f"the board showed at the time ({tally})."
+        f"{outcome(game)}{_LOSSES.get(review.loss, '')}. The game had "
+        f"{counted(len(review.moves), 'move')} that opened cells, including the first. Judged by "
+        f"what the board showed at the time, their verdicts are: {tally}."
     ]
     notable = [
-        (number, move)
-        for number, move in enumerate(review.moves, 1)
+        move
+        for move in review.moves
         if move.verdict in _MISTAKES or (review.loss and move is review.moves[-1])
     ]
     if not any(verdict in verdicts for verdict in (*_MISTAKES, Verdict.UNKNOWN)):
         lines.append("You made no mistakes.")
     if (left_out := len(notable) - _MAX_EXPLAINED_MOVES) > 0:
         lines.append(f"This review leaves out {counted(left_out, 'earlier mistake')}.")
-    lines += [_move_text(game, *each) for each in notable[-_MAX_EXPLAINED_MOVES:]]
+    lines += [_move_text(game, each) for each in notable[-_MAX_EXPLAINED_MOVES:]]
     return "\n".join(lines)
 
 
-def _move_text(game: Game, number: int, move: ReviewedMove) -> str:
+def _move_text(game: Game, move: ReviewedMove) -> str:
     text = (
-        f"- Move {number}, at {place(move.row, move.col)}: {_name(move.verdict)}. "
-        f"{_explained(game, move, move.explanation or '', move.evidence)}"
+        f"- Your move at {place(move.row, move.col)}: {_name(move.verdict)}. "
+        f"{_with_coordinates(game, move, move.explanation or '', move.evidence)}"
     )
     if move.best and move.verdict in _MISTAKES:
         text += f"\n  A better move: {advice_text(game, move.best)}"
@@ -63,10 +63,18 @@ def _name(verdict: str) -> str:
     return verdict.replace("_", " ")
 
 
-def _explained(game: Game, cell: Cell, explanation: str, evidence: list[Cell]) -> str:
-    if "this cell" in explanation.lower():
-        explanation += f' "This cell" is {place(cell.row, cell.col)}.'
-    if evidence:
-        numbers = (f"{place(c.row, c.col)}={game.board[c.row][c.col]}" for c in evidence)
-        explanation += f" Highlighted numbers: {', '.join(numbers)}."
-    return explanation
+def _with_coordinates(game: Game, cell: Cell, explanation: str, evidence: list[Cell]) -> str:
+    """Rewrites an English explanation, so that it names cells and does not point at them."""
+    shown = {place(each.row, each.col): game.board[each.row][each.col] for each in evidence}
+
+    def locate(mention: re.Match[str]) -> str:
+        candidates = [at for at, number in shown.items() if number == mention[1]]
+        return f"{mention[1]} at {candidates[0]}" if len(candidates) == 1 else mention[0]
+
+    text = re.sub("[Tt]his cell", place(cell.row, cell.col), explanation)
+    # A list of numbers, such as "highlighted 1, 2 and 1", is left as it is.
+    text = re.sub(r"highlighted (\d)(?!, \d| and \d)", locate, text).replace(
+        "highlighted", "listed"
+    )
+    numbers = ", ".join(f"{at}={number}" for at, number in shown.items())
+    return f"The proof uses these listed numbers: {numbers}. {text}" if shown else text

@@ -15,8 +15,8 @@ def explain_failure(error: Exception) -> str:
         if error.status == 401:
             return "The game service no longer accepts this player. Stop, and tell the user."
         if error.errors:
-            faults = (f"`{each.pointer.lstrip('/')}`: {each.detail}" for each in error.errors)
-            return " ".join([*faults, "Nothing was done."])
+            faults = (_fault(each.pointer.lstrip("/"), each.detail) for each in error.errors)
+            return " ".join([*dict.fromkeys(faults), "Nothing was done."])
         return f"The game service refused this call. {error.detail}"
     if isinstance(error, ConnectionFailed):
         return (
@@ -27,3 +27,7 @@ def explain_failure(error: Exception) -> str:
         "The game service did not confirm this call, so it may or may not have taken effect. "
         "Call show_board to find out. If this keeps happening, tell the user."
     )
+
+
+def _fault(name: str, detail: str) -> str:
+    return detail if f"`{name}`" in detail else f"`{name}`: {detail}"

@@ -38,7 +38,8 @@ def create_server(session: AgentSession, *, hints: bool) -> Server[Executor]:
         context: ServerRequestContext[Executor], params: CallToolRequestParams
     ) -> CallToolResult:
         if params.name not in tools:
-            message = f"There is no such tool. The tools are {', '.join(tools)}."
+            cause = "Hints are turned off" if params.name == "hint" else "There is no such tool"
+            message = f"{cause}. The tools are {', '.join(tools)}."
             raise MCPError(INVALID_PARAMS, message)
         cancelled = Event()
 

@@ -108,7 +108,7 @@ def tools_of(session: AgentSession, *, hints: bool) -> dict[str, GameTool]:
     if hints and not session.tournament:
         description = (
             "Names a cell that is provably safe, or else the best guess, and explains why. It does "
-            "not open the cell. A game with a hint counts for no leaderboard."
+            "not open the cell."
         )
         tools.insert(-1, GameTool(session.hint, ToolArguments, "Get a hint", description))
     return {tool.run.__name__: tool for tool in tools}

@@ -83,7 +83,7 @@ def test_a_signal_leaves_nothing_behind_while_the_input_is_open(temporary, numbe
             return json.loads(process.stdout.readline())
 
         assert ask("initialize", HELLO)["result"]["serverInfo"]["name"] == "minesweeper"
-        assert "no such tool" in ask("tools/call", {"name": "hint"})["error"]["message"]
+        assert "turned off" in ask("tools/call", {"name": "hint"})["error"]["message"]
         game = ask("tools/call", {"name": "new_game", "arguments": {"no_guess": True}})
         assert not game["result"]["isError"]
         started = descendants(process.pid)

@@ -155,13 +155,13 @@ def test_hints_and_reviews_give_coordinates(agent):
     start(agent)
     agent.do("reveal", 0, 3)
     hint = agent.do("hint")
-    assert re.match(r"Reveal \(\d,\d\), which is certainly safe\.", hint)
-    assert "(0,3)=2" in hint.partition("Highlighted numbers:")[2]
+    assert re.match(r"\(\d,\d\) is safe\. The proof uses these listed numbers: .*\(0,3\)=2", hint)
+    assert not re.search("highlighted|this cell", hint)
     agent.do("reveal", 0, 2)
     summary, *_, blunder, better = agent.do("review").splitlines()
     assert summary.startswith("You lost through a mistake.")
-    assert blunder.startswith("- Move 3, at (0,2): blunder.")
-    assert re.search(r"Highlighted numbers: \(\d,1\)=\d\.$", blunder)
+    assert blunder.startswith("- Your move at (0,2): blunder.")
+    assert re.search(r"The \d at \(\d,1\) touches only .*, so \(0,2\) is a mine\.$", blunder)
     assert better == f"  A better move: {hint}"
 
 
@@ -172,7 +172,7 @@ def test_a_review_explains_only_the_last_mistakes(club, agent):
     for cell in [(0, 0), (1, 3), (0, 7), (0, 11), (0, 15), (0, 19), (0, 2)]:
         agent.do("reveal", *cell)
     review = agent.do("review")
-    assert re.findall(r"^- Move (\d)", review, re.MULTILINE) == ["5", "6", "7"]
+    assert re.findall(r"Your move at \(0,(\d+)\)", review) == ["15", "19", "2"]
     assert "leaves out 2 earlier mistakes" in review
 
 
