@@ -21,7 +21,6 @@ from minesweeper._policy_pool import ParallelPolicy, WorkerTraceback
 from service.cli import bot_account
 from service.cli.play.terminal import printable
 from service.errors import OperatorError
-from service.features.tournaments.schemas import TournamentStatus
 from service.settings import TOKEN_VARIABLE
 
 _CARRY_ON = f"To carry on, run the same command with {TOKEN_VARIABLE} set to this bot's token."
@@ -34,25 +33,10 @@ def run(
     policy = _policy(policy_name, processes)
     with bot_account.connect(url) as client:
         tournament = bot_account.find_tournament(client, typed_id)
-        _require_way_in(tournament, code)
+        bot_account.require_way_in(tournament, code)
         bot_account.sign_in(client)
         standing = _play(client, tournament, policy, code)
     click.echo(_summary(standing, tournament))
-
-
-def _require_way_in(tournament: Tournament, code: str | None) -> None:
-    """Refuses early where a new bot could not enter, so that none is signed up in vain."""
-    if not tournament.bots:
-        raise OperatorError("This tournament is not open to bots.")
-    if bot_account.saved_token():
-        return
-    if tournament.status is TournamentStatus.CLOSED:
-        raise OperatorError("This tournament has closed.")
-    if tournament.seats and not code:
-        raise OperatorError(
-            "This tournament needs an invitation code. Give --code, or set "
-            f"{TOKEN_VARIABLE} if your bot has entered already."
-        )
 
 
 def _play(

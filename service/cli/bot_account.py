@@ -28,6 +28,7 @@ from minesweeper import (
 from service.cli.play.terminal import printable
 from service.errors import Code, OperatorError
 from service.features.server.schemas import Config
+from service.features.tournaments.schemas import TournamentStatus
 from service.settings import TOKEN_VARIABLE
 
 CLIENT_ERRORS = (ApiError, ConnectionFailed, OutcomeUnknown, UnexpectedReply)
@@ -63,13 +64,28 @@ def find_tournament(client: Client, typed: str) -> Tournament:
     raise OperatorError(f"{client.url} has no tournament with this id. Check --tournament.")
 
 
-def saved_token() -> str:
+def require_way_in(tournament: Tournament, code: str | None) -> None:
+    """Refuses early where a new bot could not enter, so that none is signed up in vain."""
+    if not tournament.bots:
+        raise OperatorError("This tournament is not open to bots.")
+    if _saved_token():
+        return
+    if tournament.status is TournamentStatus.CLOSED:
+        raise OperatorError("This tournament has closed.")
+    if tournament.seats and not code:
+        raise OperatorError(
+            "This tournament needs an invitation code. Give --code, or set "
+            f"{TOKEN_VARIABLE} if your bot has entered already."
+        )
+
+
+def _saved_token() -> str:
     return os.environ.get(TOKEN_VARIABLE, "").strip(_WRAPPING).removeprefix("Bearer ")
 
 
 def sign_in(client: Client) -> Player:
     """Makes the client play as the bot of `MINESWEEPER_TOKEN`, or else as a new bot."""
-    if token := saved_token():
+    if token := _saved_token():
         client.token = token
         return _require_bot(client)
     player = client.sign_up(bot=True)

@@ -9,14 +9,12 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import NoReturn
 
-from minesweeper import Client, Tournament, serve
+from minesweeper import Client, serve
 
 from service.cli import bot_account
 from service.cli.mcp_server.session import AgentSession
 from service.cli.mcp_server.tournament import AgentTournament
 from service.errors import OperatorError
-from service.features.tournaments.schemas import TournamentStatus
-from service.settings import TOKEN_VARIABLE
 
 # Many hosts give up on a call after a minute, and the agent should get our explanation first.
 _DEADLINE_S = 40
@@ -72,26 +70,10 @@ def _bot_session(url: str, typed_id: str | None, code: str | None) -> Iterator[A
     with bot_account.connect(url) as account:
         tournament = None if typed_id is None else bot_account.find_tournament(account, typed_id)
         if tournament:
-            _require_admission(tournament, code)
+            bot_account.require_way_in(tournament, code)
         bot_account.sign_in(account)
         with Client(url, account.token, deadline_s=_DEADLINE_S) as client:
             entry = AgentTournament(client, tournament) if tournament else None
             if entry:
                 entry.enter(code)
             yield AgentSession(client, entry)
-
-
-def _require_admission(tournament: Tournament, code: str | None) -> None:
-    """Refuses an entry that is bound to fail, so that no bot is signed up for nothing."""
-    if not tournament.bots:
-        raise OperatorError("This tournament is not open to bots.")
-    # A bot that has a token may have entered already.
-    if os.environ.get(TOKEN_VARIABLE):
-        return
-    if tournament.status is TournamentStatus.CLOSED:
-        raise OperatorError("This tournament has closed.")
-    if tournament.seats is not None and code is None:
-        raise OperatorError(
-            f"This tournament needs an invitation. Give --code, or set {TOKEN_VARIABLE} to the "
-            "token of a bot that has entered."
-        )
