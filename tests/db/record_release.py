@@ -21,7 +21,7 @@ from tests.support.api import Api
 from tests.support.population import answers, populate
 
 FOLDER = Path(__file__).with_name("released")
-RELEASED = {"0001", "0004", "0008"}
+RELEASED = {"0001", "0004", "0008", "0011"}
 
 
 def write_fixture():

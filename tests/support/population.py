@@ -3,7 +3,8 @@
 from unittest.mock import patch
 from uuid import uuid4
 
-from tests.support.api import RemoteTournament, bearer, ok
+from tests.support.api import RemoteGame, RemoteTournament, bearer, ok
+from tests.support.replay_files import evf_file, send_replay
 from tests.support.server import wait_for
 
 
@@ -45,6 +46,9 @@ def populate(api):
 
     again = api.game(from_game=lost.id, at_version=lost.read()["version"] - 1)
     again.do("resign")
+
+    file = evf_file("0010/0000/0001", "left 2 0", 200, "right 0 3", 150, "left 0 2")
+    imported = RemoteGame(api, ok(send_replay(api, file, person), 201))
 
     race = api.challenge(person, kind="race")
     racing = [race.enter(token) for token in (person, guest, bot)]
@@ -100,7 +104,7 @@ def populate(api):
     wait_for(lambda: public <= {game["id"] for game in api.all_pages("/v1/games")})
 
     games = [ready, playing, paused, lost, resigned, *won, *unstarted, again, *racing, together]
-    games += [missed, *matched, *dealt]
+    games += [missed, *matched, *dealt, imported]
     return [
         *((each.path, person) for each in (race, match)),
         *((f"{each.path}/standings", guest) for each in (race, match, daily)),
