@@ -131,16 +131,16 @@ def test_a_signal_to_the_caller_leaves_nothing(tmp_path, temporary, number):
 
 
 @pytest.mark.full_only
-def test_a_users_own_service_module_is_never_run(tmp_path, temporary):
+@pytest.mark.parametrize("use", ["minesweeper.Client(url)", "import minesweeper.gym"])
+def test_a_users_own_service_module_is_never_run(tmp_path, temporary, use):
     (tmp_path / "service.py").write_text("print('The wrong file was imported.')")
     script = """
 import httpx, minesweeper
 with minesweeper.serve() as url:
     reply = httpx.post(f"{url}/v1/hint", json={"board": ["1**"], "mines": 1}, trust_env=False)
     print(reply.json()["col"])
-    minesweeper.Client(url)
 """
-    with python("-c", script, cwd=tmp_path, temporary=temporary, PYTHONPATH=".") as process:
+    with python("-c", script + use, cwd=tmp_path, temporary=temporary, PYTHONPATH=".") as process:
         output, errors = process.communicate()
     assert output == "2\n"
     assert f"{tmp_path}/service.py hides the `service` package" in errors

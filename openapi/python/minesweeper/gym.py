@@ -5,8 +5,15 @@
 Importing this module registers the environment. docs/agents.md describes it.
 """
 
+# ruff: noqa: E402
+
 import operator
 from typing import Any, SupportsIndex, TypeAlias
+
+from minesweeper._import_path import require_our_service
+
+# The check comes first, because the imports below would run a user's own `service.py`.
+require_our_service()
 
 from service.engine.layout import Layout
 from service.engine.log import Action, Move
