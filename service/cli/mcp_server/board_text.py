@@ -6,6 +6,7 @@ from minesweeper import Game
 
 from service.engine import view
 from service.engine.status import OVER, Status
+from service.wording import counted
 
 Place = tuple[int, int]
 
@@ -35,10 +36,6 @@ def place(row: int, col: int) -> str:
 
 def places(cells: Iterable[Place]) -> str:
     return ", ".join(place(*cell) for cell in cells)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def size(game: Game) -> str:

@@ -9,10 +9,11 @@ from collections import Counter
 
 from minesweeper import Cell, Game, Review
 
-from service.cli.mcp_server.board_text import counted, outcome, place
+from service.cli.mcp_server.board_text import outcome, place
 from service.features.coach.schemas import Advice, ReviewedMove
 from service.solver.review import Loss
 from service.solver.verdicts import Verdict
+from service.wording import counted
 
 _MISTAKES = (Verdict.BLUNDER, Verdict.NEEDLESS_GUESS, Verdict.POOR_GUESS)
 _MAX_EXPLAINED_MOVES = 3

@@ -6,10 +6,10 @@ from contextlib import suppress
 from minesweeper import ApiError, Client, Game, Tournament
 
 from service.cli.bot_account import CLIENT_ERRORS
-from service.cli.mcp_server.board_text import counted
 from service.cli.mcp_server.errors import ToolError
 from service.errors import Code
 from service.features.tournaments.schemas import TournamentStandings, TournamentStatus
+from service.wording import counted
 
 _CLOSED = "The tournament has closed, so no further win counts. Stop playing."
 _NO_BOARDS = "You have played all your boards, so there is nothing more to do."

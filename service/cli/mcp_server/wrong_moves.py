@@ -6,10 +6,11 @@ The checks use only the visible board.
 
 from minesweeper import Game
 
-from service.cli.mcp_server.board_text import Place, counted, outcome, place, places
+from service.cli.mcp_server.board_text import Place, outcome, place, places
 from service.cli.mcp_server.errors import ToolError
 from service.engine.status import OVER
 from service.engine.view import FLAG, HIDDEN, NUMBERS, QUESTION
+from service.wording import counted
 
 
 def require_unfinished(game: Game) -> None:
