@@ -32,18 +32,14 @@ def run(
 ) -> None:
     policy = _policy(policy_name, processes)
     with bot_account.connect(url) as client:
-        tournament = bot_account.find_tournament(client, typed_id)
-        bot_account.require_way_in(tournament, code)
-        bot_account.sign_in(client)
-        standing = _play(client, tournament, policy, code)
+        tournament = bot_account.enter_tournament(client, typed_id, code)
+        standing = _play(client, tournament, policy)
     click.echo(_summary(standing, tournament))
 
 
-def _play(
-    client: Client, tournament: Tournament, policy: Policy, code: str | None
-) -> TournamentStanding:
+def _play(client: Client, tournament: Tournament, policy: Policy) -> TournamentStanding:
     try:
-        return client.play_tournament(tournament.id, policy, code=code)
+        return client.play_tournament(tournament.id, policy)
     except KeyboardInterrupt:
         click.echo(f"\nStopped. {_CARRY_ON}", err=True)
         sys.exit(_INTERRUPTED)

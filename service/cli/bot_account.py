@@ -1,10 +1,7 @@
 """Connects a command to a service as a bot, and turns the client's errors into one-line errors.
 
-    with connect(url) as client:
-        tournament = find_tournament(client, typed_id)
-        sign_in(client)
-
-The tournament is looked up first, so that a mistyped id leaves no unused account behind.
+with connect(url) as client:
+    tournament = enter_tournament(client, typed_id, code)
 """
 
 import os
@@ -49,7 +46,27 @@ def connect(url: str) -> Iterator[Client]:
         raise OperatorError(describe(error)) from None
 
 
-def find_tournament(client: Client, typed: str) -> Tournament:
+def enter_tournament(client: Client, typed_id: str, code: str | None) -> Tournament:
+    """Signs the client in as `sign_in` does, and enters its bot in the tournament."""
+    # The tournament is looked up first, so that a mistyped id leaves no unused account behind.
+    tournament = _find_tournament(client, typed_id)
+    _require_way_in(tournament, code)
+    # A new token is printed before the code is used, so that a kill cannot lose the seat.
+    sign_in(client)
+    try:
+        client.request("POST", f"/v1/tournaments/{tournament.id}/entrants", {"code": code})
+    except ApiError as error:
+        if error.code != Code.FORBIDDEN or _saved_token():
+            raise
+        # Someone who follows the advice to set the new token would overwrite the one with the seat.
+        raise OperatorError(
+            f"{describe(error)} The new bot has not entered, so do not keep its token. If an "
+            f"earlier run used this code, set {TOKEN_VARIABLE} to the token from that run."
+        ) from None
+    return tournament
+
+
+def _find_tournament(client: Client, typed: str) -> Tournament:
     """Returns the tournament that `typed` names. It may be an id, or a link that has the id."""
     in_link = _ID_IN_LINK.search(typed)
     tournament_id = in_link[1] if in_link else typed.strip(_WRAPPING)
@@ -64,7 +81,7 @@ def find_tournament(client: Client, typed: str) -> Tournament:
     raise OperatorError(f"{client.url} has no tournament with this id. Check --tournament.")
 
 
-def require_way_in(tournament: Tournament, code: str | None) -> None:
+def _require_way_in(tournament: Tournament, code: str | None) -> None:
     """Refuses early where a new bot could not enter, so that none is signed up in vain."""
     if not tournament.bots:
         raise OperatorError("This tournament is not open to bots.")

@@ -111,6 +111,16 @@ def test_a_bad_token_or_code_gets_one_line(api):
     assert "code is wrong" in one_line(run_command(*command, token=api.player(bot=True)["token"]))
 
 
+@pytest.mark.full_only
+def test_a_used_code_without_a_token_points_to_the_earlier_token(api):
+    tournament = hold(api, seats=1)
+    command = arguments(tournament, "--code", tournament.created["invitations"][0])
+    assert run_command(*command).returncode == 0
+    again = run_command(*command)
+    assert (again.returncode, again.stdout) == (1, "")
+    assert "do not keep its token. If an earlier run used this code" in again.stderr
+
+
 @pytest.mark.parametrize("processes", ["1", pytest.param("2", marks=pytest.mark.full_only)])
 def test_a_broken_policy_gets_its_traceback_and_costs_no_board(api, folder, processes):
     tournament, token = hold(api, no_guess=True), api.player(bot=True)["token"]

@@ -68,12 +68,10 @@ def _private_session() -> Iterator[AgentSession]:
 @contextmanager
 def _bot_session(url: str, typed_id: str | None, code: str | None) -> Iterator[AgentSession]:
     with bot_account.connect(url) as account:
-        tournament = None if typed_id is None else bot_account.find_tournament(account, typed_id)
-        if tournament:
-            bot_account.require_way_in(tournament, code)
-        bot_account.sign_in(account)
+        tournament = None
+        if typed_id is None:
+            bot_account.sign_in(account)
+        else:
+            tournament = bot_account.enter_tournament(account, typed_id, code)
         with Client(url, account.token, deadline_s=_DEADLINE_S) as client:
-            entry = AgentTournament(client, tournament) if tournament else None
-            if entry:
-                entry.enter(code)
-            yield AgentSession(client, entry)
+            yield AgentSession(client, AgentTournament(client, tournament) if tournament else None)

@@ -26,9 +26,6 @@ class AgentTournament:
         self._path = f"/v1/tournaments/{tournament.id}"
         self.boards = tournament.boards
 
-    def enter(self, code: str | None) -> None:
-        self._client.request("POST", f"{self._path}/entrants", {"code": code})
-
     def next_board(self) -> Game:
         """Returns the oldest unfinished game, or else a new one."""
         try:

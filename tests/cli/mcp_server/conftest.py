@@ -20,7 +20,7 @@ def connect(club):
         client = stack.enter_context(Client(url or str(club.api.base_url), token, **options))
         entry = tournament and AgentTournament(client, Tournament(**tournament.read()))
         if entry:
-            entry.enter(None)
+            tournament.enter(token)
         server = create_server(AgentSession(client, entry), hints=hints)
         agent = stack.enter_context(Agent(server))
         agent.token = token
