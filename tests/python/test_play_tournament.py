@@ -49,6 +49,8 @@ def test_a_person_is_refused_before_their_code_is_used(bot):
     tournament = bot.new_tournament(boards=1, bots=True, seats=1)
     [code] = tournament.invitations
     with Client(bot.url) as person:
+        with pytest.raises(ApiError, match=r"Call sign_up\(bot=True\).*401 unauthorized"):
+            person.play_tournament(tournament.id, best_moves, code=code)
         person.sign_up()
         with pytest.raises(ApiError, match="not a bot"):
             person.play_tournament(tournament.id, best_moves, code=code)

@@ -44,6 +44,9 @@ class Entrant:
         return self._read(Tournament, self._path)
 
     def require_bot(self) -> None:
+        if not self._new_call().token:
+            detail = "The client has no token. Call sign_up(bot=True), or give it a bot's token."
+            raise ApiError(Code.UNAUTHORIZED.status, Code.UNAUTHORIZED.value, detail)
         if not self._read(Player, "/v1/players/me").bot:
             detail = "This player is not a bot, so its wins would not count. Sign up with bot=True."
             raise ApiError(Code.FORBIDDEN.status, Code.FORBIDDEN.value, detail)
