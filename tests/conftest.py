@@ -2,6 +2,7 @@ import gc
 import logging
 import os
 import shutil
+import signal
 import sys
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
@@ -46,6 +47,8 @@ def pytest_configure(config):
         del os.environ[name]
     # A developer's locale must not change the language of the terminal game.
     os.environ["LANGUAGE"] = "en"
+    # A shell's background job ignores Ctrl-C, and the programs that the tests start would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     configure_logging(logging.WARNING)
     # Collect garbage less often, because imports and new apps make many objects and little garbage.
     gc.set_threshold(20_000, 10, 10)

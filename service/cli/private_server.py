@@ -1,8 +1,9 @@
 """Runs the child process of `minesweeper.serve()`. Its argument is the database's folder.
 
 The parent sends the settings as one line of JSON. This process answers with the line `listening
-URL`, or with `refused` and the reason as JSON. It runs until it gets SIGTERM or its standard input
-closes, which also happens if the parent is killed.
+URL`. If it cannot start, it answers with `refused` for a bad setting or else with `failed`, and
+gives the reason as JSON. It runs until it gets SIGTERM or its standard input closes, which also
+happens if the parent is killed.
 
 The solver's pool imports this module again, so the heavy imports are inside the functions.
 """
@@ -18,6 +19,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 from urllib.parse import quote
 
+from service.errors import OperatorError
+
 if TYPE_CHECKING:
     from service.settings import Settings
 
@@ -26,6 +29,8 @@ def main(folder: Path) -> None:
     signal.signal(signal.SIGTERM, lambda *_: _leave(folder))
     try:
         _serve(folder, json.loads(sys.stdin.buffer.readline()))
+    except OperatorError as error:
+        print(f"\nfailed {json.dumps(str(error))}", flush=True)
     finally:
         _remove(folder)
 

@@ -28,7 +28,6 @@ def sqlite_of_version(*version):
     "arguments",
     [
         ["serve", "--port=0"],
-        ["play"],
         ["migrate"],
         ["backup", "new.db"],
         ["copy", "sqlite:///old.db", "sqlite:///new.db"],
@@ -44,6 +43,17 @@ def test_an_old_sqlite_is_refused(tmp_path, migrated_file, arguments):
     )
     assert "SQLite 3.35.4, and the service needs 3.35.5 or later" in one_line(done)
     assert list(tmp_path.iterdir()) == [old]
+
+
+@pytest.mark.process
+@pytest.mark.parametrize("command", ["play", pytest.param("mcp", marks=pytest.mark.full_only)])
+def test_a_temporary_service_refuses_an_old_sqlite(tmp_path, command):
+    # The service runs in a child process, which imports `sitecustomize` from the parent's path.
+    old = "import sqlite3; sqlite3.sqlite_version_info = (3, 35, 4)"
+    (tmp_path / "sitecustomize.py").write_text(old)
+    with_path = patched_command(f"import sys; sys.path.insert(1, {str(tmp_path)!r})")
+    done = run_command(command, command=with_path)
+    assert "SQLite 3.35.4, and the service needs 3.35.5 or later" in one_line(done)
 
 
 @pytest.mark.process

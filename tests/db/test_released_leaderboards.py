@@ -19,6 +19,8 @@ from tests.support.club import DAY_MS
 from tests.support.sql import migrate_to
 
 PERIOD_DAYS = {"all": 10**6, "month": 30, "week": 7, "day": 1}
+# These releases ranked wins only by time.
+EARLIER = sorted(revision for revision in RELEASED if revision < "0011")
 CATEGORY = {"no_guess": True, "first_click": "opening"}
 
 
@@ -100,7 +102,7 @@ def ranked_wins(rows):
 @pytest.mark.parametrize(
     ("revision", "has_rivals"),
     [
-        *(pytest.param(each, False, marks=pytest.mark.sqlite_only) for each in sorted(RELEASED)),
+        *(pytest.param(each, False, marks=pytest.mark.sqlite_only) for each in EARLIER),
         pytest.param("0008", True, marks=pytest.mark.both_databases),
     ],
 )
@@ -142,7 +144,7 @@ def test_old_wins_are_on_every_leaderboard(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("revision", sorted(RELEASED))
+@pytest.mark.parametrize("revision", EARLIER)
 def test_an_old_game_knows_whether_a_flag_was_placed(revision, database_url, start_api, tmp_path):
     rows = released_rows(revision, tmp_path)
     unfinished = [

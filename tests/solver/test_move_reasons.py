@@ -127,8 +127,9 @@ def test_a_move_can_be_practised_exactly_if_it_makes_a_puzzle_with_the_right_ans
             assert (exercise is not None) == move.can_practise
             if exercise:
                 board, mines = exercise.view.without_marks().board, game.options.mines
-                right = brute_force.safe_cells_in(board, turn.layouts)
-                right = right or brute_force.best_guesses(board, mines)[0]
+                if not (right := brute_force.safe_cells_in(board, turn.layouts)):
+                    wins = brute_force.wins_by_cell(board, mines)
+                    right = [cell for cell in wins if wins[cell] == max(wins.values())]
                 assert exercise.view.grid.points(exercise.solution.right_cells) == right
 
 

@@ -76,6 +76,8 @@ def _handshake(process: "subprocess.Popen[bytes]", order: str) -> str:
             return rest.strip()
         if word == "refused":
             raise ValueError(json.loads(rest))
+        if word == "failed":
+            raise RuntimeError(json.loads(rest))
         output.append(line)
     raise RuntimeError(f"The private server could not start.\n{''.join(output)}".strip())
 

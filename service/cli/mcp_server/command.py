@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import NoReturn
 
-from minesweeper import Client, serve
+from minesweeper import Client
 
 from service.cli import bot_account
 from service.cli.mcp_server.session import AgentSession
 from service.cli.mcp_server.tournament import AgentTournament
+from service.cli.temporary_service import temporary_service
 from service.errors import OperatorError
 
 # Many hosts give up on a call after a minute, and the agent should get our explanation first.
@@ -61,7 +62,7 @@ def _serve(session: AgentSession, hints: bool) -> None:
 
 @contextmanager
 def _private_session() -> Iterator[AgentSession]:
-    with serve() as url, Client(url, deadline_s=_DEADLINE_S) as client:
+    with temporary_service() as url, Client(url, deadline_s=_DEADLINE_S) as client:
         yield AgentSession(client)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from minesweeper import ApiError, Client, ConnectionFailed, OutcomeUnknown, UnexpectedReply, serve
+from minesweeper import ApiError, Client, ConnectionFailed, OutcomeUnknown, UnexpectedReply
 
 from service.cli.play import terminal
+from service.cli.temporary_service import temporary_service
 from service.errors import OperatorError
 from service.features.server.schemas import Config
 from service.wording import Message
@@ -21,7 +22,7 @@ def connect(url: str | None) -> Iterator[tuple[Client, Client]]:
     There are two clients because training signs up a guest, whereas games have no owner.
     """
     with (
-        serve() if url is None else nullcontext(url) as typed,
+        temporary_service() if url is None else nullcontext(url) as typed,
         _client(typed) as games,
         _client(typed) as puzzles,
     ):

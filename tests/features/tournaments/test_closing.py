@@ -112,7 +112,7 @@ def test_its_games_count_in_no_statistic(cup):
 
     def statistics():
         paths = ["/v1/leaderboards/beginner", "/v1/players/me/stats", "/v1/players/me/challenges"]
-        records = api.read("/v1/players/me/records", token, preset="beginner")
+        records = api.read("/v1/players/me/records", token)
         return records, [api.read(path, token) for path in paths]
 
     before = statistics()
