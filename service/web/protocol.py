@@ -254,6 +254,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._refusal, self._unparsed = refusal, memoryview(b"")
         self._stop_read_timer()
         self._flow.hold(False)
+        self._flow.resume_reading()
         lingering = cast(asyncio.Transport, LingeringTransport(self.transport))
         if self._has_last_request:
             # The client asked to close after the previous request, so the refusal is not sent. The

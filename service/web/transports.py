@@ -8,23 +8,31 @@ _LINGER_S = 5
 
 
 class HoldableFlow(FlowControl):
-    """Flow control that can keep reading paused until `hold(False)` is called.
+    """Flow control that reads only while neither uvicorn nor `hold` has paused it.
 
-    uvicorn's own class resumes reading whenever the app asks for a body, even while pipelined
-    requests are queued.
+    uvicorn pauses while the app has not taken the body so far, and resumes whenever the app asks
+    for more, even while pipelined requests are queued. So neither side may undo the other's pause.
     """
 
     _held = False
+    _paused = False
 
     def hold(self, held: bool) -> None:
-        was_held, self._held = self._held, held
-        if held:
-            self.pause_reading()
-        elif was_held:
-            self.resume_reading()
+        self._held = held
+        self._update()
+
+    def pause_reading(self) -> None:
+        self._paused = True
+        self._update()
 
     def resume_reading(self) -> None:
-        if not self._held:
+        self._paused = False
+        self._update()
+
+    def _update(self) -> None:
+        if self._held or self._paused:
+            super().pause_reading()
+        elif self.read_paused:
             super().resume_reading()
 
 

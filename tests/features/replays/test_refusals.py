@@ -16,6 +16,7 @@ from tests.support.sql import query
 
 pytestmark = pytest.mark.process
 
+UPLOAD_HEAD = b"POST /v1/replays?format=evf HTTP/1.1\r\nHost: x\r\n"
 # Each case has a file, its format, and words that the refusal must have.
 UNREADABLE = {
     "empty": (b"", "avf", "empty"),
@@ -87,8 +88,7 @@ def test_the_size_limit_holds_with_and_without_a_content_length(api):
 def begin_upload(stack, api, length):
     """Sends only the head of an upload, which asks the server to say when it wants the file."""
     sock = stack.enter_context(socket.create_connection(("127.0.0.1", api.base_url.port), 30))
-    head = "POST /v1/replays?format=evf HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\n"
-    sock.sendall(f"{head}Content-Length: {length}\r\n\r\n".encode())
+    sock.sendall(UPLOAD_HEAD + b"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n" % length)
     return sock
 
 
@@ -103,6 +103,27 @@ def test_a_file_is_not_read_if_it_is_too_large_or_its_client_has_two_open(
         assert statuses == [b"413", b"100", b"100", b"503"]
         ok(send_replay(api, LOST_GAME, x_forwarded_for="127.0.0.2"), 201)
     wait_for(lambda: send_replay(api, LOST_GAME).status_code == 201)
+
+
+def send_chunks(sock, megabytes):
+    for _ in range(megabytes):
+        sock.sendall(b"%x\r\n%s\r\n" % (2**20, bytes(2**20)))
+
+
+@pytest.mark.sqlite_only
+def test_a_file_stays_in_the_network_until_its_turn(start_api, sqlite_url, monkeypatch):
+    monkeypatch.setattr("service.runtime.fair_queues.MAX_WAIT_S", 60)
+    api = start_api(sqlite_url)
+    with socket.create_connection(("127.0.0.1", api.base_url.port), 0.5) as waiting:
+        with ExitStack() as stack:
+            for _ in range(2):
+                assert begin_upload(stack, api, MAX_FILE_BYTES).recv(12).endswith(b"100")
+            waiting.sendall(UPLOAD_HEAD + b"Transfer-Encoding: chunked\r\n\r\n")
+            # This is far more than the kernel buffers, so it can be sent only if the server reads.
+            with pytest.raises(TimeoutError):
+                send_chunks(waiting, megabytes=64)
+        waiting.settimeout(30)
+        assert waiting.recv(12).endswith(b"413")
 
 
 @pytest.mark.parametrize("limit", ["games_per_minute", "solver_calls_per_minute"])
