@@ -107,7 +107,9 @@ class HttpProtocol(HttpToolsProtocol):
         if self._unparsed and not self.pipeline:
             self._unset_keepalive_if_required()
             size = min(self._slice_bytes(), MAX_HEAD_BYTES - self._head_bytes)
-            piece, self._unparsed = self._unparsed[:size], self._unparsed[size:]
+            piece = self._unparsed[:size]
+            # Even an empty view would keep the whole of the input in memory.
+            self._unparsed = self._unparsed[size:] or memoryview(b"")
             self._head_bytes += len(piece)
             if refusal := self._feed(piece):
                 self._refuse(refusal)
@@ -192,6 +194,9 @@ class HttpProtocol(HttpToolsProtocol):
         # the app. The copy keeps the trailers from the app. Otherwise a client could forge
         # `X-Forwarded-For` in a trailer, which proxies do not check.
         self.headers = self.headers.copy()
+        if not self.cycle.keep_alive:
+            # The app may answer while the body is still arriving, and uvicorn then closes at once.
+            self.cycle.transport = cast(asyncio.Transport, LingeringTransport(self.transport))
 
     def _stop_parser(self, cause: str) -> NoReturn:
         """Stops parsing, in order to refuse a head that the parser itself has accepted.
@@ -212,6 +217,7 @@ class HttpProtocol(HttpToolsProtocol):
         if not self.parser.should_upgrade():
             self._head_bytes, self._in_request, self._in_body = 0, False, False
             self._stop_read_timer()
+            self.cycle.transport = self.transport
             super().on_message_complete()
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
@@ -253,6 +259,7 @@ class HttpProtocol(HttpToolsProtocol):
         """
         self._refusal, self._unparsed = refusal, memoryview(b"")
         self._stop_read_timer()
+        # The remaining input has to be read in order to be discarded.
         self._flow.hold(False)
         self._flow.resume_reading()
         lingering = cast(asyncio.Transport, LingeringTransport(self.transport))

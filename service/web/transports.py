@@ -10,8 +10,9 @@ _LINGER_S = 5
 class HoldableFlow(FlowControl):
     """Flow control that reads only while neither uvicorn nor `hold` has paused it.
 
-    uvicorn pauses while the app has not taken the body so far, and resumes whenever the app asks
-    for more, even while pipelined requests are queued. So neither side may undo the other's pause.
+    uvicorn pauses when 64 KiB of a body are waiting for the app, and when it queues a pipelined
+    request. It resumes whenever the app asks for a body or completes a reply, even if requests are
+    still queued. So the two pauses are kept apart, and neither ends the other.
     """
 
     _held = False

@@ -105,25 +105,37 @@ def test_a_file_is_not_read_if_it_is_too_large_or_its_client_has_two_open(
     wait_for(lambda: send_replay(api, LOST_GAME).status_code == 201)
 
 
-def send_chunks(sock, megabytes):
-    for _ in range(megabytes):
-        sock.sendall(b"%x\r\n%s\r\n" % (2**20, bytes(2**20)))
+def send_zeros(sock, megabytes):
+    for _ in range(16 * megabytes):
+        sock.sendall(bytes(2**16))
 
 
 @pytest.mark.sqlite_only
 def test_a_file_stays_in_the_network_until_its_turn(start_api, sqlite_url, monkeypatch):
     monkeypatch.setattr("service.runtime.fair_queues.MAX_WAIT_S", 60)
     api = start_api(sqlite_url)
-    with socket.create_connection(("127.0.0.1", api.base_url.port), 0.5) as waiting:
+    with socket.create_connection(("127.0.0.1", api.base_url.port), 1) as waiting:
         with ExitStack() as stack:
             for _ in range(2):
                 assert begin_upload(stack, api, MAX_FILE_BYTES).recv(12).endswith(b"100")
-            waiting.sendall(UPLOAD_HEAD + b"Transfer-Encoding: chunked\r\n\r\n")
+            # This chunk never ends, so it does not matter where the sending stalls.
+            waiting.sendall(UPLOAD_HEAD + b"Transfer-Encoding: chunked\r\n\r\nfffffff\r\n")
             # This is far more than the kernel buffers, so it can be sent only if the server reads.
             with pytest.raises(TimeoutError):
-                send_chunks(waiting, megabytes=64)
+                send_zeros(waiting, megabytes=32)
         waiting.settimeout(30)
+        send_zeros(waiting, megabytes=3)
         assert waiting.recv(12).endswith(b"413")
+
+
+@pytest.mark.sqlite_only
+def test_an_early_refusal_reaches_a_client_that_asked_to_close(api):
+    # Like Python's urllib, this client sends its whole body before it reads the reply.
+    with socket.create_connection(("127.0.0.1", api.base_url.port), 30) as sock:
+        sock.sendall(UPLOAD_HEAD + b"Connection: close\r\nContent-Length: %d\r\n\r\n" % 2**24)
+        send_zeros(sock, megabytes=16)
+        with sock.makefile("rb") as reply:
+            assert b'"body_too_large"' in reply.read()
 
 
 @pytest.mark.parametrize("limit", ["games_per_minute", "solver_calls_per_minute"])
