@@ -17,6 +17,7 @@ from tests.support.server import Server
 
 PLAYERS = 100_000
 TOKEN = "ranked"
+ROUNDS = 40
 BOARD = "/v1/leaderboards/expert"
 LISTS = {
     "public games": "/v1/games",
@@ -48,7 +49,7 @@ def milliseconds(server, path):
     return (time.perf_counter() - started) * 1000
 
 
-def medians(*requests, rounds=40):
+def medians(*requests, rounds=ROUNDS):
     times = [[milliseconds(*request) for request in requests] for _ in range(rounds)]
     return map(median, zip(*times, strict=True))
 
@@ -76,12 +77,15 @@ def measures(server):
     for period in ("all", "month", "week", "day"):
         paths = [f"{BOARD}?period={period}&{urlencode(ranking)}" for ranking in RANKINGS]
         first_ms = [milliseconds(server, path) for path in paths]
-        pages = list(medians(*((server, path) for path in paths)))
-        print(f"{period}: a page by time takes {pages[0]:.1f} ms (target: at most 1.2 times)")
-        for ranking, path, page, first in zip(RANKINGS, paths, pages, first_ms, strict=True):
+        rounds = [[milliseconds(server, path) for path in paths] for _ in range(ROUNDS)]
+        # The machine's speed can change between rounds, so each ratio is taken within one round.
+        ratios = [median(times[n] / times[0] for times in rounds) for n in range(len(paths))]
+        by_time = median(times[0] for times in rounds)
+        print(f"{period}: a page by time takes {by_time:.1f} ms (target: at most 1.2 times)")
+        for ranking, path, ratio, first in zip(RANKINGS, paths, ratios, first_ms, strict=True):
             total = server.api.get(path).json()["total"]
             print(
-                f"  {urlencode(ranking)}: {page / pages[0]:.2f} times; {total:,} players;"
+                f"  {urlencode(ranking)}: {ratio:.2f} times; {total:,} players;"
                 f" the first request takes {first:.0f} ms"
             )
 
