@@ -181,6 +181,9 @@ class HttpProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         if self.parser.should_upgrade():
             return
+        if self._has_last_request:
+            # The parser allows HTTP/1.0's keep-alive, but uvicorn closes after every such reply.
+            self._stop_parser("Send no request after the connection's last one.")
         length = dict(self.headers).get(b"content-length", b"0")
         if len(length) > _MAX_LENGTH_DIGITS:
             self._stop_parser("Write its Content-Length without leading zeros.")

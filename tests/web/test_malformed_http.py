@@ -128,6 +128,16 @@ def test_a_move_that_asked_to_close_gets_only_its_own_reply(api, stray):
     assert statuses(exchange(api, flag(api.game(), b"Connection: close\r\n") + stray)) == [200]
 
 
+def test_a_move_behind_a_connections_last_reply_is_not_played(api):
+    game = api.game()
+    with connect(api) as link:
+        link.sendall(b"POST /no HTTP/1.0\r\nConnection: keep-alive\r\nContent-Length: 2\r\n\r\n")
+        assert statuses(until_closed(link)) == [404]
+        link.sendall(b"{}" + flag(game))
+        assert game.do("flag", 1, 1)["version"] == 1
+    assert game.read()["version"] == 1
+
+
 def test_a_move_whose_body_breaks_off_is_not_played(api):
     game = api.game()
     with connect(api) as link:
