@@ -32,7 +32,8 @@ def driver_statements():
 
     def save(connection, states, entries):
         connection.execute(saving, [row._asdict() | {"old_key": k} for k, row in states.items()])
-        connection.execute(appending, [entry._asdict() for entry in entries])
+        named = [dict(zip(rows.ENTRY_COLUMNS, entry, strict=True)) for entry in entries]
+        connection.execute(appending, named)
 
     update_sql.lock = lambda connection, ids: connection.execute(locking, {"ids": ids}).all()
     update_sql.save = save
@@ -50,14 +51,18 @@ def serve_without(name):
     cli.main()
 
 
+def command_without(name):
+    code = (
+        f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r});"
+        f"import tests.benchmarks.departures as d; d.serve_without({name!r})"
+    )
+    return sys.executable, "-c", code
+
+
 def main(new_database, names):
     with Server(new_database()) as ours:
         for name in names:
-            code = (
-                f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r});"
-                f"import tests.benchmarks.departures as d; d.serve_without({name!r})"
-            )
-            with Server(new_database(), command=(sys.executable, "-c", code)) as without:
+            with Server(new_database(), command=command_without(name)) as without:
                 report(name, speed_ratios(Table(ours, GAMES), Table(without, GAMES)))
 
 
