@@ -128,7 +128,9 @@ def wait_until_idle(server):
         time.sleep(0.4)
         return ticks() - before <= 1 and not solver_is_running()
 
-    wait_for(is_idle, 120)
+    # A cooldown can hold an attack's last requests back for a second, so one quiet moment does not
+    # show that they are done. The next attack would then spend its whole run waiting behind them.
+    wait_for(lambda: all(is_idle() for _ in range(3)), 120)
 
 
 def wal_sizes(server, player, stock, database_url):
