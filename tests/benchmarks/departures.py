@@ -5,18 +5,16 @@ It divides the rate of moves with the departure by the rate without it. Each fun
 """
 
 import argparse
-import sys
 from pathlib import Path
 
 from sqlalchemy import bindparam, insert, select, update
 
-from service.cli import main as cli
 from service.cli import worker
 from service.db.tables import games, moves
 from service.features.games import rows, update_sql
 from service.web import dispatch
 from tests.benchmarks.harness import Table, databases, report, speed_ratios
-from tests.support.server import Server
+from tests.support.server import Server, patched_command
 
 GAMES = 200
 
@@ -46,17 +44,11 @@ def garbage_collector():
 DEPARTURES = {undo.__name__: undo for undo in (fast_path, driver_statements, garbage_collector)}
 
 
-def serve_without(name):
-    DEPARTURES[name]()
-    cli.main()
-
-
 def command_without(name):
-    code = (
+    return patched_command(
         f"import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r});"
-        f"import tests.benchmarks.departures as d; d.serve_without({name!r})"
+        f"from tests.benchmarks.departures import DEPARTURES; DEPARTURES[{name!r}]()"
     )
-    return sys.executable, "-c", code
 
 
 def main(new_database, names):
